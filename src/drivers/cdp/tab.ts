@@ -251,11 +251,7 @@ export class CdpTab implements Tab {
     void session.tell('Page.addScriptToEvaluateOnNewDocument', { source: mainWorld, runImmediately: true });
 
     void session.tell('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 });
-    return session.tell('Target.setAutoAttach', {
-      autoAttach: true,
-      waitForDebuggerOnStart: true,
-      flatten: true,
-      filter: [{ type: 'iframe' }],
-    });
+    // Chromium pauses every new worker, also one that a filter leaves out, and only a session can resume it.
+    return session.tell('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true });
   }
 }
