@@ -5,7 +5,7 @@ export default defineConfig({
   plugins: [inlineScript()],
   test: {
     include: ['tests/**/*.test.ts'],
-    exclude: ['tests/apps/**', 'tests/package/**', 'tests/stress/**'],
+    exclude: ['tests/real-apps/**', 'tests/package/**', 'tests/stress/**'],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     maxWorkers: 2,

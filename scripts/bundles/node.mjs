@@ -22,9 +22,9 @@ await build({
     rolldownOptions: {
       input: {
         cli: 'src/apps/cli/main.ts',
-        index: 'src/apps/index.ts',
-        demo: 'src/apps/demo/main.ts',
-        try: 'src/apps/demo/try.ts',
+        index: 'src/apps/library/index.ts',
+        demo: 'examples/shop/main.ts',
+        try: 'examples/shop/try.ts',
         instance: 'src/apps/cli/instance/server.ts',
         catalogue: 'src/apps/cli/tools/catalogue.ts',
       },

@@ -1,9 +1,9 @@
-import { messageOf, PagehandError } from '../errors';
-import { abortable } from '../waiting';
+import { messageOf, PagehandError } from '../utils/errors';
+import { abortable } from '../utils/waiting';
 import { AnswerShape } from './answer';
 import { NO_USAGE, newConversation, readConversation } from './conversation';
-import { Connection } from './models/connection';
-import { type Host, type Outcome, Task } from './task';
+import { ModelClient } from './models/client';
+import { type Host, Task, type TaskEnd } from './task';
 import { Toolset } from './toolset';
 import type {
   Agent,
@@ -31,14 +31,14 @@ export function createAgent(options: AgentOptions): Agent {
 class BrowserAgent implements Agent {
   status: AgentStatus = 'idle';
   private readonly state: Conversation;
-  private readonly connection: Connection;
+  private readonly connection: ModelClient;
   private readonly listeners = new Set<(event: AgentEvent) => void>();
   private active: { controller: AbortController; ended: Promise<unknown> } | undefined;
   private disposed = false;
 
   constructor(private readonly options: AgentOptions) {
     this.state = options.conversation ? readConversation(options.conversation) : newConversation();
-    this.connection = new Connection(options);
+    this.connection = new ModelClient(options);
   }
 
   get history(): HistoryEntry[] {
@@ -142,7 +142,7 @@ class BrowserAgent implements Agent {
     };
     const task = new Task(host, progress, shape, signal);
 
-    const run = async (): Promise<Outcome> => {
+    const run = async (): Promise<TaskEnd> => {
       try {
         const resumed = state.running === progress;
         state.running = progress;
@@ -160,7 +160,7 @@ class BrowserAgent implements Agent {
         return { ending: signal.aborted ? 'stopped' : 'error', text };
       }
     };
-    const finish = async ({ ending, text, data }: Outcome): Promise<TaskResult<unknown>> => {
+    const finish = async ({ ending, text, data }: TaskEnd): Promise<TaskResult<unknown>> => {
       const totals = { ending, steps: progress.steps, usage: progress.usage, ms: Date.now() - startedAt };
       state.running = undefined;
       record({ type: 'result', success: ending === 'done', text, ...totals });

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { messageOf, PagehandError } from '../errors';
+import { messageOf, PagehandError } from '../utils/errors';
 import { jsonIn } from './models/arguments';
 import { THINKING } from './models/reply';
 

@@ -1,5 +1,5 @@
 // No AI SDK here, so that a list of saved conversations can be drawn without loading it.
-import { PagehandError } from '../errors';
+import { PagehandError } from '../utils/errors';
 import type { Conversation, Usage } from './types';
 
 const VERSION = 1;

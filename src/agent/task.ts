@@ -1,12 +1,12 @@
 import type { ToolCallPart } from 'ai';
 import type { Picture } from '../drivers/types';
-import { PagehandError } from '../errors';
 import type { ToolResult } from '../tools/tool';
-import { abortable } from '../waiting';
+import { PagehandError } from '../utils/errors';
+import { abortable } from '../utils/waiting';
 import { type AnswerShape, readVerdict, visibleText } from './answer';
 import { addUsage, NO_USAGE } from './conversation';
 import { limitReply, promptTokens } from './history/fold';
-import type { Connection } from './models/connection';
+import type { ModelClient } from './models/client';
 import type { Call, Reply } from './models/reply';
 import { fenceContext, systemPrompt } from './prompt';
 import { describeSkills } from './skills/tools';
@@ -19,14 +19,14 @@ export interface Host {
   agent: Agent;
   options: AgentOptions;
   conversation: Conversation;
-  connection: Connection;
+  connection: ModelClient;
   toolset: Toolset;
   emit(event: AgentEvent): void;
   record(entry: HistoryEntry): void;
   save(): Promise<void>;
 }
 
-export interface Outcome {
+export interface TaskEnd {
   ending: Ending;
   text: string;
   data?: unknown;
@@ -77,7 +77,7 @@ export class Task {
     }
   }
 
-  async run(): Promise<Outcome> {
+  async run(): Promise<TaskEnd> {
     const { agent, options } = this.host;
     const { maxSteps = 40 } = options;
     this.closeCalls({ text: INTERRUPTED });
@@ -176,11 +176,11 @@ export class Task {
     return reply;
   }
 
-  private async act({ text, calls, usage }: Reply): Promise<Outcome | undefined> {
+  private async act({ text, calls, usage }: Reply): Promise<TaskEnd | undefined> {
     const { toolset, record, emit, save } = this.host;
     if (text) record({ type: 'note', text });
     const images: Picture[] = [];
-    let outcome: Outcome | undefined;
+    let outcome: TaskEnd | undefined;
     let failed = false;
     for (const [index, part] of this.transcript.openCalls().entries()) {
       const { id, name, input } = calls[index] as Call;
@@ -245,7 +245,7 @@ export class Task {
     });
   }
 
-  private async conclude(reply: string): Promise<Outcome | undefined> {
+  private async conclude(reply: string): Promise<TaskEnd | undefined> {
     const { done = !this.lastActionFailed, text } = readVerdict(reply);
     if (!done) return { ending: 'gave_up', text };
     const answer = await this.shape?.read(text);

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { messageOf, PagehandError } from '../errors';
 import type { ToolResult, ToolSpec } from '../tools/tool';
-import { abortable } from '../waiting';
+import { messageOf, PagehandError } from '../utils/errors';
+import { abortable } from '../utils/waiting';
 import { toJsonSchema } from './answer';
 import { skillTools } from './skills/tools';
 import type { Agent, AgentOptions, CustomTool } from './types';

@@ -1,7 +1,7 @@
-import { hasCode, PagehandError } from '../errors';
-import type { KeyStroke } from '../page/keys';
+import type { KeyStroke } from '../page/act/keys';
 import type { Gesture } from '../page/synthetic';
-import { delay } from '../waiting';
+import { hasCode, PagehandError } from '../utils/errors';
+import { delay } from '../utils/waiting';
 import type { Frame, Input, Spot } from './types';
 
 /** Input by script-made events, for any driver that can call into a frame. One serves one tab. */

@@ -1,8 +1,8 @@
-import type { PagehandError } from '../errors';
+import type { KeyStroke } from '../page/act/keys';
 import type { PageApi } from '../page/api';
-import type { Box, Point } from '../page/geometry';
-import type { KeyStroke } from '../page/keys';
+import type { Box, Point } from '../page/dom/geometry';
 import type { FrameLines, ReadOptions } from '../snapshot/lines';
+import type { PagehandError } from '../utils/errors';
 
 /** A set of tabs. Drivers differ only in how they reach a frame and deliver input. */
 export interface Browser {
@@ -14,7 +14,7 @@ export interface Browser {
   selectTab(id: number): Promise<Tab>;
   closeTab(id: number): Promise<void>;
   /** What happened since the last call that the model should hear of. Waits briefly for what is under way. */
-  takeNews(): Promise<News[]>;
+  takeEvents(): Promise<BrowserEvent[]>;
   /** Why the current tab's page was lost, if it crashed or the browser went away since the last call. */
   takeLoss?(): PagehandError | undefined;
   /** Has the filter judge the first document of each popup too, which is asked for before its tab is known. */
@@ -33,7 +33,7 @@ export interface TabInfo {
   current: boolean;
 }
 
-export type News =
+export type BrowserEvent =
   /** The page opened a tab, which is now current. */
   | { type: 'opened'; id: number }
   /** The current tab closed itself, and another is current. */

@@ -2,9 +2,6 @@ import type { ElementContent } from 'hast';
 import { toMdast } from 'hast-util-to-mdast';
 import { gfmToMarkdown } from 'mdast-util-gfm';
 import { toMarkdown } from 'mdast-util-to-markdown';
-import { proseOf } from './choose';
-import type { Rows } from './rows';
-import { isTable, readTable, tableRows } from './table';
 import {
   best,
   type Child,
@@ -13,13 +10,16 @@ import {
   isFurniture,
   isPart,
   linkWeightOf,
-  type Part,
+  type OutlineNode,
   partsOf,
   pathTo,
   rawText,
   textOf,
   weightOf,
-} from './tree';
+} from '../snapshot/outline';
+import { proseOf } from './choose';
+import type { Rows } from './rows';
+import { isTable, readTable, tableRows } from './table';
 
 /** The tags that mean something in Markdown. Any other is a plain block or span. */
 const MEANINGFUL = /^(h[1-6]|p|ul|ol|li|dl|dt|dd|blockquote|code|kbd|samp|tt|br|hr)$/;
@@ -29,9 +29,9 @@ const SHORT = 500;
 const MIN_IMAGE = 48;
 
 /** The part of the page that holds its running text, with the page's heading if that stands outside. */
-export function findArticle(root: Part): Part {
+export function findArticle(root: OutlineNode): OutlineNode {
   let article = root;
-  for (let next: Part | undefined = root; next && proseOf(next) >= 0.8 * proseOf(root) && proseOf(next); ) {
+  for (let next: OutlineNode | undefined = root; next && proseOf(next) >= 0.8 * proseOf(root) && proseOf(next); ) {
     if (/^(p|pre|ul|ol|dl|table|blockquote)$/.test(next.tag) && weightOf(next) < 0.9 * weightOf(article)) break;
     article = next;
     if (next.tag === 'article') break;
@@ -42,13 +42,13 @@ export function findArticle(root: Part): Part {
     )
       break;
   }
-  const hasText = (part: Part) => part.tag === 'h1' && textOf(part);
+  const hasText = (part: OutlineNode) => part.tag === 'h1' && textOf(part);
   const heading = findAll(article, hasText).length
     ? undefined
     : findAll(root, hasText).findLast(({ id }) => id < article.id);
   // A product's price and details lie between its heading and its few lines of description.
   if (heading && weightOf(article) < SHORT) {
-    const around = pathTo(root, heading).findLast((part) => pathTo(part, article).length) as Part;
+    const around = pathTo(root, heading).findLast((part) => pathTo(part, article).length) as OutlineNode;
     return prune(around, weightOf(around));
   }
   const cleaned = prune(weightOf(article) > 0.9 * weightOf(root) ? unframe(article) : article, weightOf(article));
@@ -56,11 +56,11 @@ export function findArticle(root: Part): Part {
 }
 
 /** On a page that marks no landmarks: without the menus above its heading, and the links below its last text. */
-function unframe(page: Part): Part {
+function unframe(page: OutlineNode): OutlineNode {
   const heading = findAll(page, (part) => part.tag === 'h1' && textOf(part))[0];
   if (!heading) return page;
   const path = pathTo(page, heading);
-  const trim = (part: Part, at: number): Part => {
+  const trim = (part: OutlineNode, at: number): OutlineNode => {
     const next = path[at + 1];
     if (!next) return part;
     const isMenu = (child: Child): boolean => {
@@ -78,8 +78,8 @@ function unframe(page: Part): Part {
   return trim(page, 0);
 }
 
-function prune(part: Part, total: number): Part {
-  const isClutter = (child: Part): boolean => {
+function prune(part: OutlineNode, total: number): OutlineNode {
+  const isClutter = (child: OutlineNode): boolean => {
     if (weightOf(child) > total / 2) return false;
     if (isFurniture(child) && !(child.tag === 'aside' && linkWeightOf(child) < weightOf(child) / 4)) return true;
     if (is(child, /^(button|select|input|textarea|dialog)$/) && !/^h[1-6]$/.test(part.tag)) return true;
@@ -96,7 +96,7 @@ function prune(part: Part, total: number): Part {
   return { ...part, children };
 }
 
-export function toMarkdownText(part: Part): string {
+export function toMarkdownText(part: OutlineNode): string {
   return render(toHtml(part));
 }
 
@@ -203,7 +203,7 @@ function shed(nodes: ElementContent[], end: 0 | -1): ElementContent[] {
 }
 
 /** The text of a code block, whose lines may be parted by line breaks or by elements. */
-function codeText(part: Part): string {
+function codeText(part: OutlineNode): string {
   const lines = part.children.map((child) => {
     if (!isPart(child) || child.tag === 'br') return rawText(child);
     return child.inline ? codeText(child) : codeText(child).replace(/\n?$/, '\n');

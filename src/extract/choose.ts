@@ -1,6 +1,3 @@
-import { drawnTable } from './drawn-table';
-import { coherenceOf, listsIn, piecesOf, withCousins } from './list';
-import { absorb, isTable, readTable, type Table } from './table';
 import {
   best,
   findAll,
@@ -11,19 +8,22 @@ import {
   linksOf,
   linkWeightOf,
   memoize,
-  type Part,
+  type OutlineNode,
   partsOf,
   pathTo,
   sum,
   textOf,
   weigh,
   weightOf,
-} from './tree';
+} from '../snapshot/outline';
+import { drawnTable } from './drawn-table';
+import { coherenceOf, listsIn, piecesOf, withCousins } from './list';
+import { absorb, isTable, readTable, type Table } from './table';
 
 /** A table or a repeated list. */
 export interface Collection {
-  holder: Part;
-  records: Part[];
+  holder: OutlineNode;
+  records: OutlineNode[];
   table?: Table | undefined;
   score: number;
 }
@@ -37,10 +37,10 @@ const SCREEN = 800;
 const MAX_SEARCHES = 200;
 
 /** Every table and list in `root`, with a score for how much it looks like what the page is for. */
-export function findCollections(root: Part): Collection[] {
+export function findCollections(root: OutlineNode): Collection[] {
   const found: Collection[] = [];
   let searches = 0;
-  const visit = (part: Part, outer: Part[], standing: number): void => {
+  const visit = (part: OutlineNode, outer: OutlineNode[], standing: number): void => {
     const table = isTable(part) ? readTable(part) : undefined;
     if (table && (table.head.length || isRegular(table))) {
       const records = table.body.map((row) => row.part);
@@ -54,7 +54,7 @@ export function findCollections(root: Part): Collection[] {
       const titles = found.findLast(({ table }) => table)?.table;
       const drawn = drawnTable(part, siblings, titles && !titles.body.length ? titles.head : []);
       const isWorthSeeking =
-        !drawn && standing === 1 && piecesOf(siblings[0] as Part) >= 2 && ++searches < MAX_SEARCHES;
+        !drawn && standing === 1 && piecesOf(siblings[0] as OutlineNode) >= 2 && ++searches < MAX_SEARCHES;
       const records =
         drawn?.body.map((row) => row.part) ?? (isWorthSeeking ? withCousins(siblings, outer[0] ?? part) : siblings);
       found.push({ holder: part, records, table: drawn, score: standing * worthOf(records) * (drawn ? 3 : 1) });
@@ -82,8 +82,8 @@ function isRegular({ body }: Table): boolean {
 }
 
 /** A portal's front page has dozens of small lists. What it is for is their headlines, taken together. */
-function headlines(root: Part, found: Collection[]): Collection[] {
-  const isHeadline = (part: Part) => part.attributes.href && weightOf(part) >= 20;
+function headlines(root: OutlineNode, found: Collection[]): Collection[] {
+  const isHeadline = (part: OutlineNode) => part.attributes.href && weightOf(part) >= 20;
   const links = findAll(root, isHeadline, (part) => isHeadline(part) || isAside(part, root));
   const weight = sum(links, weightOf);
   const top = best(found, ({ score }) => score);
@@ -101,14 +101,14 @@ function headlines(root: Part, found: Collection[]): Collection[] {
   return [{ holder: root, records, score: Math.max(weight, 1 + (top?.score ?? 0)) }];
 }
 
-function isAside(part: Part, root: Part): boolean {
+function isAside(part: OutlineNode, root: OutlineNode): boolean {
   const named = /(^|[\s_-])(sidebar|footer|navbar|nav|menu|toc|facets?|filters?)($|\s)/i.test(
     `${part.attributes.class} ${part.attributes.id}`,
   );
   return isFurniture(part) || (named && weightOf(part) < weightOf(root) / 2);
 }
 
-function worthOf(records: Part[]): number {
+function worthOf(records: OutlineNode[]): number {
   const weights = records.map(weightOf).sort((a, b) => a - b);
   const typical = weights[(weights.length - 1) >> 1] as number;
   const pieces = sum(records, piecesOf) / records.length;
@@ -119,7 +119,7 @@ function worthOf(records: Part[]): number {
 }
 
 /** The amount of running text in a part. */
-export const proseOf: (part: Part) => number = memoize((part) => {
+export const proseOf: (part: OutlineNode) => number = memoize((part) => {
   if (isFurniture(part)) return 0;
   const blocks = partsOf(part).filter((child) => !isInLine(child));
   const own = part.children.filter((child) => !isPart(child) || isInLine(child));
@@ -129,10 +129,10 @@ export const proseOf: (part: Part) => number = memoize((part) => {
   return (isProse ? weight : 0) + (part.tag === 'a' ? 0 : sum(blocks, proseOf));
 });
 
-const isInLine: (part: Part) => boolean = memoize((part) => !!part.inline && partsOf(part).every(isInLine));
+const isInLine: (part: OutlineNode) => boolean = memoize((part) => !!part.inline && partsOf(part).every(isInLine));
 
 /** The collection that the page is about, or undefined if it is about its running text. */
-export function mainCollection(root: Part, collections: Collection[]): Collection | undefined {
+export function mainCollection(root: OutlineNode, collections: Collection[]): Collection | undefined {
   const top = best(collections, ({ score }) => score);
   if (!top || proseOf(root) - sum(top.records, proseOf) > top.score) return undefined;
   return top.table || !(isDocument(top) || isIncidental(root, top)) ? top : undefined;
@@ -140,7 +140,7 @@ export function mainCollection(root: Part, collections: Collection[]): Collectio
 
 /** The sections of a text repeat too. */
 function isDocument({ records }: Collection): boolean {
-  const isSection = (record: Part): boolean => {
+  const isSection = (record: OutlineNode): boolean => {
     const [first] = partsOf(record);
     const isHeaded = record.tag === 'record' && first && is(first, /^h[1-6]$/) && !linksOf(first).length;
     return Boolean(isHeaded) && proseOf(record) > 2 * PARAGRAPH;
@@ -150,7 +150,7 @@ function isDocument({ records }: Collection): boolean {
 }
 
 /** Whether a list is the best only for want of another: a menu, a few tabs or settings, or related products. */
-function isIncidental(root: Part, { holder, records }: Collection): boolean {
+function isIncidental(root: OutlineNode, { holder, records }: Collection): boolean {
   const furniture = findOutermost(root, isFurniture);
   const content = weightOf(root) - sum(furniture, weightOf);
   const weight = sum(records, weightOf);

@@ -1,6 +1,4 @@
 import { squeeze } from '../snapshot/format';
-import { type Field, findFields } from './fields';
-import { type Column, isConstant, type Rows, toRows } from './rows';
 import {
   best,
   type Child,
@@ -10,11 +8,13 @@ import {
   isPart,
   labelOf,
   linksOf,
-  type Part,
+  type OutlineNode,
   sum,
   textOf,
   weigh,
-} from './tree';
+} from '../snapshot/outline';
+import { type Field, findFields } from './fields';
+import { type Column, isConstant, type Rows, toRows } from './rows';
 
 interface Draft extends Column {
   field: Field;
@@ -56,7 +56,7 @@ const RARE = 0.25;
 const KEPT_APART = /^(price|labels|status)$/;
 
 /** Turns the records of a list into rows, with a named column for each thing that they show. */
-export function listRows(records: Part[]): Rows {
+export function listRows(records: OutlineNode[]): Rows {
   const all = findFields(records).map((field) => ({ field, name: '', cells: withoutVerb(field) }));
   const drafts = useLabels(all.filter(({ cells }) => cells.some(Boolean))).filter(
     (draft) => draft.name || !isBoilerplate(draft),
@@ -93,9 +93,10 @@ export function listRows(records: Part[]): Rows {
   }
   // A record of another build, such as a lead story, still has a title.
   const lead = title && columns[0];
-  if (lead) lead.cells = lead.cells.map((cell, row) => cell || headingOf(records[row] as Part));
+  if (lead) lead.cells = lead.cells.map((cell, row) => cell || headingOf(records[row] as OutlineNode));
 
-  const isPicture = ({ attributes, box }: Part) => attributes.src && Math.min(box.width, box.height) >= MIN_IMAGE;
+  const isPicture = ({ attributes, box }: OutlineNode) =>
+    attributes.src && Math.min(box.width, box.height) >= MIN_IMAGE;
   const extras = [
     {
       name: 'more',
@@ -109,14 +110,14 @@ export function listRows(records: Part[]): Rows {
   return toRows([...columns, ...extras.filter(({ cells }) => cells.some(Boolean))]);
 }
 
-function headingOf(record: Part): string {
+function headingOf(record: OutlineNode): string {
   const heading =
     findAll(record, (part) => is(part, /^(h[1-6]|heading)$/)).find(textOf) ?? linksOf(record).find(textOf);
   return heading ? textOf(heading) : '';
 }
 
 /** A post with no title is linked from its date. */
-function isPermalink(link: Part): boolean {
+function isPermalink(link: OutlineNode): boolean {
   return FORMS.some(([name, pattern]) => name === 'date' && pattern.test(textOf(link)));
 }
 
@@ -173,7 +174,7 @@ function useLabels(drafts: Draft[]): Draft[] {
     const isBare = draft.field.found.flat().every((child) => !isPart(child));
     const marked = /[:：]$/.test(first) || draft.field.within.some(({ tag }) => /^(dt|th|label)$/.test(tag));
     const isWord = isBare && /^[\p{L} ]+$/u.test(first);
-    const follows = next?.field.within.includes(draft.field.within.at(isBare ? -1 : -2) as Part) || marked;
+    const follows = next?.field.within.includes(draft.field.within.at(isBare ? -1 : -2) as OutlineNode) || marked;
     if (
       !draft.name &&
       next &&
@@ -245,7 +246,7 @@ function guessName({ field, cells }: Draft): string {
   // A count names itself: "12 comments".
   const unit = /^[\d.,]+k? (\p{L}{3,})$/u.exec(best(filled, ({ length }) => length) ?? '')?.[1];
   if (unit && filled.filter((cell) => cell.endsWith(unit)).length > filled.length / 2) return unit;
-  const [own = '', ...more] = classesOf(near[0] ?? (field.within[0] as Part));
+  const [own = '', ...more] = classesOf(near[0] ?? (field.within[0] as OutlineNode));
   const word = more.length || /^(text|font|bg|is)-/.test(own) ? '' : (/(?:^|-)([a-z]{4,})$/.exec(own)?.[1] ?? '');
   return word && !VAGUE.test(word) ? word : 'text';
 }

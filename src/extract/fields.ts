@@ -1,25 +1,25 @@
 import { squeeze } from '../snapshot/format';
-import { likeness, namesOf, shapeOf } from './list';
 import {
   type Child,
   findAll,
   isPart,
   labelOf,
   memoize,
+  type OutlineNode,
   overlap,
-  type Part,
   partsOf,
   textOf,
   weigh,
   weightOf,
-} from './tree';
+} from '../snapshot/outline';
+import { likeness, namesOf, shapeOf } from './list';
 
 /** One place in the records of a list, and what each record has there. */
 export interface Field {
   /** By record. A record may have nothing in this place, or several things, such as tags. */
   found: Child[][];
   /** The elements round it, outermost first, from the first record that has it. */
-  within: Part[];
+  within: OutlineNode[];
   /** By record, the address of the link that it is, or lies in. */
   links: (string | undefined)[];
 }
@@ -28,7 +28,7 @@ export interface Field {
 const MAX_CHILDREN = 40;
 
 /** Lays the records over each other and gives the places where they show something, in reading order. */
-export function findFields(records: Part[]): Field[] {
+export function findFields(records: OutlineNode[]): Field[] {
   return split({ found: records.map((record) => [record]), within: [], links: [] });
 }
 
@@ -45,10 +45,10 @@ function split({ found, within, links: outer }: Field): Field[] {
 }
 
 /** Whether these are text to be read as a whole, in which a link or an emphasis falls anywhere. */
-function isOneValue(parts: Part[]): boolean {
+function isOneValue(parts: OutlineNode[]): boolean {
   if (parts.every((part) => !contentOf(part).some(isPart))) return true;
   if (parts.some((part) => contentOf(part).length > MAX_CHILDREN)) return true;
-  const flows = (part: Part) => contentOf(part).every((child) => !isPart(child) || isFlowing(child));
+  const flows = (part: OutlineNode) => contentOf(part).every((child) => !isPart(child) || isFlowing(child));
   const hasLinks = parts.some((part) => findAll(part, ({ attributes }) => attributes.href).length);
   if (/^(h[1-6]|a)$/.test(parts[0]?.tag ?? '') && !hasLinks && parts.every(flows)) return true;
 
@@ -62,19 +62,19 @@ function isOneValue(parts: Part[]): boolean {
   ) {
     if (!parts.some((part) => findAll(part, isHeading).length)) return true;
   }
-  const ownWords = (part: Part) =>
+  const ownWords = (part: OutlineNode) =>
     part.children
       .filter((child) => !isPart(child))
       .join('')
       .replace(/[^\p{L}\p{N}]/gu, '');
-  const isSentence = (part: Part) =>
+  const isSentence = (part: OutlineNode) =>
     weigh(ownWords(part)) >= Math.max(25, weightOf(part) / 3) && (flows(part) || !findAll(part, isHeading).length);
-  const isHighlighted = (part: Part) =>
+  const isHighlighted = (part: OutlineNode) =>
     partsOf(part).every((child) => /^(em|b|strong|mark|i|sup|sub)$/.test(child.tag) && !namesOf(child).size);
-  const isAmount = (part: Part) =>
+  const isAmount = (part: OutlineNode) =>
     weightOf(part) < 14 && partsOf(part).some((child) => /^(\p{Sc}|元|%)$/u.test(textOf(child)));
   // With a link or a time in it, a line such as "by … on …" is a template that holds several values.
-  const isPhrase = (part: Part) =>
+  const isPhrase = (part: OutlineNode) =>
     ownWords(part) &&
     flows(part) &&
     !findAll(part, ({ tag }) => /^(a|time|br)$/.test(tag)).length &&
@@ -83,9 +83,9 @@ function isOneValue(parts: Part[]): boolean {
   return whole.length > parts.length / 2;
 }
 
-const isHeading = ({ tag }: Part) => /^h[1-6]$/.test(tag);
+const isHeading = ({ tag }: OutlineNode) => /^h[1-6]$/.test(tag);
 
-const isFlowing: (part: Part) => boolean = memoize(
+const isFlowing: (part: OutlineNode) => boolean = memoize(
   (part) => !!part.inline && part.tag !== 'img' && partsOf(part).filter(shows).every(isFlowing),
 );
 
@@ -105,8 +105,8 @@ function affinity(a: Child, b: Child): number {
   const shape = overlap(shapeOf(a), shapeOf(b));
   if (a.tag !== b.tag) return bothNamed && names > 0.5 ? names : -1;
   if (!names && (!shapeOf(a).size || shape < 0.5) && bothNamed) return -1;
-  const pattern = (part: Part) => textOf(part).replace(/\d+/g, '0').slice(0, 6);
-  const label = (part: Part) => /^[^:：\d]{1,30}(?=[:：])/.exec(textOf(part))?.[0];
+  const pattern = (part: OutlineNode) => textOf(part).replace(/\d+/g, '0').slice(0, 6);
+  const label = (part: OutlineNode) => /^[^:：\d]{1,30}(?=[:：])/.exec(textOf(part))?.[0];
   if (label(a) && label(b) && label(a) !== label(b) && shapeOf(a).size) return -1;
   return 0.1 + names + shape + 0.5 * Number(pattern(a) === pattern(b));
 }

@@ -1,5 +1,5 @@
+import { best, findAll, is, labelOf, type OutlineNode, pathTo, textOf } from '../snapshot/outline';
 import type { Collection } from './choose';
-import { best, findAll, is, labelOf, type Part, pathTo, textOf } from './tree';
 
 const NEXT =
   /^(go to )?(the )?(next( page| \d+| results?)?|older( posts| entries)?|weiter|nächste( seite)?|(page )?suivante?|siguiente|próxim[ao]|seguinte|successiv[ao]|avanti|volgende|nästa|neste|næste|następna|далее|дальше|вперёд|вперед|следующая( страница)?|nākamā|下一?[页頁]|后一?页|次へ|次のページ|다음|التالي|التالية)$/i;
@@ -11,11 +11,11 @@ const LAST_RESORT = /^(»|>>)$/;
 /** In CSS pixels. */
 const BESIDE = 80;
 
-const isControl = (part: Part) => is(part, /^(a|button|link)$/) || part.clickable;
-const namesOf = ({ attributes }: Part) => `${attributes.class ?? ''} ${attributes.id ?? ''}`;
+const isControl = (part: OutlineNode) => is(part, /^(a|button|link)$/) || part.clickable;
+const namesOf = ({ attributes }: OutlineNode) => `${attributes.class ?? ''} ${attributes.id ?? ''}`;
 
 /** What a control is called, without the arrows beside the words. */
-function wordsOf(part: Part): string[] {
+function wordsOf(part: OutlineNode): string[] {
   const { title = '', 'aria-label': label = '' } = part.attributes;
   return [labelOf(part), label, title].map((text) => text.replace(/^[^\p{L}\d]+|[^\p{L}\d]+$/gu, ''));
 }
@@ -25,21 +25,21 @@ function wordsOf(part: Part): string[] {
  * `label` names it where its words are none of those known here.
  */
 export function findNext(
-  root: Part,
+  root: OutlineNode,
   { holder, records }: Pick<Collection, 'holder' | 'records'>,
   label?: string,
-): Part | 'disabled' | undefined {
+): OutlineNode | 'disabled' | undefined {
   const inRecord = new Set(
-    records.flatMap((record) => (record.tag === 'record' ? (record.children as Part[]) : [record])),
+    records.flatMap((record) => (record.tag === 'record' ? (record.children as OutlineNode[]) : [record])),
   );
-  const isApart = (part: Part) =>
+  const isApart = (part: OutlineNode) =>
     inRecord.has(part) || /carousel|slick|swiper|slider|picker|calendar/i.test(namesOf(part));
   const around = new Set(pathTo(root, holder));
-  const skips = (part: Part) => isApart(part) && !around.has(part);
+  const skips = (part: OutlineNode) => isApart(part) && !around.has(part);
   const controls = findAll(root, (part) => isControl(part) && !skips(part) && part.box.width, skips);
   const following = followingPage(root, controls);
 
-  const certainty = (part: Part): number => {
+  const certainty = (part: OutlineNode): number => {
     if (label) return (labelOf(part) || part.attributes.class) === label ? 1 : 0;
     if (/\bnext\b/.test(part.attributes.rel ?? '') || wordsOf(part).some((words) => NEXT.test(words))) return 4;
     if (/(^|[\s_-])next($|[\s_-])/i.test(namesOf(part)) && !/jump/.test(namesOf(part)) && textOf(part).length < 20)
@@ -50,7 +50,7 @@ export function findNext(
     return LAST_RESORT.test(textOf(part)) ? 1 : 0;
   };
   // An arrow in a sidebar turns the sidebar's own pages.
-  const isBeside = ({ box }: Part) =>
+  const isBeside = ({ box }: OutlineNode) =>
     !label &&
     (box.x > holder.box.x + holder.box.width + BESIDE || box.x + box.width < holder.box.x - BESIDE) &&
     box.y > holder.box.y &&
@@ -66,18 +66,19 @@ export function findNext(
   return chosen?.path.slice(-3).some(isDisabled) ? 'disabled' : chosen?.part;
 }
 
-function isDisabled(part: Part): boolean {
+function isDisabled(part: OutlineNode): boolean {
   const { disabled, 'aria-disabled': stated } = part.attributes;
   return disabled !== undefined || stated === 'true' || /(^|[\s_-])disabled($|\s)/.test(namesOf(part));
 }
 
 /** In a pager that has only numbers, the one after the current page. */
-function followingPage(root: Part, controls: Part[]): Part | undefined {
+function followingPage(root: OutlineNode, controls: OutlineNode[]): OutlineNode | undefined {
   const numbered = controls.filter((part) => /^\d{1,4}$/.test(textOf(part))).slice(-60);
   return numbered.find((control) => {
-    const isCurrent = (part: Part) => textOf(part) === String(Number(textOf(control)) - 1);
-    const isMarked = (part: Part) => part.attributes['aria-current'] || /active|current|selected/.test(namesOf(part));
-    const pager = pathTo(root, control).findLast((part) => textOf(part) !== textOf(control)) as Part;
+    const isCurrent = (part: OutlineNode) => textOf(part) === String(Number(textOf(control)) - 1);
+    const isMarked = (part: OutlineNode) =>
+      part.attributes['aria-current'] || /active|current|selected/.test(namesOf(part));
+    const pager = pathTo(root, control).findLast((part) => textOf(part) !== textOf(control)) as OutlineNode;
     const current = textOf(pager).length < 100 ? findAll(pager, isCurrent) : [];
     return current.some(isMarked) || (current.length && !current.some(isControl) && /pag/i.test(namesOf(pager)));
   });

@@ -1,21 +1,21 @@
+import { best, findAll, is, type OutlineNode, partsOf, pathTo, sum, weightOf } from '../snapshot/outline';
 import { findArticle } from './article';
 import { type Collection, findCollections, mainCollection } from './choose';
-import { best, findAll, is, type Part, partsOf, pathTo, sum, weightOf } from './tree';
 
 /** What is to be extracted. */
-export type Subject = { collection: Collection } | { article: Part };
+export type Subject = { collection: Collection } | { article: OutlineNode };
 
 export interface Wish {
   /** The part that a UID stands for. */
-  focus?: Part | undefined;
+  focus?: OutlineNode | undefined;
   /** The UID is a heading's, and stands for its section. */
   isSection?: boolean;
   /** Rows are wanted, even from a page that is mostly running text. */
   rows?: boolean;
 }
 
-export function chooseSubject(root: Part, { focus, isSection, rows }: Wish): Subject {
-  const pick = (scope: Part, found: Collection[]): Collection | undefined =>
+export function chooseSubject(root: OutlineNode, { focus, isSection, rows }: Wish): Subject {
+  const pick = (scope: OutlineNode, found: Collection[]): Collection | undefined =>
     mainCollection(scope, found) ?? (rows ? best(found, ({ score, table }) => score * (table ? 3 : 1)) : undefined);
   if (!focus) {
     const collection = pick(root, findCollections(root));
@@ -45,8 +45,8 @@ export function chooseSubject(root: Part, { focus, isSection, rows }: Wish): Sub
 }
 
 /** The collections that the last part of `path` is a piece of. Of tables, only the innermost counts. */
-function enclosing(path: Part[], all: Collection[]): Collection[] {
-  const isOnPath = (record: Part) =>
+function enclosing(path: OutlineNode[], all: Collection[]): Collection[] {
+  const isOnPath = (record: OutlineNode) =>
     (record.tag === 'record' ? partsOf(record) : [record]).some((part) => path.includes(part));
   const tables = all.filter(
     ({ table, records }) => table && [...records, ...table.head.map(({ part }) => part)].some(isOnPath),
@@ -58,7 +58,7 @@ function enclosing(path: Part[], all: Collection[]): Collection[] {
 }
 
 /** The article that a passage is in, or else its block. */
-function textAround(root: Part, passage: Part): Part {
+function textAround(root: OutlineNode, passage: OutlineNode): OutlineNode {
   const path = pathTo(root, passage);
   const holder = path.findLast((part) => is(part, /^(article|dialog)$/));
   const main = findArticle(holder ?? root);
@@ -68,21 +68,20 @@ function textAround(root: Part, passage: Part): Part {
 }
 
 /** A heading with what follows it, up to the next one of its rank. */
-function sectionOf(root: Part, heading: Part): Part {
-  const rankOf = ({ tag, attributes }: Part) =>
+function sectionOf(root: OutlineNode, heading: OutlineNode): OutlineNode {
+  const rankOf = ({ tag, attributes }: OutlineNode) =>
     /^h[1-6]$/.test(tag) ? Number(tag[1]) : attributes.role === 'heading' ? Number(attributes['aria-level']) || 2 : 7;
   const end = findAll(root, (part) => part.id > heading.id && rankOf(part) <= rankOf(heading) && weightOf(part))[0];
   const path = pathTo(root, heading);
   const last = end ? pathTo(root, end) : [];
-  const trim = (part: Part): Part => {
-    const [from, to] = [path, last].map((steps) => part.children.indexOf(steps[steps.indexOf(part) + 1] as Part)) as [
-      number,
-      number,
-    ];
+  const trim = (part: OutlineNode): OutlineNode => {
+    const [from, to] = [path, last].map((steps) =>
+      part.children.indexOf(steps[steps.indexOf(part) + 1] as OutlineNode),
+    ) as [number, number];
     const children = part.children
       .slice(Math.max(0, from), to < 0 ? undefined : to + 1)
       .filter((child) => child !== end);
-    const isCut = (child: Part) => child !== heading && (path.includes(child) || last.includes(child));
+    const isCut = (child: OutlineNode) => child !== heading && (path.includes(child) || last.includes(child));
     return {
       ...part,
       children: children.map((child) => (typeof child !== 'string' && isCut(child) ? trim(child) : child)),

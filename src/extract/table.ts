@@ -1,14 +1,25 @@
+import {
+  findAll,
+  findOutermost,
+  is,
+  labelOf,
+  linksOf,
+  type OutlineNode,
+  partsOf,
+  sum,
+  textOf,
+  weightOf,
+} from '../snapshot/outline';
 import { type Column, isConstant, type Rows, toRows } from './rows';
-import { findAll, findOutermost, is, labelOf, linksOf, type Part, partsOf, sum, textOf, weightOf } from './tree';
 
 /** One row with merged cells spread out, so that a cell may stand in several places. */
 export interface TableRow {
-  cells: (Part | undefined)[];
+  cells: (OutlineNode | undefined)[];
   /** `aria-rowindex`, which a grid gives when only some of its rows are in the document. */
   index: number | undefined;
   /** The text of the full-width row that heads its group. */
   group?: string | undefined;
-  part: Part;
+  part: OutlineNode;
 }
 
 export interface Table {
@@ -19,18 +30,18 @@ export interface Table {
 /** HTML's own limit. */
 const MAX_SPAN = 1000;
 
-export const isTable = (part: Part) => is(part, /^(table|grid|treegrid)$/);
-const isRow = (part: Part) => is(part, /^(tr|row)$/);
-const isCell = (part: Part) => is(part, /^(td|th|cell|gridcell|columnheader|rowheader)$/);
-const isHeader = (cell: Part) => is(cell, /^(th|columnheader)$/) && cell.attributes.scope !== 'row';
+export const isTable = (part: OutlineNode) => is(part, /^(table|grid|treegrid)$/);
+const isRow = (part: OutlineNode) => is(part, /^(tr|row)$/);
+const isCell = (part: OutlineNode) => is(part, /^(td|th|cell|gridcell|columnheader|rowheader)$/);
+const isHeader = (cell: OutlineNode) => is(cell, /^(th|columnheader)$/) && cell.attributes.scope !== 'row';
 const distinct = ({ cells }: TableRow) => [...new Set(cells)].filter((cell) => cell !== undefined);
 
 /** Reads a table or an ARIA grid. Undefined for one that only lays a page out. */
-export function readTable(table: Part): Table | undefined {
+export function readTable(table: OutlineNode): Table | undefined {
   if (is(table, /^(presentation|none)$/)) return undefined;
   // A grid may be built of plain tables, but a table inside a cell is that cell's own affair.
   // It may also put its header last in the document.
-  const isTitles = (row: Part) => Number(findOutermost(row, isCell).every((cell) => is(cell, /^columnheader$/)));
+  const isTitles = (row: OutlineNode) => Number(findOutermost(row, isCell).every((cell) => is(cell, /^columnheader$/)));
   const parts = findOutermost(table, isRow);
   if (table.tag !== 'table') parts.sort((a, b) => isTitles(b) - isTitles(a));
   const inHead = new Set(findAll(table, ({ tag }) => tag === 'thead', isRow).flatMap(partsOf));
@@ -54,7 +65,7 @@ export function readTable(table: Part): Table | undefined {
   const body: TableRow[] = [];
   let group: string | undefined;
   for (const row of rest) {
-    if (grouped && isBand(row) && !inFoot.has(row.part)) group = labelOf(row.cells[0] as Part);
+    if (grouped && isBand(row) && !inFoot.has(row.part)) group = labelOf(row.cells[0] as OutlineNode);
     else if (isBand(row) && (row === rest.at(-1) || row === rest[0]) && isPager(row.part)) continue;
     else if (!titles.has(signature(row)))
       body.push({ ...row, group, cells: isBand(row) ? row.cells.slice(0, 1) : row.cells });
@@ -81,7 +92,7 @@ export function absorb(table: Table, previous: Table): boolean {
   return true;
 }
 
-function isPager(row: Part): boolean {
+function isPager(row: OutlineNode): boolean {
   return /^[^\p{L}]*$/u.test(textOf(row)) || linksOf(row).length > 1;
 }
 
@@ -100,7 +111,7 @@ export function signature(row: TableRow): string {
   return distinct(row).map(labelOf).join('\t');
 }
 
-function layOut(table: Part, parts: Part[]): TableRow[] {
+function layOut(table: OutlineNode, parts: OutlineNode[]): TableRow[] {
   const rows = parts.map((part): TableRow => ({ part, cells: [], index: numberIn(part, 'aria-rowindex') }));
   const lastInSection = new Set(
     findAll(table, ({ tag }) => /^t(head|body|foot)$/.test(tag), isRow).map((section) => partsOf(section).at(-1)),
@@ -125,7 +136,7 @@ function layOut(table: Part, parts: Part[]): TableRow[] {
   return rows;
 }
 
-function numberIn(part: Part, attribute: string): number | undefined {
+function numberIn(part: OutlineNode, attribute: string): number | undefined {
   const value = Number.parseInt(part.attributes[attribute] ?? '', 10);
   return value > 0 ? value : undefined;
 }
@@ -170,12 +181,12 @@ export function tableRows({ head, body }: Table, options = { links: true }): Row
 }
 
 /** Without the arrows that show the sort order. */
-function headerText(cell: Part): string {
+function headerText(cell: OutlineNode): string {
   return labelOf(cell)
     .replace(/\s*[▲▼△▽↑↓⇅↕▴▾]+\s*/g, ' ')
     .trim();
 }
 
-function tickIn(cell: Part): string | undefined {
+function tickIn(cell: OutlineNode): string | undefined {
   return textOf(cell) ? undefined : findAll(cell, ({ attributes }) => attributes.checked)[0]?.attributes.checked;
 }

@@ -14,7 +14,7 @@ const FEW_PHRASES = 2;
 const STATES = ['checked', 'pressed', 'selected', 'expanded'];
 
 /** A step's page before and after it, and the element that it acted on. */
-export interface Outcome {
+export interface PageChange {
   before: Page | undefined;
   after: Page;
   uid: number | undefined;
@@ -74,13 +74,13 @@ function onlyIn(page: Page, other: Page): Phrase[] {
 }
 
 /** What the page said instead, such as a form's complaint, to end a message with. */
-export function newsOf(outcome: Outcome | undefined): string {
+export function newsOf(outcome: PageChange | undefined): string {
   const said = outcome?.before ? onlyIn(outcome.after, outcome.before).slice(0, 3) : [];
   return said.length ? ` New on the page: ${said.map(({ text }) => quoteText(text)).join(', ')}.` : '';
 }
 
 /** Picks the one sign of a step's success that is likeliest to hold for other values too. */
-export function observe({ before, after, uid }: Outcome, generalise: Generalise, values: Values): Expectation {
+export function observe({ before, after, uid }: PageChange, generalise: Generalise, values: Values): Expectation {
   if (!before) return {};
   const expect: Expectation = {};
   if (routeOf(after.url) !== routeOf(before.url)) {
@@ -122,7 +122,7 @@ export function observe({ before, after, uid }: Outcome, generalise: Generalise,
 }
 
 /** Says which part of the expectation does not hold, if one does not. `shown` are the values that may be printed. */
-export function unmet(expect: Expectation, outcome: Outcome, values: Values, shown: Values): string | undefined {
+export function unmet(expect: Expectation, outcome: PageChange, values: Values, shown: Values): string | undefined {
   const { url, text, gone, changed, value, state } = expect;
   const { before, after, uid } = outcome;
   const lines = (page: Page | undefined, template: string): string[] => linesWith(page, template, values);

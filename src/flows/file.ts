@@ -1,6 +1,6 @@
 import { Document, isCollection, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import * as z from 'zod';
-import { PagehandError } from '../errors';
+import { PagehandError } from '../utils/errors';
 import { FLOW_VERSION, type Flow, type Step } from './flow';
 
 const MAX_FLOW_LENGTH = 1_000_000;

@@ -1,6 +1,6 @@
-import { messageOf } from '../errors';
 import type { Tools } from '../tools/tool';
-import { type Outcome, observe } from './expectation';
+import { messageOf } from '../utils/errors';
+import { observe, type PageChange } from './expectation';
 import { describeStep, describeTarget, type Expectation, type Flow, type Mend, type Step, type Target } from './flow';
 import { readPage } from './page';
 import { describe } from './target';
@@ -63,7 +63,11 @@ Answer with its UID alone. Answer NONE if it is not there, or if the only candid
 }
 
 /** Asks the model whether a step worked though its sign is missing. Gives a new sign if so, or else why not. */
-export async function healExpectation(healing: Healing, outcome: Outcome, all: Values): Promise<Expectation | string> {
+export async function healExpectation(
+  healing: Healing,
+  outcome: PageChange,
+  all: Values,
+): Promise<Expectation | string> {
   const answer = await consult(
     healing,
     'Answer YES if the page shows, in other words, that this step worked. Answer NO if it shows an error or nothing.',

@@ -1,6 +1,6 @@
-import { PagehandError } from '../errors';
 import { parseLine, type SnapshotElement, squeeze, unescapeText } from '../snapshot/format';
 import type { Tools } from '../tools/tool';
+import { PagehandError } from '../utils/errors';
 
 /** A run of text, or an element's name. */
 export interface Phrase {

@@ -1,10 +1,10 @@
-import { failureOf, PagehandError } from '../errors';
 import { parseElements, type SnapshotElement } from '../snapshot/format';
 import { act } from '../tools/act';
 import type { Action } from '../tools/act/action';
 import { parseInput } from '../tools/schema';
 import type { ToolResult, ToolSpec, Tools } from '../tools/tool';
-import { oneAtATime } from '../waiting';
+import { failureOf, PagehandError } from '../utils/errors';
+import { oneAtATime } from '../utils/waiting';
 import { observe, routePattern } from './expectation';
 import { FLOW_VERSION, type Flow, type Step, type Target } from './flow';
 import { type Page, readPage, searchPage } from './page';

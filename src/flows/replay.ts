@@ -1,7 +1,7 @@
-import { hasCode, PagehandError } from '../errors';
 import type { ToolResult, Tools } from '../tools/tool';
-import { delay } from '../waiting';
-import { newsOf, type Outcome, unmet } from './expectation';
+import { hasCode, PagehandError } from '../utils/errors';
+import { delay } from '../utils/waiting';
+import { newsOf, type PageChange, unmet } from './expectation';
 import {
   describeStep,
   describeTarget,
@@ -151,7 +151,7 @@ class Replay {
 
   /** Waits for what should follow a step. Gives the expectation as it should be saved. */
   private async check(expect: Expectation, index: number, before?: Page, uid?: number): Promise<Expectation> {
-    let outcome: Outcome | undefined;
+    let outcome: PageChange | undefined;
     const lack = await this.until(async () => {
       const after = await this.read();
       outcome = typeof after === 'string' ? undefined : { before, after, uid };

@@ -1,5 +1,5 @@
 // Carries a call and its failure across a boundary that passes only JSON.
-import { type ErrorCode, messageOf, PagehandError } from '../errors';
+import { type ErrorCode, messageOf, PagehandError } from '../utils/errors';
 import type { PageApi } from './api';
 
 export interface PageReply {

@@ -76,7 +76,7 @@ export interface Glance {
 }
 
 /** Chooses what is on screen, then what follows it, as far as the budget goes. */
-export function glance(rows: readonly Row[], onScreen: ReadonlySet<number>, budget: number): Glance {
+export function pickRows(rows: readonly Row[], onScreen: ReadonlySet<number>, budget: number): Glance {
   const shown = new Set<number>();
   let left = budget;
   const take = (index: number): boolean => {

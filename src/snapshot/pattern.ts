@@ -1,5 +1,5 @@
 import literal from 'escape-string-regexp';
-import { PagehandError } from '../errors';
+import { PagehandError } from '../utils/errors';
 import type { Span } from './lines';
 import { compileLinear } from './regex';
 

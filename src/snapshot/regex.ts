@@ -1,7 +1,7 @@
 // A model writes the pattern and a page the text, so the built-in engine could backtrack for hours, and in a
 // browser nothing can interrupt it. This one tries all ways at once, in time linear in the text. The built-in
 // engine still decides whether a single character fits.
-import { PagehandError } from '../errors';
+import { PagehandError } from '../utils/errors';
 import type { Span } from './lines';
 
 /** A step consumes a character if it has `char`, checks a position if it has `at`, and else only branches. */

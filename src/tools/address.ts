@@ -1,5 +1,5 @@
-import { PagehandError } from '../errors';
 import { quote } from '../snapshot/format';
+import { PagehandError } from '../utils/errors';
 
 const LOCAL = /^(localhost|[^/:]+\.localhost|\d+\.\d+\.\d+\.\d+|\[[\da-f:]+\])(:\d+)?([/?#]|$)|^[\w-]+:\d+([/?#]|$)/i;
 

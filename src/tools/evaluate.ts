@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { hasCode } from '../errors';
+import { report } from '../session/report';
+import { settle } from '../session/settle';
 import { joinRows, readOn, toRows } from '../snapshot/budget';
 import { escapeText, fence } from '../snapshot/format';
-import { abortable } from '../waiting';
-import { report } from './report';
-import { settle } from './settle';
+import { hasCode } from '../utils/errors';
+import { abortable } from '../utils/waiting';
 import { defineTool } from './tool';
 
 export const evaluate = defineTool({

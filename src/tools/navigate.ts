@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { hasCode } from '../errors';
+import { report } from '../session/report';
+import { settle } from '../session/settle';
+import { hasCode } from '../utils/errors';
 import { completeAddress } from './address';
-import { report } from './report';
-import { settle } from './settle';
 import { defineTool, type ToolContext, type ToolResult } from './tool';
 
 export const navigate = defineTool({

@@ -1,9 +1,9 @@
 import * as z from 'zod';
 import type { LogEntry } from '../drivers/types';
-import { PagehandError } from '../errors';
-import { MASK } from '../page/privacy';
+import { MASK } from '../page/read/privacy';
 import { escapeText, fence, shorten } from '../snapshot/format';
 import { countFitting } from '../snapshot/tokens';
+import { PagehandError } from '../utils/errors';
 import { defineTool } from './tool';
 
 const CREDENTIAL =

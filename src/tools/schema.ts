@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { PagehandError } from '../errors';
 import { quote } from '../snapshot/format';
+import { PagehandError } from '../utils/errors';
 import type { Tool, ToolSpec } from './tool';
 
 interface Schema {

@@ -1,11 +1,11 @@
 import * as z from 'zod';
+import { Capture } from '../session/capture';
+import { remember } from '../session/report';
 import { GAP } from '../snapshot/budget';
 import { shortenLine } from '../snapshot/excerpt';
 import { fence, quote } from '../snapshot/format';
 import { excerpt, formatPassage, search } from '../snapshot/search';
 import { countFitting } from '../snapshot/tokens';
-import { Capture } from './capture';
-import { remember } from './report';
 import { defineTool } from './tool';
 
 const MOST_MATCHES = 100;

@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { PagehandError } from '../errors';
+import { report } from '../session/report';
 import { escapeText, fence, shorten, squeeze } from '../snapshot/format';
 import { countFitting } from '../snapshot/tokens';
+import { PagehandError } from '../utils/errors';
 import { destination, open } from './navigate';
-import { report } from './report';
 import { defineTool, type ToolContext } from './tool';
 
 export const tabs = defineTool({

@@ -1,11 +1,11 @@
 import * as z from 'zod';
-import { PagehandError } from '../errors';
+import { Capture } from '../session/capture';
+import { remember } from '../session/report';
+import type { ResolvedElement } from '../session/session';
+import { pageView, partView } from '../session/view';
 import type { Span } from '../snapshot/lines';
-import { Capture } from './capture';
-import { remember } from './report';
-import type { Target } from './session';
+import { PagehandError } from '../utils/errors';
 import { defineTool } from './tool';
-import { pageView, partView } from './view';
 
 /** More than any text has. */
 const CHARACTERS_A_TOKEN = 10;
@@ -41,7 +41,7 @@ export const takeSnapshot = defineTool({
 });
 
 /** A heading stands for its section, and a passage of text for the page from there on. */
-function spanOf({ focus, headings, lines }: Capture, { label, role }: Target): Span {
+function spanOf({ focus, headings, lines }: Capture, { label, role }: ResolvedElement): Span {
   if (!focus)
     throw new PagehandError('refused', `${label} is not shown now. Add "hidden": true, or open what holds it.`);
   const [start, end] = focus;

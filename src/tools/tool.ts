@@ -1,7 +1,7 @@
 import type * as z from 'zod';
 import type { Picture } from '../drivers/types';
-import type { ErrorCode } from '../errors';
-import type { Session } from './session';
+import type { Session, TextFile } from '../session/session';
+import type { ErrorCode } from '../utils/errors';
 
 /** What every tool call resolves to. A failure is a result too, so that the model can read it. */
 export interface ToolResult {
@@ -14,11 +14,6 @@ export interface ToolResult {
   thumbnail?: Picture;
   /** All that `extract` found, whatever the budget, unfenced and unescaped. It is never sent to a model. */
   file?: TextFile;
-}
-
-export interface TextFile {
-  name: string;
-  text: string;
 }
 
 export interface ToolContext {

@@ -1,12 +1,12 @@
 import type { Browser } from '../drivers/types';
-import { codeOf, failureOf, hasCode, messageOf, PagehandError } from '../errors';
+import { checkPage } from '../session/checks';
+import { describeDialog, describeEvent } from '../session/report';
+import { Session, type SessionOptions } from '../session/session';
 import { quote } from '../snapshot/format';
-import { abortable, oneAtATime } from '../waiting';
+import { codeOf, failureOf, hasCode, messageOf, PagehandError } from '../utils/errors';
+import { abortable, oneAtATime } from '../utils/waiting';
 import { TOOLS } from './all';
-import { describeDialog, describeNews } from './report';
-import { checkPage } from './rules/checks';
 import { parseInput, specOf } from './schema';
-import { Session, type SessionOptions } from './session';
 import type { CallOptions, Tool, ToolResult, ToolSpec, Tools } from './tool';
 
 export interface ToolboxOptions extends SessionOptions {
@@ -116,7 +116,7 @@ export class Toolbox implements Tools {
     const input = parseInput(tool, given);
     const loss = browser.takeLoss?.();
     if (loss && !FRESH_STARTS.includes(name)) throw loss;
-    const news = (await browser.takeNews()).map(describeNews);
+    const news = (await browser.takeEvents()).map(describeEvent);
     try {
       if (!MOVERS.includes(name)) await checkPage(session);
       const reply = await tool.run(input, { session, signal, skill, budget: maxTokens });

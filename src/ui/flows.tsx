@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { messageOf } from '../errors';
 import { describeStep, type Flow, type Variable, variablesOf } from '../flows/flow';
+import { messageOf } from '../utils/errors';
 import { Icon, IconButton } from './icons';
 import { saveToDownloads } from './save-file';
 import type { Strings } from './strings';

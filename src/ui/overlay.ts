@@ -1,4 +1,4 @@
-import { IGNORE, seeThrough } from '../page/dom';
+import { IGNORE, seeThrough } from '../page/dom/tree';
 
 /**
  * Adds an element for our own drawing to `document`, out of reach of the page's styles and of snapshots. It is a

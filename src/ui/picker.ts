@@ -1,4 +1,4 @@
-import { isIgnored } from '../page/dom';
+import { isIgnored } from '../page/dom/tree';
 import { highlight } from './highlight';
 
 const CONTROL = 'a[href], button, label, select, summary, [role=button], [role=link]';

@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import { hasCode, messageOf, PagehandError } from '../errors';
+import { hasCode, messageOf, PagehandError } from '../utils/errors';
 import { checkByteCount } from './limits';
 
 const LOCAL_NAME = /^[^.]+\.?$|\.(localhost|localdomain|local|internal|intranet|lan|corp|home|home\.arpa)\.?$/;

@@ -1,5 +1,5 @@
 import { fromUint8Array } from 'js-base64';
-import { messageOf, PagehandError } from '../errors';
+import { messageOf, PagehandError } from '../utils/errors';
 import type { OcrEngine } from './ocr/types';
 import type { Platform } from './types';
 

@@ -2,7 +2,7 @@ import { type ImageMeta, imageMeta } from 'image-meta';
 import { fromUint8Array } from 'js-base64';
 import { platform } from '#platform';
 import type { Picture } from '../drivers/types';
-import { PagehandError } from '../errors';
+import { PagehandError } from '../utils/errors';
 import { checkByteCount, checkPixelCount } from './limits';
 import type { Pixels } from './ocr/types';
 import type { Drawable } from './types';

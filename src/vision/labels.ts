@@ -1,4 +1,4 @@
-import { type Box, intersection } from '../page/geometry';
+import { type Box, intersection } from '../page/dom/geometry';
 
 export interface Label {
   text: string;

@@ -1,4 +1,4 @@
-import { PagehandError } from '../errors';
+import { PagehandError } from '../utils/errors';
 
 const MAX_MEGABYTES = 20;
 const MAX_MEGAPIXELS = 50;

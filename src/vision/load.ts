@@ -1,5 +1,5 @@
 import { readFile, stat } from 'node:fs/promises';
-import { messageOf, PagehandError } from '../errors';
+import { messageOf, PagehandError } from '../utils/errors';
 import { download, looksPublic } from './address';
 import { checkByteCount } from './limits';
 import type { ImageSource } from './types';

@@ -1,6 +1,6 @@
 import { APICallError, generateText, RetryError } from 'ai';
 import type { Picture } from '../drivers/types';
-import { messageOf, PagehandError } from '../errors';
+import { messageOf, PagehandError } from '../utils/errors';
 import type { VisionModel } from './types';
 
 const TIMEOUT_MS = 120_000;

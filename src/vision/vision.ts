@@ -2,7 +2,7 @@ import { sha256 } from '@noble/hashes/sha2.js';
 import { bytesToHex } from '@noble/hashes/utils.js';
 import { platform } from '#platform';
 import type { Picture } from '../drivers/types';
-import { PagehandError } from '../errors';
+import { PagehandError } from '../utils/errors';
 import { OpenImage } from './image';
 import type { TextReader } from './ocr/types';
 import type { ImageSource, Look, Recognition, VisionModel, VisionOptions } from './types';

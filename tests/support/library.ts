@@ -1,5 +1,5 @@
 import { afterAll, afterEach, beforeAll, vi } from 'vitest';
-import { Pagehand } from '../../src/apps/library';
+import { Pagehand } from '../../src/apps/library/pagehand';
 import { startChromium } from './chromium';
 import { testEnvironment } from './mcp';
 import { startModel } from './model';

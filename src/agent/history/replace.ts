@@ -8,11 +8,11 @@ const TEXT_KEYS = ['content', 'output', 'value', 'text'];
 const IMAGE_TYPES = ['image', 'image_url', 'input_image', 'image-data', 'image-url', 'media'];
 const OLD_SCREENSHOT = '{"skipped":true,"reason":"replaced_by_later_screenshot_or_snapshot"}';
 
-type Part = Record<string, unknown>;
+type MessagePart = Record<string, unknown>;
 
 interface Edits {
   text?(text: string): string;
-  image?(part: Part): Part;
+  image?(part: MessagePart): MessagePart;
 }
 
 /** Gives `value` itself when nothing in it changed. */
@@ -24,7 +24,7 @@ function edit(value: unknown, edits: Edits): unknown {
     const items = value.map((item) => edit(item, edits));
     return items.some((item, index) => item !== value[index]) ? items : value;
   }
-  let part = value as Part;
+  let part = value as MessagePart;
   if (IMAGE_TYPES.includes(part.type as string)) return edits.image?.(part) ?? part;
   for (const key of TEXT_KEYS) {
     const edited = edit(part[key], edits);
@@ -33,12 +33,12 @@ function edit(value: unknown, edits: Edits): unknown {
   return part;
 }
 
-const isToolResult = (message: Part = {}) => message.role === 'tool' || message.type === 'function_call_output';
-const canHoldPages = (message: Part) => isToolResult(message) || message.role === 'user';
+const isToolResult = (message: MessagePart = {}) => message.role === 'tool' || message.type === 'function_call_output';
+const canHoldPages = (message: MessagePart) => isToolResult(message) || message.role === 'user';
 
 function readsIn(message: object): { url: string; whole: boolean }[] {
   const reads: { url: string; whole: boolean }[] = [];
-  if (!canHoldPages(message as Part)) return reads;
+  if (!canHoldPages(message as MessagePart)) return reads;
   edit(message, {
     text(text) {
       for (const [, attributes = ''] of text.matchAll(FENCE)) {
@@ -57,8 +57,8 @@ export function newestSnapshot(messages: readonly object[]): number {
 }
 
 /** An image that a user attached is no screenshot. One that a tool gave is in its result, or in the message after. */
-function holdsScreenshot(messages: readonly Part[], index: number): boolean {
-  const message = messages[index] as Part;
+function holdsScreenshot(messages: readonly MessagePart[], index: number): boolean {
+  const message = messages[index] as MessagePart;
   const fromTool = isToolResult(message) || (message.role === 'user' && isToolResult(messages[index - 1]));
   return fromTool && edit(message, { image: () => ({}) }) !== message;
 }
@@ -69,7 +69,7 @@ function stub(url?: string, originalSnapshotId?: string): string {
 }
 
 /** Replaces the reads in a message that come before the newest; `newer` is how many whole-page reads follow its start. */
-function withoutOldReads(message: Part, newer: number): Part {
+function withoutOldReads(message: MessagePart, newer: number): MessagePart {
   let left = newer;
   return edit(message, {
     text(text) {
@@ -92,7 +92,7 @@ function withoutOldReads(message: Part, newer: number): Part {
  * No message is added, removed or mutated, and one that needs no change is the same object.
  */
 export function replaceOldSnapshots<Message extends object>(messages: readonly Message[]): Message[] {
-  const all = messages as readonly Part[];
+  const all = messages as readonly MessagePart[];
   const newest = newestSnapshot(all);
   const newestView = Math.max(
     newest,

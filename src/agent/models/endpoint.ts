@@ -1,4 +1,4 @@
-import { PagehandError } from '../../errors';
+import { PagehandError } from '../../utils/errors';
 import type { ModelConfig } from '../types';
 import { PRESETS, type Preset, type ProviderId } from './presets';
 

@@ -1,5 +1,5 @@
 import { APICallError } from 'ai';
-import { messageOf } from '../../errors';
+import { messageOf } from '../../utils/errors';
 import { isRecord, jsonIn } from './arguments';
 import type { Endpoint } from './endpoint';
 import { PRESETS } from './presets';

@@ -7,7 +7,7 @@ import {
   tool,
 } from 'ai';
 import type { ToolSpec } from '../../tools/tool';
-import { abortable } from '../../waiting';
+import { abortable } from '../../utils/waiting';
 import type { Model } from '../types';
 import { cachePoints } from './cache';
 import { Fault } from './faults';

@@ -1,6 +1,6 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createGoogleGenerativeAI } from '@ai-sdk/google';
-import { PagehandError } from '../../errors';
+import { PagehandError } from '../../utils/errors';
 import type { Model, ModelConfig, RequestHooks } from '../types';
 import { compatibleModel } from './compatible';
 import { type Endpoint, endpointOf } from './endpoint';

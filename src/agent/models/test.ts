@@ -1,7 +1,7 @@
-import { messageOf } from '../../errors';
 import type { ToolSpec } from '../../tools/tool';
+import { messageOf } from '../../utils/errors';
 import type { Model, ModelConfig, ModelTest, RequestHooks } from '../types';
-import { Connection } from './connection';
+import { ModelClient } from './client';
 
 const PING: ToolSpec = {
   name: 'ping',
@@ -17,7 +17,7 @@ export async function testModel(
 ): Promise<ModelTest> {
   const start = Date.now();
   try {
-    const connection = new Connection({ ...hooks, model, maxRetries: 0, stallTimeoutMs: 60_000 });
+    const connection = new ModelClient({ ...hooks, model, maxRetries: 0, stallTimeoutMs: 60_000 });
     const { calls } = await connection.ask({
       system: 'This is a connection test.',
       messages: [{ role: 'user', content: 'Call the tool ping with the word "ready".' }],

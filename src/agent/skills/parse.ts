@@ -1,6 +1,6 @@
 import { parse } from 'yaml';
-import { messageOf, PagehandError } from '../../errors';
-import { Sites } from '../../tools/rules/sites';
+import { Sites } from '../../policy/sites';
+import { messageOf, PagehandError } from '../../utils/errors';
 import type { Skill } from '../types';
 
 const FRONT_MATTER = /^\s*---[ \t]*\r?\n([\s\S]*?)\r?\n---[ \t]*(?:\r?\n|$)/;

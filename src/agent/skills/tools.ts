@@ -1,8 +1,8 @@
 import * as z from 'zod';
-import { PagehandError } from '../../errors';
+import { Sites } from '../../policy/sites';
 import { squeeze } from '../../snapshot/format';
-import { Sites } from '../../tools/rules/sites';
 import type { ToolResult } from '../../tools/tool';
+import { PagehandError } from '../../utils/errors';
 import { isRecord, readArguments } from '../models/arguments';
 import type { OwnTool } from '../toolset';
 import type { AgentOptions, Skill } from '../types';

@@ -3,13 +3,13 @@ import { endpointOf } from '../../agent/models/endpoint';
 import { testModel } from '../../agent/models/test';
 import { cdpBrowser } from '../../drivers/cdp';
 import { findBrowser } from '../../drivers/cdp/find-browser';
-import { messageOf } from '../../errors';
-import { Policy } from '../../tools/rules/policy';
-import { checkBridge } from '../bridge/check';
-import { configPath } from '../settings/config';
-import { findChatModel, type ModelFlags, noModel } from '../settings/model';
-import { rulesWith } from '../settings/rules';
-import { loadSkills } from '../settings/skills';
+import { checkBridge } from '../../node/bridge/check';
+import { configPath } from '../../node/settings/config';
+import { findChatModel, type ModelFlags, noModel } from '../../node/settings/model';
+import { rulesWith } from '../../node/settings/rules';
+import { loadSkills } from '../../node/settings/skills';
+import { Policy } from '../../policy/policy';
+import { messageOf } from '../../utils/errors';
 
 export interface DoctorFlags extends ModelFlags {
   cdp?: string;

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { PagehandError } from '../../errors';
-import { homePath } from '../../home';
+import { PagehandError } from '../../utils/errors';
+import { homePath } from '../../utils/home';
 import { wholeNumber } from './numbers';
 import { addRuleFlags } from './rule-flags';
 import { addVisionFlags } from './vision-flags';

@@ -1,4 +1,4 @@
-import type { ErrorCode } from '../../errors';
+import type { ErrorCode } from '../../utils/errors';
 
 /** What a script can tell from a failure. Any other is 1: the page or the task did not do what was asked. */
 const EXIT_CODES: Partial<Record<ErrorCode, number>> = {

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
-import { codeOf, messageOf } from '../../errors';
+import { codeOf, messageOf } from '../../utils/errors';
 import { doctor } from './commands/doctor';
 import { close, list } from './commands/instances';
 import { mcp } from './commands/mcp';

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { RuleSettings } from '../settings/rules';
+import type { RuleSettings } from '../../node/settings/rules';
 
 interface RuleFlags {
   allowSite?: string[];

@@ -1,11 +1,7 @@
 import type { Command } from 'commander';
+import type { VisionFlags } from '../../node/settings/vision';
 
-export interface VisionFlags {
-  visionModel?: string;
-  visionBaseUrl?: string;
-}
-
-/** The flags that `visionOptions` in ../settings/vision reads. */
+/** The flags that `visionOptions` reads. */
 export function addVisionFlags(command: Command): Command {
   return command
     .option(

@@ -2,7 +2,7 @@ import type { AgentEvent } from '../../agent/types';
 import type { Flow } from '../../flows';
 
 import { addEvent } from '../../ui/transcript';
-import { delay } from '../../waiting';
+import { delay } from '../../utils/waiting';
 import type { Handover } from './handover';
 import type { PageTools } from './page-tools';
 import type { Pagehand } from './pagehand';

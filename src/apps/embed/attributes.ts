@@ -1,4 +1,4 @@
-import { PagehandError } from '../../errors';
+import { PagehandError } from '../../utils/errors';
 import type { PagehandOptions } from './options';
 
 /** The options that a script tag's `data-` attributes give. Undefined if they ask for no agent. */

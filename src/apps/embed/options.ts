@@ -1,6 +1,6 @@
 import type { AgentHooks, AgentOptions, CustomTool, Model, ModelConfig, RequestHooks, Skill } from '../../agent/types';
 import type { ControlLists } from '../../drivers/dom';
-import type { Rules } from '../../tools/rules/types';
+import type { Rules } from '../../policy/types';
 import type { ToolboxOptions } from '../../tools/toolbox';
 import type { Theme } from '../../ui';
 import type { Pagehand } from './pagehand';

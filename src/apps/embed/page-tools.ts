@@ -1,11 +1,11 @@
 import { DomBrowser, noFiles, type Onlooker } from '../../drivers/dom';
-import type { Win } from '../../page/dom';
+import type { Win } from '../../page/dom/tree';
+import { settle } from '../../session/settle';
 import { parseElements } from '../../snapshot/format';
-import { settle } from '../../tools/settle';
 import type { CallOptions, ToolResult, ToolSpec, Tools } from '../../tools/tool';
 import { Toolbox } from '../../tools/toolbox';
 import { saveToDownloads } from '../../ui/save-file';
-import { oneAtATime } from '../../waiting';
+import { oneAtATime } from '../../utils/waiting';
 import type { PagehandOptions } from './options';
 
 /** These could only refuse, so they are not worth their tokens. */

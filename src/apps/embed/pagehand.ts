@@ -1,7 +1,7 @@
 import type { AgentEvent, AgentHooks, AgentStatus, HistoryEntry, TaskOptions, TaskResult } from '../../agent/types';
-import { PagehandError } from '../../errors';
 import type { Flow, ReplayResult } from '../../flows';
 import type { ToolResult, ToolSpec, Tools } from '../../tools/tool';
+import { PagehandError } from '../../utils/errors';
 import { activityOf } from './activity';
 import { Assistant } from './assistant';
 import { leaveHandover, onLateHandover, takeHandover, type Work } from './handover';

@@ -1,7 +1,7 @@
-import { messageOf } from '../../errors';
-import { activeElement } from '../../page/dom';
+import { activeElement } from '../../page/dom/tree';
 import type { Entry, Question } from '../../ui';
 import { highlight } from '../../ui/highlight';
+import { messageOf } from '../../utils/errors';
 import { createHost, maskInput } from './host';
 import { showLauncher } from './launcher';
 import type { PanelOptions } from './options';

@@ -4,7 +4,7 @@ import type { AgentEvent } from '../../agent/types';
 import type { Flow } from '../../flows/flow';
 import { type ReplayResult, replay } from '../../flows/replay';
 import type { Values } from '../../flows/template';
-import { MASK } from '../../page/privacy';
+import { MASK } from '../../page/read/privacy';
 import type { ToolResult, Tools } from '../../tools/tool';
 
 /** How far a replay has come. It is changed in place, so that it is right whenever the page unloads. */

@@ -1,11 +1,11 @@
 import { NO_USAGE } from '../../agent/conversation';
 import type { AgentEvent, AgentStatus, HistoryEntry, TaskOptions, TaskResult } from '../../agent/types';
-import { messageOf, PagehandError } from '../../errors';
 import type { Flow, ReplayResult } from '../../flows';
 import type { Recorder } from '../../flows/recorder';
 import type { Values } from '../../flows/template';
 import type { ToolResult } from '../../tools/tool';
-import { abortable } from '../../waiting';
+import { messageOf, PagehandError } from '../../utils/errors';
+import { abortable } from '../../utils/waiting';
 import { cutShort } from './cut-short';
 import type { Work } from './handover';
 import type { PageTools } from './page-tools';

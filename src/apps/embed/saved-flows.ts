@@ -1,6 +1,6 @@
-import { messageOf, PagehandError } from '../../errors';
 import type { Flow } from '../../flows';
 import type { FlowStore } from '../../ui/flows';
+import { messageOf, PagehandError } from '../../utils/errors';
 
 const KEY = 'pagehand:flows';
 const VERSION = 1;

@@ -1,9 +1,9 @@
 // Loaded for the first task, with the model layer.
 import { createAgent } from '../../agent/agent';
 import type { Agent, AgentOptions, CustomTool, Skill } from '../../agent/types';
-import { messageOf, PagehandError } from '../../errors';
 import { Recorder } from '../../flows/recorder';
 import type { Tools } from '../../tools/tool';
+import { messageOf, PagehandError } from '../../utils/errors';
 import type { Work } from './handover';
 import type { PagehandOptions } from './options';
 import type { Pagehand } from './pagehand';

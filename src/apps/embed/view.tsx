@@ -1,12 +1,12 @@
 // Loaded when the panel first opens.
 import { type ComponentChildren, type JSX, render } from 'preact';
-import { messageOf } from '../../errors';
 import { shorten } from '../../snapshot/format';
 import { adoptStyles, Chat, type EndEntry, type Entry, Icon, IconButton, languageOf, STRINGS } from '../../ui';
 import { plainWords } from '../../ui/describe';
 import { FlowList } from '../../ui/flows';
 import flowsCss from '../../ui/flows.css?raw';
 import { pickElement } from '../../ui/picker';
+import { messageOf } from '../../utils/errors';
 import type { Assistant } from './assistant';
 import css from './panel.css?raw';
 import { SavedFlows } from './saved-flows';

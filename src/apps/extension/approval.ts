@@ -1,5 +1,5 @@
-import { Sites } from '../../tools/rules/sites';
-import type { Rules } from '../../tools/rules/types';
+import { Sites } from '../../policy/sites';
+import type { Rules } from '../../policy/types';
 import { readSettings, type Settings, updateSettings } from './storage/settings';
 
 export const VERDICTS = ['once', 'always', 'never'] as const;

@@ -1,5 +1,5 @@
 // The content script that lets the user point at an element, and later shows that element to the engine.
-import { POINT, POINTED } from '../../page/channel';
+import { POINT, POINTED } from '../../page/dom/channel';
 import { pickElement } from '../../ui/picker';
 
 /** `pick` waits for a click; `image` looks for the image with this address; `offer` makes a choice the one to show. */

@@ -1,4 +1,4 @@
-import type { Refusal } from '../bridge/protocol';
+import type { Refusal } from '../../bridge/protocol';
 
 export type LinkState = 'off' | 'waiting' | 'connected' | Refusal;
 

@@ -1,11 +1,11 @@
 import { resolveModel } from '../../agent/models/resolve';
-import type { Rules } from '../../tools/rules/types';
+import type { ClientOptions } from '../../bridge/service';
+import { ChromeBrowser, type ChromeBrowserOptions } from '../../drivers/extension/browser';
+import type { Rules } from '../../policy/types';
 import type { CallOptions, ToolResult, ToolSpec, Tools } from '../../tools/tool';
 import { Toolbox, type ToolboxOptions } from '../../tools/toolbox';
 import type { VisionOptions } from '../../vision/types';
-import type { ClientOptions } from '../bridge/service';
 import { sitesWith } from './approval';
-import { ChromeBrowser, type ChromeBrowserOptions } from './browser/browser';
 import { modelOf, readSettings, type Settings } from './storage/settings';
 import { languageIn, WORDS } from './ui/strings';
 

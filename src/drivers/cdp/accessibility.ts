@@ -1,6 +1,6 @@
 // The second snapshot source: Chrome's accessibility tree, cut down in two passes.
 import type { Protocol } from 'devtools-protocol';
-import type { AxPart } from '../../page/adopt';
+import type { AxPart } from '../../page/read/adopt';
 import type { FrameLines, ReadOptions } from '../../snapshot/lines';
 import type { PartKind } from '../../snapshot/tree';
 import type { CdpFrame } from './frame';

@@ -1,11 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
-import { PagehandError } from '../../errors';
-import { delay, within } from '../../waiting';
-import type { Browser, DocumentFilter, News, Tab, TabInfo } from '../types';
-import { type CdpSession, Connection, ProtocolError, type Transport } from './connection';
+import { PagehandError } from '../../utils/errors';
+import { delay, within } from '../../utils/waiting';
+import type { Browser, BrowserEvent, DocumentFilter, Tab, TabInfo } from '../types';
+import { CdpConnection, type CdpSession, ProtocolError, type Transport } from './connection';
 import { copyCookies, keepSessionCookies } from './cookies';
 import { Downloads } from './downloads';
-import { Gate } from './gate';
+import { NavigationFilter } from './navigation-filter';
 import { CdpTab } from './tab';
 
 type TargetInfo = Protocol.Target.TargetInfo;
@@ -48,7 +48,7 @@ export class CdpBrowser implements Browser {
   /** Target ids, the current tab last. */
   private order: string[] = [];
   private nextId = 1;
-  private news: News[] = [];
+  private news: BrowserEvent[] = [];
   /** Until when a window that the page has asked for is waited for. */
   private popupDue = 0;
   /** Told once, to the first call after the loss. */
@@ -56,7 +56,9 @@ export class CdpBrowser implements Browser {
   private closed = false;
   private filter: DocumentFilter | undefined;
   /** The whole browser's requests pass here, and those of tabs that are not ours go on untouched. */
-  private readonly gate = new Gate((frameId) => (this.known.get(frameId)?.tab ? 'tab' : undefined));
+  private readonly navigationFilter = new NavigationFilter((frameId) =>
+    this.known.get(frameId)?.tab ? 'tab' : undefined,
+  );
 
   constructor(
     private readonly connect: () => Promise<Link>,
@@ -83,7 +85,7 @@ export class CdpBrowser implements Browser {
 
   restrict(filter: DocumentFilter): void {
     this.filter = filter;
-    this.gate.close(filter);
+    this.navigationFilter.close(filter);
   }
 
   async tabs(): Promise<TabInfo[]> {
@@ -123,7 +125,7 @@ export class CdpBrowser implements Browser {
     await root.send('Target.closeTarget', { targetId });
   }
 
-  async takeNews(): Promise<News[]> {
+  async takeEvents(): Promise<BrowserEvent[]> {
     while (Date.now() < this.popupDue) await delay(10);
     const live = await this.live?.catch(() => undefined);
     return [...this.news.splice(0), ...((await live?.downloads.take()) ?? [])];
@@ -151,7 +153,7 @@ export class CdpBrowser implements Browser {
 
   private async open(): Promise<Live> {
     const link = await this.connect();
-    const { root } = new Connection(link.transport);
+    const { root } = new CdpConnection(link.transport);
     root.ended.addEventListener('abort', () => {
       if (this.order.length) this.loss = root.ended.reason;
       if (this.closed) return;
@@ -174,7 +176,7 @@ export class CdpBrowser implements Browser {
     });
     root.on('Target.targetDestroyed', ({ targetId }) => this.ended(targetId));
     const downloads = new Downloads(root, this.options.downloads, context);
-    this.gate.watch(root);
+    this.navigationFilter.watch(root);
     await root.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] });
     // A page of the browser's own, such as an extension's panel, is a poor place to start.
     const ordinary = this.order.findLast((id) => /^(https?|file|about):/.test(this.known.get(id)?.info.url ?? ''));

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { json } from 'node:stream/consumers';
 import WebSocket from 'ws';
-import { messageOf, PagehandError } from '../../errors';
+import { messageOf, PagehandError } from '../../utils/errors';
 import type { Link } from './browser';
 import type { Transport } from './connection';
 

@@ -1,5 +1,5 @@
 import type { ProtocolMapping } from 'devtools-protocol/types/protocol-mapping';
-import { PagehandError } from '../../errors';
+import { PagehandError } from '../../utils/errors';
 
 export interface Message {
   id?: number;
@@ -33,7 +33,7 @@ export class CdpSession {
   private readonly ending = new AbortController();
 
   constructor(
-    private readonly connection: Connection,
+    private readonly connection: CdpConnection,
     readonly id?: string,
   ) {}
 
@@ -90,7 +90,7 @@ export class CdpSession {
   }
 }
 
-export class Connection {
+export class CdpConnection {
   nextId = 1;
   readonly root = new CdpSession(this);
   private readonly sessions = new Map<string, CdpSession>();

@@ -1,10 +1,10 @@
 import { existsSync, renameSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
-import { delay } from '../../waiting';
-import type { News } from '../types';
+import { delay } from '../../utils/waiting';
+import type { BrowserEvent } from '../types';
 import type { CdpSession } from './connection';
 
-type Download = Extract<News, { type: 'download' }>;
+type Download = Extract<BrowserEvent, { type: 'download' }>;
 
 const LONGEST_WAIT = 2500;
 const NEWS_WAIT = 1000;
@@ -52,7 +52,7 @@ export class Downloads {
   }
 
   /** The downloads that began or ended since the last call. A new one gets a moment to finish. */
-  async take(): Promise<News[]> {
+  async take(): Promise<BrowserEvent[]> {
     const fresh = (): boolean =>
       Date.now() < this.due ||
       [...this.open.values()].some(({ download, announced }) => !announced && download.state === 'running');

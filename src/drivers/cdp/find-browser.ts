@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { existsSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { delimiter, join } from 'node:path';
-import { messageOf, PagehandError } from '../../errors';
-import { homePath } from '../../home';
+import { messageOf, PagehandError } from '../../utils/errors';
+import { homePath } from '../../utils/home';
 
 const NAMES = [
   'google-chrome-stable',

@@ -1,9 +1,9 @@
 import type { Protocol } from 'devtools-protocol';
-import { hasCode, PagehandError } from '../../errors';
 import type { PageApi } from '../../page/api';
 import { unwrap } from '../../page/dispatch';
 import engine from '../../page/isolated.ts?script';
 import type { FrameLines, ReadOptions } from '../../snapshot/lines';
+import { hasCode, PagehandError } from '../../utils/errors';
 import type { Frame, PageMethod, PageResult, Resource } from '../types';
 import { readAccessibilityTree } from './accessibility';
 import { type CdpSession, ProtocolError } from './connection';

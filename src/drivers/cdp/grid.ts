@@ -1,7 +1,7 @@
-import { messageOf, PagehandError } from '../../errors';
+import { messageOf, PagehandError } from '../../utils/errors';
+import type { BrowserOptions } from '.';
 import type { Link } from './browser';
 import { connect } from './connect';
-import type { BrowserOptions } from './index';
 
 /** A Grid keeps a request for a session in its queue for 300 s. */
 const LONGEST_WAIT = 310_000;

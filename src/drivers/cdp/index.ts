@@ -1,4 +1,4 @@
-import { homePath } from '../../home';
+import { homePath } from '../../utils/home';
 import type { Browser } from '../types';
 import { CdpBrowser, type CdpOptions, type Link } from './browser';
 import type { LaunchOptions } from './launch';

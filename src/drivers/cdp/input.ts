@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import type { KeyStroke } from '../../page/keys';
+import type { KeyStroke } from '../../page/act/keys';
 import type { Frame, Input, Spot } from '../types';
 import type { CdpTab } from './tab';
 

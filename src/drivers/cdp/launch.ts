@@ -1,8 +1,8 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync } from 'node:fs';
 import type { Readable, Writable } from 'node:stream';
-import { PagehandError } from '../../errors';
-import { within } from '../../waiting';
+import { PagehandError } from '../../utils/errors';
+import { within } from '../../utils/waiting';
 import type { Link } from './browser';
 import type { Transport } from './connection';
 import { ensureBrowser } from './find-browser';

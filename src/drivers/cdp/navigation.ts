@@ -1,6 +1,6 @@
-import { messageOf, PagehandError } from '../../errors';
 import { quote } from '../../snapshot/format';
-import { abortable, delay, within } from '../../waiting';
+import { messageOf, PagehandError } from '../../utils/errors';
+import { abortable, delay, within } from '../../utils/waiting';
 import { ProtocolError } from './connection';
 import type { CdpTab } from './tab';
 

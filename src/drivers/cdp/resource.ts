@@ -1,4 +1,4 @@
-import { within } from '../../waiting';
+import { within } from '../../utils/waiting';
 import type { Resource } from '../types';
 import type { CdpFrame } from './frame';
 

@@ -1,6 +1,6 @@
 import type { Protocol } from 'devtools-protocol';
 import type { PageApi } from '../../page/api';
-import { handleOf } from '../../page/hooks';
+import { handleOf } from '../../page/main-world/hooks';
 import type { CdpFrame } from './frame';
 
 type Finding = Parameters<PageApi['reveal']>[0];

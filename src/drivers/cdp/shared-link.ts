@@ -1,5 +1,5 @@
 import type { Link } from './browser';
-import { type CdpSession, Connection, type Transport } from './connection';
+import { CdpConnection, type CdpSession, type Transport } from './connection';
 
 interface Trunk {
   link: Link;
@@ -44,7 +44,7 @@ export class SharedLink {
     const link = await this.connect();
     const branches = new Map<string, Transport>();
     const own: Transport = { send: (message) => link.transport.send(message), close: () => link.transport.close() };
-    const { root } = new Connection(own);
+    const { root } = new CdpConnection(own);
     link.transport.onMessage = (message) => {
       if (!message.sessionId) return own.onMessage?.(message);
       const branch = branches.get(message.sessionId);

@@ -1,12 +1,12 @@
-import { PagehandError } from '../../errors';
-import mainWorld from '../../page/main-world.ts?script';
-import { abortable, delay, within } from '../../waiting';
+import mainWorld from '../../page/main-world/entry.ts?script';
+import { PagehandError } from '../../utils/errors';
+import { abortable, delay, within } from '../../utils/waiting';
 import type { Dialog, DocumentFilter, Frame, LogEntry, Picture, Tab, UploadRoute } from '../types';
 import type { CdpSession } from './connection';
 import { CdpFrame } from './frame';
-import { Gate } from './gate';
 import { CdpInput } from './input';
 import { navigate } from './navigation';
+import { NavigationFilter } from './navigation-filter';
 import { Traffic } from './traffic';
 
 const LONGEST_CALL = 20_000;
@@ -21,7 +21,7 @@ export class CdpTab implements Tab {
   dialog: Dialog | undefined;
   /** A call went unanswered, so the next navigation must first stop the page's script. */
   hung = false;
-  private readonly gate = new Gate((frameId) => (frameId === this.topId ? 'tab' : 'frame'));
+  private readonly navigationFilter = new NavigationFilter((frameId) => (frameId === this.topId ? 'tab' : 'frame'));
   private blocked = new AbortController();
   private readonly frames = new Map<string, CdpFrame>();
   /** The sessions of frames that run in another process, by frame id. */
@@ -94,7 +94,7 @@ export class CdpTab implements Tab {
   }
 
   restrict(filter: DocumentFilter): void {
-    this.gate.close(filter);
+    this.navigationFilter.close(filter);
   }
 
   async answerDialog(accept: boolean, text?: string): Promise<void> {
@@ -242,7 +242,7 @@ export class CdpTab implements Tab {
   }
 
   private enable(session: CdpSession): Promise<void> {
-    this.gate.watch(session);
+    this.navigationFilter.watch(session);
     // A tab in the background draws no frames and slows its timers. This command crashes a renderer that has not
     // started yet if a navigation overtakes it, so another is answered first.
     void session.tell('Page.enable').then(() => {

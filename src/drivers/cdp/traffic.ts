@@ -1,5 +1,5 @@
 import type { Protocol } from 'devtools-protocol';
-import { within } from '../../waiting';
+import { within } from '../../utils/waiting';
 import type { LogEntry } from '../types';
 import type { CdpSession } from './connection';
 

@@ -1,7 +1,7 @@
-import { PagehandError } from '../../errors';
 import type { PageApi } from '../../page/api';
 import { type PageReply, unwrap } from '../../page/dispatch';
-import { abortable, within } from '../../waiting';
+import { PagehandError } from '../../utils/errors';
+import { abortable, within } from '../../utils/waiting';
 import type { Frame, PageMethod, PageResult } from '../types';
 import { CONTENT_FILE, type FromPage, MAIN_WORLD_FILE, PORT, type Request } from './messages';
 import type { DriverMethods } from './page/methods';

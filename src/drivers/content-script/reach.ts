@@ -1,5 +1,5 @@
-import { PagehandError } from '../../errors';
 import { quote } from '../../snapshot/format';
+import { PagehandError } from '../../utils/errors';
 
 const STORE = /^https:\/\/(chromewebstore\.google\.com|chrome\.google\.com\/webstore)(\/|$)/;
 const EMPTY = /^(about:blank|\w+:\/\/(newtab|new-tab-page)\/|$)/;

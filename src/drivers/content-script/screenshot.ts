@@ -1,7 +1,7 @@
 import { fromUint8Array } from 'js-base64';
-import { PagehandError } from '../../errors';
-import type { Box } from '../../page/geometry';
-import { delay } from '../../waiting';
+import type { Box } from '../../page/dom/geometry';
+import { PagehandError } from '../../utils/errors';
+import { delay } from '../../utils/waiting';
 import type { Picture } from '../types';
 
 /** Chrome allows two captures a second. */

@@ -1,6 +1,6 @@
-import { hasCode, PagehandError } from '../../errors';
 import { quote } from '../../snapshot/format';
-import { abortable, delay, within } from '../../waiting';
+import { hasCode, PagehandError } from '../../utils/errors';
+import { abortable, delay, within } from '../../utils/waiting';
 import { failure } from '../cdp/navigation';
 import { describeClosedAlert } from '../dialogs';
 import { SyntheticInput } from '../synthetic-input';

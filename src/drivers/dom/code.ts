@@ -1,4 +1,4 @@
-import { isElement, type Win } from '../../page/dom';
+import { isElement, type Win } from '../../page/dom/tree';
 
 const CODE =
   'script[src]:not([nomodule]):is(:not([type]), [type=""], [type=module], [type$=javascript]), link[rel=modulepreload]';

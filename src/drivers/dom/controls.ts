@@ -1,8 +1,8 @@
-import { PagehandError } from '../../errors';
-import { ancestry } from '../../page/dom';
-import { ariaName } from '../../page/names';
-import type { PageOptions } from '../../page/reader';
+import { ancestry } from '../../page/dom/tree';
+import { ariaName } from '../../page/read/names';
+import type { PageOptions } from '../../page/read/reader';
 import type { Widget } from '../../snapshot/tree';
+import { PagehandError } from '../../utils/errors';
 import { USE_EXTENSION } from './limits';
 import { isSealed } from './sealed';
 import { handles } from './watch';

@@ -1,17 +1,17 @@
-import { PagehandError } from '../../errors';
 import { createPageApi, type PageApi } from '../../page/api';
 import { dispatch, unwrap } from '../../page/dispatch';
-import { elementOf, type Win } from '../../page/dom';
-import { serveMainWorld } from '../../page/main-world-server';
+import { elementOf, type Win } from '../../page/dom/tree';
+import { serveMainWorld } from '../../page/main-world/server';
 import type { Gesture } from '../../page/synthetic';
-import { abortable } from '../../waiting';
+import { PagehandError } from '../../utils/errors';
+import { abortable } from '../../utils/waiting';
 import type { Frame, PageMethod, PageResult } from '../types';
 import { USE_EXTENSION } from './limits';
 import type { DomTab } from './tab';
 import { watchPage } from './watch';
 
 /** Every action on an element begins with one of these. */
-const TOUCHES: PageMethod[] = ['aim', 'field'];
+const TOUCHES: PageMethod[] = ['findClickPoint', 'field'];
 
 /**
  * Real input comes one event a task, and pages finish their answer to it in between. Unlike a timer, a message is not
@@ -56,7 +56,7 @@ export class DomFrame implements Frame {
     if (TOUCHES.includes(method)) {
       const node = this.api.element(args[0] as number);
       this.tab.controls.check(node);
-      if (method === 'aim') this.tab.onlooker.onTarget?.(elementOf(node));
+      if (method === 'findClickPoint') this.tab.onlooker.onTarget?.(elementOf(node));
     }
     if (gesture === 'key' || gesture === 'text') this.tab.onlooker.beforeKeys?.();
     const reply = await abortable(dispatch(this.api, method, args), this.life.signal);

@@ -1,7 +1,6 @@
-import { PagehandError } from '../../errors';
-
-import type { Win } from '../../page/dom';
-import type { Browser, News, Tab, TabInfo } from '../types';
+import type { Win } from '../../page/dom/tree';
+import { PagehandError } from '../../utils/errors';
+import type { Browser, BrowserEvent, Tab, TabInfo } from '../types';
 import { type ControlLists, Controls } from './controls';
 import { USE_EXTENSION } from './limits';
 import { DomTab } from './tab';
@@ -39,7 +38,7 @@ export class DomBrowser implements Browser {
     return id === this.tab.id ? this.current() : oneTab();
   }
 
-  async takeNews(): Promise<News[]> {
+  async takeEvents(): Promise<BrowserEvent[]> {
     const news = this.tab.news.splice(0);
     return this.tab.isLeaving() ? [...news, { type: 'notice', text: MAYBE_A_FILE }] : news;
   }

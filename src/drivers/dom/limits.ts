@@ -1,9 +1,9 @@
 // What an action can set off that a page script cannot follow. Each is stopped before it blocks the page or goes
 // unseen, and becomes a refusal.
 
-import { PagehandError } from '../../errors';
-import { isTag, type Win } from '../../page/dom';
+import { isTag, type Win } from '../../page/dom/tree';
 import { quote } from '../../snapshot/format';
+import { PagehandError } from '../../utils/errors';
 import { describeClosedAlert, fenceDialog } from '../dialogs';
 import { unwatched } from './watch';
 

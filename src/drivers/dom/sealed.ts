@@ -1,4 +1,4 @@
-import { shadowOf, styleOf, windowOf } from '../../page/dom';
+import { shadowOf, styleOf, windowOf } from '../../page/dom/tree';
 
 const PLAIN_HOST = /^(article|aside|div|footer|header|main|nav|p|section|span)$/;
 

@@ -1,9 +1,9 @@
-import { messageOf, PagehandError } from '../../errors';
-import type { Win } from '../../page/dom';
+import type { Win } from '../../page/dom/tree';
 import { quote } from '../../snapshot/format';
-import { delay } from '../../waiting';
+import { messageOf, PagehandError } from '../../utils/errors';
+import { delay } from '../../utils/waiting';
 import { SyntheticInput } from '../synthetic-input';
-import type { DocumentFilter, Frame, News, Tab } from '../types';
+import type { BrowserEvent, DocumentFilter, Frame, Tab } from '../types';
 import { watchCode } from './code';
 import type { Controls } from './controls';
 import { DomFrame } from './frame';
@@ -24,7 +24,7 @@ export class DomTab implements Tab {
   readonly id = 1;
   readonly input = new SyntheticInput();
   readonly dialog = undefined;
-  news: News[] = [];
+  news: BrowserEvent[] = [];
   onlooker: Onlooker = {};
   private readonly frames = new Map<Document, DomFrame>();
   private readonly leaving = new Set<DomFrame>();

@@ -1,7 +1,7 @@
 // What a debugger can ask the browser, a page script learns only by being there when it happens.
-import { closedRoots, type Win } from '../../page/dom';
-import { hookClosedRoots, hookListeners } from '../../page/hooks';
-import type { Handles } from '../../page/inferred';
+import { closedRoots, type Win } from '../../page/dom/tree';
+import { hookClosedRoots, hookListeners } from '../../page/main-world/hooks';
+import type { Handles } from '../../page/read/inferred';
 
 /** The elements that were given listeners while `watchPage` was on. */
 export const handles: Handles = { clicks: new WeakSet(), drops: new WeakSet() };

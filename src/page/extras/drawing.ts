@@ -1,4 +1,4 @@
-import { styleOf, type Win } from '../dom';
+import { styleOf, type Win } from '../dom/tree';
 
 const LONGEST_SIDE = 4000;
 /** Drawings are enlarged to this, so that their small print can be read. */

@@ -1,6 +1,6 @@
 // Page code for extraction and pictures. A document gets it only when a tool first needs it.
 import type { PageContext } from '../api';
-import { closedRoots } from '../dom';
+import { closedRoots } from '../dom/tree';
 import { layoutMethods } from './layout';
 import { pictureMethods } from './pictures';
 import { structureMethods } from './structure';

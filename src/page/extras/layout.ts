@@ -1,7 +1,7 @@
+import { ours, sleep } from '../act/settle';
 import type { PageContext } from '../api';
-import { ancestry, elementAt, elementOf, findAll, isField, isWithin, styleOf } from '../dom';
-import { type Box, boxOf, centre, fromFrame, intersection, viewportOf } from '../geometry';
-import { ours, sleep } from '../settle';
+import { type Box, boxOf, centre, fromFrame, intersection, viewportOf } from '../dom/geometry';
+import { ancestry, elementAt, elementOf, findAll, isField, isWithin, styleOf } from '../dom/tree';
 
 /** The browser works on several frames at once, and starts the last of these only when the first is on screen. */
 const FRAMES_UNDER_WAY = 4;

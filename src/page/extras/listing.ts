@@ -1,4 +1,4 @@
-import { isTag, styleOf } from '../dom';
+import { isTag, styleOf } from '../dom/tree';
 
 /** The source text in a table of numbered lines, as code hosts show a file. Undefined for any other element. */
 export function listingText(element: Element | undefined): string | undefined {

@@ -1,10 +1,10 @@
-import type { Child, Part } from '../../extract/tree';
+import type { Child, OutlineNode } from '../../snapshot/outline';
 import type { PageContext } from '../api';
-import { childrenOf, isElement, isField, isIgnored, isTag, isText } from '../dom';
-import { isCodeEditor } from '../editors';
-import { GLYPHS } from '../generated';
-import { addressOf } from '../images';
-import { UNSEEN } from '../walk';
+import { childrenOf, isElement, isField, isIgnored, isTag, isText } from '../dom/tree';
+import { isCodeEditor } from '../editors/editors';
+import { GLYPHS } from '../read/generated';
+import { addressOf } from '../read/images';
+import { UNSEEN } from '../read/walk';
 import { listingText } from './listing';
 
 const KEPT =
@@ -17,7 +17,7 @@ const DEEPEST = 300;
 export class Outline {
   /** By the id of their part. */
   readonly elements: HTMLElement[] = [];
-  readonly root: Part | undefined;
+  readonly root: OutlineNode | undefined;
   /** The limit that was reached, in words. */
   cut: string | undefined;
   private characters = 0;
@@ -29,14 +29,14 @@ export class Outline {
     this.root = this.element(root, 0, 'auto');
   }
 
-  private element(element: HTMLElement, depth: number, outerCursor: string): Part | undefined {
+  private element(element: HTMLElement, depth: number, outerCursor: string): OutlineNode | undefined {
     const tag = element.localName;
     if (UNSEEN.has(tag) || isIgnored(element) || this.isPastLimit(depth)) return undefined;
     const style = this.context.win.getComputedStyle(element);
     const { display, cursor } = style;
     if (display === 'none') return undefined;
     const { x, y, width, height } = element.getBoundingClientRect();
-    const part: Part = {
+    const part: OutlineNode = {
       id: this.elements.push(element) - 1,
       tag,
       attributes: style.visibility === 'visible' ? attributesOf(element) : {},
@@ -97,7 +97,7 @@ export class Outline {
 }
 
 /** Neighbours in a line may have a margin between them and no white space. */
-function standsApart(before: Child | undefined, { inline, box }: Part): boolean {
+function standsApart(before: Child | undefined, { inline, box }: OutlineNode): boolean {
   if (!inline || typeof before !== 'object' || !before.inline || !before.box.width || !box.width) return false;
   return Math.max(box.x - before.box.x - before.box.width, before.box.x - box.x - box.width) > 2;
 }
@@ -107,8 +107,8 @@ export function paneOf(element: Element): Element {
   return (element.localName === 'html' && element.ownerDocument.scrollingElement) || element;
 }
 
-function attributesOf(element: HTMLElement): Part['attributes'] {
-  const attributes: Part['attributes'] = {};
+function attributesOf(element: HTMLElement): OutlineNode['attributes'] {
+  const attributes: OutlineNode['attributes'] = {};
   for (const { name, value } of element.attributes) if (KEPT.test(name)) attributes[name] = value;
   if (isTag(element, 'a') && /^(https?|file|mailto|tel):/.test(element.href)) {
     const [page, place] = element.href.split('#');

@@ -1,8 +1,8 @@
 import { shorten, squeeze } from '../../snapshot/format';
+import { sleep } from '../act/settle';
 import type { PageContext } from '../api';
-import { ancestry, elementOf, findAll, isIgnored, isTag, styleOf } from '../dom';
-import { addressIn, altOf, isPictureSized, lazyAddressOf } from '../images';
-import { sleep } from '../settle';
+import { ancestry, elementOf, findAll, isIgnored, isTag, styleOf } from '../dom/tree';
+import { addressIn, altOf, isPictureSized, lazyAddressOf } from '../read/images';
 import { drawToDataUrl, loadImage, svgToImage } from './drawing';
 
 export interface Opened {

@@ -1,8 +1,8 @@
-import type { Part } from '../../extract/tree';
+import type { OutlineNode } from '../../snapshot/outline';
 import type { PageContext } from '../api';
-import { ancestry, closest, elementOf, isField, isTag } from '../dom';
-import { codeEditorOf, richText } from '../editors';
-import type { Point } from '../geometry';
+import type { Point } from '../dom/geometry';
+import { ancestry, closest, elementOf, isField, isTag } from '../dom/tree';
+import { codeEditorOf, richText } from '../editors/editors';
 import { listingText } from './listing';
 import { Outline, paneOf } from './outline';
 
@@ -10,7 +10,7 @@ export interface Reading {
   title: string;
   url: string;
   /** Missing if nothing is drawn. */
-  root: Part | undefined;
+  root: OutlineNode | undefined;
   /** The id of the part that the UID stands for. */
   focus: number | undefined;
   /** The limit that was reached, in words. */

@@ -1,4 +1,4 @@
-import type { Win } from '../dom';
+import type { Win } from '../dom/tree';
 
 /** The element that has captured the pointer during one press. */
 export interface Capture {

@@ -1,4 +1,4 @@
-import { ancestry, type Win } from '../dom';
+import { ancestry, type Win } from '../dom/tree';
 
 /** A drag by the HTML drag-and-drop events, which a browser starts only for a real mouse. */
 export class NativeDrag {

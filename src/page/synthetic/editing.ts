@@ -1,4 +1,4 @@
-import { isTextField, type Win } from '../dom';
+import { isTextField, type Win } from '../dom/tree';
 import { LIKE_REAL } from './events';
 import type { Focus } from './focus';
 

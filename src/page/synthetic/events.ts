@@ -1,4 +1,4 @@
-import type { Win } from '../dom';
+import type { Win } from '../dom/tree';
 
 /** How the events that a person causes travel. */
 export const LIKE_REAL = { bubbles: true, cancelable: true, composed: true } as const;

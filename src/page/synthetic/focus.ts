@@ -1,5 +1,5 @@
-import { activeElement, ancestry, type Field, isIgnored, isRendered, shadowOf, type Win } from '../dom';
-import { commit } from '../fields';
+import { commit } from '../act/fields';
+import { activeElement, ancestry, type Field, isIgnored, isRendered, shadowOf, type Win } from '../dom/tree';
 import { fires } from './events';
 
 const FOCUSABLE =

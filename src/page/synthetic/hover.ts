@@ -1,4 +1,4 @@
-import { isRendered, windowOf } from '../dom';
+import { isRendered, windowOf } from '../dom/tree';
 
 /**
  * Whether a real pointer on `target` would show something that is hidden now, by a `:hover` rule, which no script can

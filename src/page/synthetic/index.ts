@@ -1,6 +1,6 @@
-import type { Win } from '../dom';
-import type { Point } from '../geometry';
-import type { KeyStroke } from '../keys';
+import type { KeyStroke } from '../act/keys';
+import type { Point } from '../dom/geometry';
+import type { Win } from '../dom/tree';
 import { Editing } from './editing';
 import { Focus } from './focus';
 import { Keyboard } from './keyboard';

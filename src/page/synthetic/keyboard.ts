@@ -1,5 +1,5 @@
-import { isTextField, type Win } from '../dom';
-import type { KeyStroke } from '../keys';
+import type { KeyStroke } from '../act/keys';
+import { isTextField, type Win } from '../dom/tree';
 import { type Editing, type InputType, isEditable } from './editing';
 import { announceValue, LIKE_REAL } from './events';
 import { type Focus, radiosWith } from './focus';

@@ -1,5 +1,5 @@
-import { ancestry, elementAt, type Win } from '../dom';
-import type { Point } from '../geometry';
+import type { Point } from '../dom/geometry';
+import { ancestry, elementAt, type Win } from '../dom/tree';
 import { type Capture, emulateCapture } from './capture';
 import { NativeDrag } from './drag';
 import { LIKE_REAL } from './events';

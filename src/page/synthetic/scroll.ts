@@ -1,4 +1,4 @@
-import { ancestry, type Win } from '../dom';
+import { ancestry, type Win } from '../dom/tree';
 
 /** Scrolls the nearest pane round `target` that can move that way, as the wheel and the paging keys do. */
 export function scrollFrom(view: Win, target: Element, distance: (paneHeight: number) => number): void {

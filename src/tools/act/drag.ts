@@ -1,6 +1,6 @@
 import type { Spot } from '../../drivers/types';
-import { messageOf, PagehandError } from '../../errors';
-import type { Point } from '../../page/geometry';
+import type { Point } from '../../page/dom/geometry';
+import { messageOf, PagehandError } from '../../utils/errors';
 import { locate, pointAt, pointOf, spotInShot } from './pointer';
 import { checkTransfer } from './secret-input';
 import { refuse, type Step } from './step';

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { codeOf, hasCode, messageOf, PagehandError } from '../../errors';
+import { describeEvent, report } from '../../session/report';
 import { estimateTokens } from '../../snapshot/tokens';
-import { describeNews, report } from '../report';
+import { codeOf, hasCode, messageOf, PagehandError } from '../../utils/errors';
 import { defineTool, type ToolContext } from '../tool';
 import { type Action, action } from './action';
 import { drag } from './drag';
@@ -54,10 +54,10 @@ export const act = defineTool({
     let last: Performed = { outcome: '', quiet: true };
     let moved = false;
     for (const [applied, each] of actions.entries()) {
-      const news = applied ? await session.browser.takeNews() : [];
+      const news = applied ? await session.browser.takeEvents() : [];
       moved ||= news.some(({ type }) => type === 'opened' || type === 'closed');
       last = await perform(each, context);
-      said.push(...news.map(describeNews), last.outcome);
+      said.push(...news.map(describeEvent), last.outcome);
       if (!last.failure) continue;
       if (actions.length > 1)
         said.push(`Applied ${applied} of ${actions.length} actions; none after the failure was tried.`);

@@ -1,7 +1,7 @@
 import type { Frame } from '../../drivers/types';
-import { PagehandError } from '../../errors';
-import { parseKey, strokeFor } from '../../page/keys';
+import { parseKey, strokeFor } from '../../page/act/keys';
 import { quote } from '../../snapshot/format';
+import { PagehandError } from '../../utils/errors';
 import { clickOn, locate } from './pointer';
 import { checkKey } from './secret-input';
 import { DISABLED, type Handle, refuse, type Step } from './step';

@@ -1,10 +1,10 @@
 import type { Frame, Spot } from '../../drivers/types';
-import { PagehandError } from '../../errors';
-import type { Aim } from '../../page/api-actions';
-import type { Point } from '../../page/geometry';
+import type { ClickPoint } from '../../page/act/methods';
+import type { Point } from '../../page/dom/geometry';
+import { PagehandError } from '../../utils/errors';
 import { DISABLED, type Handle, refuse, type Step } from './step';
 
-export interface Aiming {
+export interface PointOptions {
   at?: Point | undefined;
   passive?: boolean | undefined;
 }
@@ -32,28 +32,32 @@ export function pointOf({ action: { at } }: Step): Point | undefined {
 export async function locate(
   step: Step,
   { frame, uid }: Handle,
-  aiming: Aiming = {},
+  options: PointOptions = {},
 ): Promise<Spot & { scrolled: boolean }> {
   for (const deadline = Date.now() + PATIENCE; ; ) {
     let where = frame;
-    let aim = await frame.call('aim', uid, aiming);
-    const local = aim.point;
-    let scrolled = Boolean(aim.scrolled);
-    while (aim.point && where.owner) {
+    let found = await frame.call('findClickPoint', uid, options);
+    const local = found.point;
+    let scrolled = Boolean(found.scrolled);
+    while (found.point && where.owner) {
       const { frame: parent, token } = where.owner;
       where = parent;
-      aim = await parent.call('aimThrough', token, aim.point);
-      scrolled ||= Boolean(aim.scrolled);
+      found = await parent.call('findPointThrough', token, found.point);
+      scrolled ||= Boolean(found.scrolled);
     }
-    if (local && aim.point) return { frame, local, top: aim.point, scrolled };
-    const passing = aim.obstacle === 'covered' || aim.obstacle === 'untouchable';
-    if (!passing || Date.now() > deadline) return explain(step, where, aim);
+    if (local && found.point) return { frame, local, top: found.point, scrolled };
+    const passing = found.obstacle === 'covered' || found.obstacle === 'untouchable';
+    if (!passing || Date.now() > deadline) return explain(step, where, found);
     step.signal.throwIfAborted();
     await where.call('pause', 80);
   }
 }
 
-export async function explain({ session }: Step, frame: Frame, { obstacle = 'hidden', cover }: Aim): Promise<never> {
+export async function explain(
+  { session }: Step,
+  frame: Frame,
+  { obstacle = 'hidden', cover }: ClickPoint,
+): Promise<never> {
   if (cover) refuse(`it is covered by ${await session.describe(frame, cover, true)}. Close that first.`);
   return refuse(OBSTACLES[obstacle]);
 }
@@ -62,21 +66,21 @@ export async function explain({ session }: Step, frame: Frame, { obstacle = 'hid
 export async function pointAt(
   step: Step,
   handle: Handle,
-  aiming: Aiming,
+  options: PointOptions,
   press?: (spot: Spot) => Promise<void>,
 ): Promise<void> {
   const { frame, uid } = handle;
   const { input } = step.tab;
   for (let tries = 0; tries < MOST_TRIES; tries++) {
-    let spot = await locate(step, handle, aiming);
+    let spot = await locate(step, handle, options);
     step.signal.throwIfAborted();
     step.unsettled = true;
     await input.move(spot);
     // The move takes a frame, in which a moving element moves on.
-    if (tries > 0) spot = await locate(step, handle, aiming);
+    if (tries > 0) spot = await locate(step, handle, options);
     const routed = input.real && frame.owner !== undefined && tries < MOST_TRIES / 2;
     if (
-      !(await frame.call('guard', uid, spot.local, { routed, anywhere: Boolean(aiming.at), press: Boolean(press) }))
+      !(await frame.call('guard', uid, spot.local, { routed, anywhere: Boolean(options.at), press: Boolean(press) }))
     ) {
       await frame.call('pause');
       continue;
@@ -90,11 +94,11 @@ export async function pointAt(
 export function clickOn(
   step: Step,
   handle: Handle,
-  aiming: Aiming = {},
+  options: PointOptions = {},
   button: 'left' | 'right' = 'left',
   count: 1 | 2 = 1,
 ): Promise<void> {
-  return pointAt(step, handle, aiming, (spot) => step.tab.input.click(spot, button, count));
+  return pointAt(step, handle, options, (spot) => step.tab.input.click(spot, button, count));
 }
 
 /** The spot for `at` when it is a point in the latest screenshot, and the name of what is there. */

@@ -1,7 +1,7 @@
 import type { Frame } from '../../drivers/types';
-import { PagehandError } from '../../errors';
+import type { ResolvedElement } from '../../session/session';
 import { quote } from '../../snapshot/format';
-import type { Target } from '../session';
+import { PagehandError } from '../../utils/errors';
 import { locate } from './pointer';
 import { refuse, type Step } from './step';
 
@@ -45,7 +45,7 @@ export async function scroll(step: Step): Promise<string> {
 }
 
 /** Editors and some virtual lists move their content themselves, on the wheel. Says whether this one did. */
-async function turnWheel(step: Step, target: Target, screens: number): Promise<boolean> {
+async function turnWheel(step: Step, target: ResolvedElement, screens: number): Promise<boolean> {
   const { frame } = target;
   const pane = await frame.call('wheelPane', target.uid);
   if (!pane) return false;

@@ -1,8 +1,8 @@
 // Puts secrets into fields, and keeps later actions from prising them out again.
 import type { Frame } from '../../drivers/types';
-import type { KeyStroke } from '../../page/keys';
-import { forbid } from '../rules/policy';
-import { Secrets } from '../rules/secrets';
+import type { KeyStroke } from '../../page/act/keys';
+import { forbid } from '../../policy/policy';
+import { Secrets } from '../../policy/secrets';
 import type { Field } from './special-fields';
 import type { Step } from './step';
 

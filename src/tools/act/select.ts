@@ -1,8 +1,8 @@
 import type { Frame } from '../../drivers/types';
-import type { Option } from '../../page/api-actions';
+import type { Option } from '../../page/act/methods';
+import type { ResolvedElement } from '../../session/session';
 import { escapeText, fence, quote, shorten, squeeze, unescapeText } from '../../snapshot/format';
 import { nearest } from '../../snapshot/search';
-import type { Target } from '../session';
 import { pressKey, typeText } from './keyboard';
 import { clickOn, explain } from './pointer';
 import { DISABLED, refuse, type Step } from './step';
@@ -20,7 +20,7 @@ export async function select(step: Step): Promise<string> {
   return selectOption(step, await step.target(), value);
 }
 
-export async function selectOption(step: Step, target: Target, value: string): Promise<string> {
+export async function selectOption(step: Step, target: ResolvedElement, value: string): Promise<string> {
   const { frame } = target;
   const field = await frame.call('field', target.uid);
   if (field.disabled) refuse(DISABLED);
@@ -64,9 +64,9 @@ async function selectNative(step: Step, frame: Frame, handle: number, wanted: st
     );
   if (option.disabled) refuse(`the option ${quote(option.label)} is disabled.`);
   // A select that a widget has replaced is out of sight, and still takes the value; one behind a dialog must not.
-  const aim = await frame.call('aim', handle);
-  if (aim.obstacle === 'replaced' || (aim.cover && (await frame.call('box', handle)).width > 4))
-    await explain(step, frame, aim);
+  const found = await frame.call('findClickPoint', handle);
+  if (found.obstacle === 'replaced' || (found.cover && (await frame.call('box', handle)).width > 4))
+    await explain(step, frame, found);
   await step.deliver(() => frame.call('chooseNative', handle, options.indexOf(option)));
   const now = await step.outcome(
     async () => (await frame.call('field', await step.follow({ frame, uid: handle }))).value,
@@ -76,7 +76,7 @@ async function selectNative(step: Step, frame: Frame, handle: number, wanted: st
   return option.label;
 }
 
-async function selectCustom(step: Step, target: Target, wanted: string): Promise<string> {
+async function selectCustom(step: Step, target: ResolvedElement, wanted: string): Promise<string> {
   const { frame } = target;
   const seen = new Set<string>();
   const look = async (): Promise<Option | undefined> => {

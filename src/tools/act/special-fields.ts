@@ -1,6 +1,6 @@
 // Fields that plain typing does not fill. Each function gives what there is to add to the outcome.
 import type { Frame } from '../../drivers/types';
-import type { FieldState } from '../../page/fields';
+import type { FieldState } from '../../page/act/fields';
 import { quote } from '../../snapshot/format';
 import { charactersOf, pressKey, typeText } from './keyboard';
 import { refuse, type Step } from './step';

@@ -1,8 +1,8 @@
 import type { Frame, Tab } from '../../drivers/types';
-import { hasCode, PagehandError } from '../../errors';
-import { within } from '../../waiting';
-import { type Session, type Target, unlessNavigated } from '../session';
-import { settle, stopWork } from '../settle';
+import { type ResolvedElement, type Session, unlessNavigated } from '../../session/session';
+import { settle, stopWork } from '../../session/settle';
+import { hasCode, PagehandError } from '../../utils/errors';
+import { within } from '../../utils/waiting';
 import type { Action } from './action';
 
 /** An element by its UID, or by the negative number under which its frame holds it. */
@@ -43,7 +43,7 @@ export class Step {
   ) {}
 
   /** The action's `uid`. What its frame starts from here on is the action's work. */
-  async target(): Promise<Target> {
+  async target(): Promise<ResolvedElement> {
     const { uid, do: verb } = this.action;
     if (uid === undefined) throw new PagehandError('input', `${verb} needs a "uid" from a snapshot or a search.`);
     // The user may take a while to answer, so the UID is checked after that.

@@ -1,5 +1,5 @@
-import { PagehandError } from '../../errors';
 import { quote } from '../../snapshot/format';
+import { PagehandError } from '../../utils/errors';
 import { clickOn, locate } from './pointer';
 import { DISABLED, refuse, type Step } from './step';
 

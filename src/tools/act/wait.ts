@@ -1,10 +1,10 @@
-import { hasCode, PagehandError } from '../../errors';
+import { originOf } from '../../policy/sites';
+import { Capture } from '../../session/capture';
+import { NAVIGATION_WAIT, settle } from '../../session/settle';
 import { quote } from '../../snapshot/format';
 import { holdsText } from '../../snapshot/search';
-import { abortable, delay } from '../../waiting';
-import { Capture } from '../capture';
-import { originOf } from '../rules/sites';
-import { NAVIGATION_WAIT, settle } from '../settle';
+import { hasCode, PagehandError } from '../../utils/errors';
+import { abortable, delay } from '../../utils/waiting';
 import { refuse, type Step } from './step';
 
 export async function wait(step: Step): Promise<string> {

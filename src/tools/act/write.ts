@@ -6,7 +6,7 @@ import { checkEditable, withSecrets } from './secret-input';
 import { selectOption } from './select';
 import { type Field, fillBoxes, setPicker, stepTo, type Write } from './special-fields';
 import { DISABLED, type Handle, refuse, type Step } from './step';
-import { judgeWrite, type Verdict } from './verdict';
+import { checkWrite, type WriteCheck } from './write-check';
 
 const OTHER_VERBS: Partial<Record<Field['kind'], string>> = {
   toggle: 'it holds no text. Use check or uncheck.',
@@ -43,7 +43,7 @@ export async function fill(step: Step): Promise<string> {
     else if (field.kind === 'rich') await replaceRich(write, value, passage);
     else await replaceText(write, wanted);
   });
-  return `Filled ${label}${await verify(write, target, entered, (now) => judgeWrite(field, wanted, now))}.`;
+  return `Filled ${label}${await verify(write, target, entered, (now) => checkWrite(field, wanted, now))}.`;
 }
 
 export async function type(step: Step): Promise<string> {
@@ -79,7 +79,7 @@ export async function type(step: Step): Promise<string> {
     }
   });
   if (!holdsText || (!field.multiline && value.includes('\n'))) return `Sent the keys to ${label}.`;
-  return `Typed into ${label}${await verify(write, target, entered, (now) => judgeWrite(field, value, now, true))}.`;
+  return `Typed into ${label}${await verify(write, target, entered, (now) => checkWrite(field, value, now, true))}.`;
 }
 
 function checkWritable({ kind, disabled, readOnly }: Field): void {
@@ -128,7 +128,7 @@ async function verify(
   { step, frame, field }: Write,
   target: Handle,
   entered: boolean,
-  judge: (now: string) => Verdict,
+  judge: (now: string) => WriteCheck,
 ): Promise<string> {
   const read = async (): Promise<string> =>
     (await frame.call('field', await step.follow({ frame, uid: field.handle }))).value;

@@ -1,23 +1,23 @@
 // Reads a document for extraction, scrolling through what draws only the rows in view.
 import type { Frame } from '../../drivers/types';
-import { PagehandError } from '../../errors';
 import { type Collection, findCollections } from '../../extract/choose';
-import { Harvest, panesOf, stitch, virtualPane } from '../../extract/harvest';
-import { best, findAll, type Part, pathTo, weightOf } from '../../extract/tree';
+import { panesOf, RowCollector, stitch, virtualPane } from '../../extract/collect';
+import type { Point } from '../../page/dom/geometry';
 import type { Extras } from '../../page/extras';
 import type { Reading } from '../../page/extras/structure';
-import type { Point } from '../../page/geometry';
+import { settle } from '../../session/settle';
+import { best, findAll, type OutlineNode, pathTo, weightOf } from '../../snapshot/outline';
+import { PagehandError } from '../../utils/errors';
 import { extra } from '../extras';
-import { settle } from '../settle';
 import type { ToolContext } from '../tool';
 
 export interface Page extends Omit<Reading, 'root'> {
   frame: Frame;
-  root: Part;
+  root: OutlineNode;
 }
 
 /** One call of `extract`. */
-export interface Job extends ToolContext {
+export interface Extraction extends ToolContext {
   /** When to stop and give what there is, in epoch ms. */
   deadline: number;
   /** What the reply must admit to. */
@@ -30,7 +30,7 @@ const STEP = 0.9;
 /** Secrets are masked here, before a format's escapes can disguise them or a file can take them. */
 async function readOutline(
   frame: Frame,
-  { session }: Job,
+  { session }: Extraction,
   what: Parameters<Extras['readOutline']>[0],
 ): Promise<Reading> {
   const reading = await extra(frame, 'readOutline', what);
@@ -41,19 +41,19 @@ async function readOutline(
   );
 }
 
-export async function readPage(frame: Frame, job: Job, uid?: number): Promise<Page> {
-  await job.session.policy.checkRead(frame);
+export async function readPage(frame: Frame, extraction: Extraction, uid?: number): Promise<Page> {
+  await extraction.session.policy.checkRead(frame);
   await frame.reveal?.();
-  const { root, ...reading } = await readOutline(frame, job, { uid });
+  const { root, ...reading } = await readOutline(frame, extraction, { uid });
   if (!root) throw new PagehandError('refused', 'The page shows nothing yet. Wait for it, or navigate.');
-  if (reading.cut) job.notes.add(`Not all was read: ${reading.cut}.`);
+  if (reading.cut) extraction.notes.add(`Not all was read: ${reading.cut}.`);
   return { ...reading, frame, root };
 }
 
 /** The document that holds the content, which in an application's shell is a large frame. */
-export async function readMainPage(frame: Frame, job: Job): Promise<Page> {
-  const page = await readPage(frame, job);
-  const area = ({ box }: Part) => box.width * box.height;
+export async function readMainPage(frame: Frame, extraction: Extraction): Promise<Page> {
+  const page = await readPage(frame, extraction);
+  const area = ({ box }: OutlineNode) => box.width * box.height;
   const largest = best(
     findAll(page.root, ({ tag }) => /^i?frame$/.test(tag)),
     area,
@@ -61,13 +61,13 @@ export async function readMainPage(frame: Frame, job: Job): Promise<Page> {
   const { viewport } = await extra(frame, 'metrics');
   if (!largest || area(largest) < (viewport.width * viewport.height) / 4) return page;
   const child = await frame.child(await extra(frame, 'framePart', largest.id));
-  const inner = typeof child === 'string' ? undefined : await readMainPage(child, job).catch(() => undefined);
-  if (typeof child === 'string') job.notes.add(`A large frame was not read: ${child.replace(/\.$/, '')}.`);
+  const inner = typeof child === 'string' ? undefined : await readMainPage(child, extraction).catch(() => undefined);
+  if (typeof child === 'string') extraction.notes.add(`A large frame was not read: ${child.replace(/\.$/, '')}.`);
   return inner && weightOf(inner.root) > weightOf(page.root) / 4 ? inner : page;
 }
 
 /** Scrolls a kept pane, and waits for what that starts. */
-export async function scrollTo(frame: Frame, pane: number, to: Partial<Point>, { session, signal }: Job) {
+export async function scrollTo(frame: Frame, pane: number, to: Partial<Point>, { session, signal }: Extraction) {
   signal.throwIfAborted();
   const since = Date.now();
   await frame.call('startWork');
@@ -78,7 +78,11 @@ export async function scrollTo(frame: Frame, pane: number, to: Partial<Point>, {
 }
 
 /** All of a virtual table or list, or undefined if the collection is whole as it is. The panes are put back. */
-export async function sweep({ frame, root }: Page, collection: Collection, job: Job): Promise<Collection | undefined> {
+export async function sweep(
+  { frame, root }: Page,
+  collection: Collection,
+  extraction: Extraction,
+): Promise<Collection | undefined> {
   const { holder, table } = collection;
   const drawn = new Set(
     table?.head.flatMap(({ cells }) => cells.map((cell, at) => cell && at)).filter((at) => at !== undefined),
@@ -95,39 +99,39 @@ export async function sweep({ frame, root }: Page, collection: Collection, job: 
   const header = table?.head[0] ? pathTo(root, table.head[0].part) : path;
   const common = path.findLast((part) => header.includes(part));
   const outermost = path.find((part) => part === down || part === across || part === common);
-  const keep = (part: Part | undefined) => extra(frame, 'keepPart', (part ?? holder).id);
+  const keep = (part: OutlineNode | undefined) => extra(frame, 'keepPart', (part ?? holder).id);
   const [within, vertical, horizontal] = [await keep(outermost), await keep(down), await keep(across)];
   const before = {
     y: (await extra(frame, 'scrollKept', vertical, {})).y,
     x: (await extra(frame, 'scrollKept', horizontal, {})).x,
   };
-  const finder = new Harvest(collection);
+  const finder = new RowCollector(collection);
   const views: Collection[] = [];
 
   /** Calls `look` at each stop from the start of a pane to its end. */
   const travel = async (pane: number, axis: 'x' | 'y', look: () => Promise<void>): Promise<void> => {
     for (let at = 0, last = -1; ; ) {
-      const scroll = await scrollTo(frame, pane, { [axis]: at }, job);
+      const scroll = await scrollTo(frame, pane, { [axis]: at }, extraction);
       if (scroll[axis] <= last) return;
       await look();
       last = scroll[axis];
       at = last + Math.max(20, STEP * (axis === 'x' ? scroll.width : scroll.height));
-      if (Date.now() < job.deadline) continue;
-      job.notes.add(
+      if (Date.now() < extraction.deadline) continue;
+      extraction.notes.add(
         'Time ran out before the end of the scrolling list, so rows are missing. Filter it, or use the command line.',
       );
       return;
     }
   };
   const look = async (): Promise<void> => {
-    const { root } = await readOutline(frame, job, { within });
+    const { root } = await readOutline(frame, extraction, { within });
     const view = root && finder.recognise(findCollections(root));
     if (view) views.push(view);
   };
   const lookAcross = across ? () => travel(horizontal, 'x', look) : look;
   await (down ? travel(vertical, 'y', lookAcross) : lookAcross());
   await extra(frame, 'scrollKept', horizontal, { x: before.x });
-  await scrollTo(frame, vertical, { y: before.y }, job);
+  await scrollTo(frame, vertical, { y: before.y }, extraction);
   const [first = collection, ...rest] = views;
   return stitch([first, ...rest]);
 }

@@ -1,14 +1,14 @@
 // Follows a Next control or an endless scroll.
 import type { Frame } from '../../drivers/types';
-import { messageOf } from '../../errors';
 import type { Collection } from '../../extract/choose';
-import { panesOf } from '../../extract/harvest';
+import { panesOf } from '../../extract/collect';
 import { findNext } from '../../extract/next';
-import { labelOf, type Part } from '../../extract/tree';
-import { delay } from '../../waiting';
+import { labelOf, type OutlineNode } from '../../snapshot/outline';
+import { messageOf } from '../../utils/errors';
+import { delay } from '../../utils/waiting';
 import { perform } from '../act';
 import { extra } from '../extras';
-import { type Job, type Page, readMainPage, readPage, scrollTo } from './page';
+import { type Extraction, type Page, readMainPage, readPage, scrollTo } from './page';
 
 /** What is being gathered over the pages. */
 export interface Gatherer {
@@ -34,7 +34,7 @@ export async function follow(
   gatherer: Gatherer,
   maxPages: number,
   label: string | undefined,
-  job: Job,
+  extraction: Extraction,
 ): Promise<Paged> {
   let pages = 1;
   const stop = (ending: string): Paged => ({ pages, ending });
@@ -45,11 +45,11 @@ export async function follow(
       if (next === 'disabled' || (!next && clicked)) return stop(END);
       const more = next ? 'There are more pages' : 'Scrolling may bring more';
       if (pages >= maxPages) return stop(`Stopped at maxPages. ${more}: call again to go on from here.`);
-      if (Date.now() > job.deadline) return stop(`Stopped for time. ${more}: call again to go on from here.`);
-      const failure = next ? await click(page.frame, next, job) : await scrollToEnd(page, place, job);
+      if (Date.now() > extraction.deadline) return stop(`Stopped for time. ${more}: call again to go on from here.`);
+      const failure = next ? await click(page.frame, next, extraction) : await scrollToEnd(page, place, extraction);
       if (failure) return stop(`Stopped before the end. ${failure}`);
       clicked = Boolean(next);
-      if (await awaitNews(gatherer, job)) continue;
+      if (await awaitNews(gatherer, extraction)) continue;
       if (next) return stop(await afterNothingNew(gatherer, label));
       return stop(
         pages > 1
@@ -59,7 +59,7 @@ export async function follow(
     }
   } catch (error) {
     // The pages that were read are still worth having.
-    job.signal.throwIfAborted();
+    extraction.signal.throwIfAborted();
     return stop(`Stopped before the end. ${messageOf(error)}`);
   }
 }
@@ -72,31 +72,36 @@ async function afterNothingNew({ page, place }: Gatherer, label: string | undefi
 }
 
 /** As the `act` tool would, under the same rules. Gives the reason if it failed. */
-async function click(frame: Frame, control: Part, job: Job): Promise<string | undefined> {
-  const { uid } = await job.session.allocate(frame, (next) =>
+async function click(frame: Frame, control: OutlineNode, extraction: Extraction): Promise<string | undefined> {
+  const { uid } = await extraction.session.allocate(frame, (next) =>
     extra(frame, 'pinPart', control.id, labelOf(control), next),
   );
-  const press = () => perform({ do: 'click', uid }, job);
+  const press = () => perform({ do: 'click', uid }, extraction);
   const { failure, outcome } = await (frame.tab.holdPage?.(press) ?? press());
   return failure && outcome;
 }
 
-async function scrollToEnd({ frame, root }: Page, place: Gatherer['place'], job: Job): Promise<undefined> {
+async function scrollToEnd(
+  { frame, root }: Page,
+  place: Gatherer['place'],
+  extraction: Extraction,
+): Promise<undefined> {
   const panes = panesOf(root, place);
-  for (const { id } of panes) await scrollTo(frame, await extra(frame, 'keepPart', id), { y: 1e9 }, job);
+  for (const { id } of panes) await scrollTo(frame, await extra(frame, 'keepPart', id), { y: 1e9 }, extraction);
 }
 
-async function awaitNews(gatherer: Gatherer, job: Job): Promise<boolean> {
+async function awaitNews(gatherer: Gatherer, extraction: Extraction): Promise<boolean> {
   for (const deadline = Date.now() + PATIENCE; ; await delay(PATIENCE / 5)) {
-    job.signal.throwIfAborted();
+    extraction.signal.throwIfAborted();
     const isLast = Date.now() > deadline;
     const { frame } = gatherer.page;
-    const tab = await job.session.tab();
+    const tab = await extraction.session.tab();
     const stays = !frame.gone && frame.tab === tab;
     const successor =
       frame.gone && frame.owner && !frame.owner.frame.gone && (await frame.owner.frame.child(frame.owner.token));
     const same = stays ? frame : typeof successor === 'object' && successor;
-    if (await gatherer.take(await (same ? readPage(same, job) : readMainPage(await tab.top(), job)))) return true;
+    if (await gatherer.take(await (same ? readPage(same, extraction) : readMainPage(await tab.top(), extraction))))
+      return true;
     if (isLast) return false;
   }
 }

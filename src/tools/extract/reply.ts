@@ -1,12 +1,13 @@
-import { messageOf } from '../../errors';
 import { rowsToMarkdown } from '../../extract/article';
 import { toCompact, toCsv, toJson } from '../../extract/formats';
 import type { Rows } from '../../extract/rows';
+import type { TextFile } from '../../session/session';
 import { attribute, escapeText, fence, shorten } from '../../snapshot/format';
 import { countFitting, estimateTokens } from '../../snapshot/tokens';
-import type { TextFile, ToolResult } from '../tool';
+import { messageOf } from '../../utils/errors';
+import type { ToolResult } from '../tool';
 import type { ExtractInput } from '.';
-import type { Job } from './page';
+import type { Extraction } from './page';
 import type { Paged } from './paging';
 
 export type Content = { rows: Rows } | { markdown: string } | { raw: string };
@@ -15,7 +16,7 @@ interface Circumstances {
   title: string;
   url: string;
   format: ExtractInput['format'];
-  job: Job;
+  extraction: Extraction;
   paged?: Paged | undefined;
 }
 
@@ -35,17 +36,17 @@ const SAMPLE = 1000;
 const LONGEST_ROW = 600;
 
 export async function reply(content: Content, circumstances: Circumstances): Promise<ToolResult> {
-  const { url, job, paged } = circumstances;
+  const { url, extraction, paged } = circumstances;
   const { what, extension, text, lines } = render(content, circumstances);
-  const file = { name: `${nameFor(job.session.policy.secrets.mask(url))}.${extension}`, text };
+  const file = { name: `${nameFor(extraction.session.policy.secrets.mask(url))}.${extension}`, text };
   const head = 'raw' in content ? 'raw' : `extract ${attribute('url', url, 300)}`;
   const from = paged && paged.pages > 1 ? ` from ${paged.pages} pages` : '';
   const moved = from ? 'The tab is on the last page read.' : '';
-  const said = [`Extracted ${what}${from}.`, paged?.ending, moved, ...job.notes].filter(Boolean).join(' ');
-  const room = job.budget - estimateTokens(`${said}\n${fence(head, [])}`);
+  const said = [`Extracted ${what}${from}.`, paged?.ending, moved, ...extraction.notes].filter(Boolean).join(' ');
+  const room = extraction.budget - estimateTokens(`${said}\n${fence(head, [])}`);
   if (countFitting(lines, room) === lines.length) return { text: `${said}\n${fence(head, lines)}`, file };
 
-  const { saved, words } = await save(file, job);
+  const { saved, words } = await save(file, extraction);
   const isRows = 'rows' in content;
   const short = isRows ? lines.slice(0, SAMPLE).map((line) => shorten(line, LONGEST_ROW)) : lines;
   const left = Math.min(room - RESERVE, saved && isRows ? SAMPLE : room);
@@ -56,7 +57,7 @@ export async function reply(content: Content, circumstances: Circumstances): Pro
   return { text: `${said}\n${fence(head, shown)}\nThat is only the start. ${words}`, file };
 }
 
-async function save(file: TextFile, { session }: Job): Promise<{ saved: boolean; words: string }> {
+async function save(file: TextFile, { session }: Extraction): Promise<{ saved: boolean; words: string }> {
   const narrow = 'To read on, use take_snapshot or search_page.';
   try {
     const place = await session.options.saveFile?.(file);

@@ -1,16 +1,16 @@
-import { PagehandError } from '../../errors';
 import { findArticle, toMarkdownText } from '../../extract/article';
 import { type Collection, findCollections } from '../../extract/choose';
-import { Harvest } from '../../extract/harvest';
+import { RowCollector } from '../../extract/collect';
 import { findNext } from '../../extract/next';
 import { chooseSubject } from '../../extract/subject';
-import { findAll, labelOf, type Part } from '../../extract/tree';
+import type { ResolvedElement } from '../../session/session';
 import { quote } from '../../snapshot/format';
+import { findAll, labelOf, type OutlineNode } from '../../snapshot/outline';
+import { PagehandError } from '../../utils/errors';
 import { extra } from '../extras';
-import type { Target } from '../session';
 import type { ToolContext, ToolResult } from '../tool';
 import type { ExtractInput } from '.';
-import { type Job, type Page, readMainPage, readPage, sweep } from './page';
+import { type Extraction, type Page, readMainPage, readPage, sweep } from './page';
 import { follow, type Gatherer } from './paging';
 import { type Content, reply } from './reply';
 
@@ -22,7 +22,7 @@ type Gathering = Gatherer & { content(): Content };
 
 export async function run({ uid, format, next, maxPages }: ExtractInput, context: ToolContext): Promise<ToolResult> {
   const { session, budget } = context;
-  const job: Job = {
+  const extraction: Extraction = {
     ...context,
     notes: new Set(),
     deadline: Number.isFinite(budget) ? Date.now() + LONGEST_CALL : budget,
@@ -30,15 +30,15 @@ export async function run({ uid, format, next, maxPages }: ExtractInput, context
   const target = uid === undefined ? undefined : await session.resolve(uid);
   const raw = target && (await extra(target.frame, 'rawText', target.uid));
   if (raw) {
-    if (!raw.whole) job.notes.add('The editor gives only the lines in view. Scroll it for the rest.');
+    if (!raw.whole) extraction.notes.add('The editor gives only the lines in view. Scroll it for the rest.');
     return reply(
       { raw: session.policy.secrets.mask(raw.text) },
-      { title: '', url: (await session.policy.placeOf(target.frame)).url, format, job },
+      { title: '', url: (await session.policy.placeOf(target.frame)).url, format, extraction },
     );
   }
 
-  const label = typeof next === 'number' ? await labelOfNext(await session.resolve(next), job) : undefined;
-  const page = await open(target, job);
+  const label = typeof next === 'number' ? await labelOfNext(await session.resolve(next), extraction) : undefined;
+  const page = await open(target, extraction);
   const wish = {
     focus: focusOf(page),
     isSection: target?.role === 'heading',
@@ -49,32 +49,34 @@ export async function run({ uid, format, next, maxPages }: ExtractInput, context
     throw new PagehandError('refused', 'Found no table or list here. Leave "format" out to get the text as Markdown.');
   }
   const gathering =
-    'article' in subject ? gatherText(page, subject.article) : await gatherRows(page, subject.collection, job);
-  const paged = (next ?? (maxPages ?? 1) > 1) ? await follow(gathering, maxPages ?? PAGES, label, job) : undefined;
+    'article' in subject ? gatherText(page, subject.article) : await gatherRows(page, subject.collection, extraction);
+  const paged =
+    (next ?? (maxPages ?? 1) > 1) ? await follow(gathering, maxPages ?? PAGES, label, extraction) : undefined;
   const control =
     !paged &&
     'collection' in subject &&
     subject.collection.holder !== page.root &&
     findNext(gathering.page.root, gathering.place);
-  if (control && control !== 'disabled') job.notes.add('A Next control may lead to more pages: "next" follows it.');
-  return reply(gathering.content(), { title: page.title, url: page.url, format, job, paged });
+  if (control && control !== 'disabled')
+    extraction.notes.add('A Next control may lead to more pages: "next" follows it.');
+  return reply(gathering.content(), { title: page.title, url: page.url, format, extraction, paged });
 }
 
-async function open(target: Target | undefined, job: Job): Promise<Page> {
-  if (!target) return readMainPage(await (await job.session.tab()).top(), job);
+async function open(target: ResolvedElement | undefined, extraction: Extraction): Promise<Page> {
+  if (!target) return readMainPage(await (await extraction.session.tab()).top(), extraction);
   const { frame, uid, role, label } = target;
-  if (role !== 'frame') return readPage(frame, job, uid);
+  if (role !== 'frame') return readPage(frame, extraction, uid);
   const child = await frame.child(await frame.call('frameToken', uid));
   if (typeof child === 'string') throw new PagehandError('refused', `${label} is out of reach: ${child}`);
-  return readMainPage(child, job);
+  return readMainPage(child, extraction);
 }
 
-function focusOf({ root, focus }: Page): Part | undefined {
+function focusOf({ root, focus }: Page): OutlineNode | undefined {
   return findAll(root, ({ id }) => id === focus)[0];
 }
 
-async function labelOfNext({ frame, uid, label }: Target, job: Job): Promise<string> {
-  const part = focusOf(await readPage(frame, job, uid));
+async function labelOfNext({ frame, uid, label }: ResolvedElement, extraction: Extraction): Promise<string> {
+  const part = focusOf(await readPage(frame, extraction, uid));
   const words = part && (labelOf(part) || part.attributes.class);
   if (words) return words;
   throw new PagehandError(
@@ -83,14 +85,14 @@ async function labelOfNext({ frame, uid, label }: Target, job: Job): Promise<str
   );
 }
 
-async function gatherRows(first: Page, collection: Collection, job: Job): Promise<Gathering> {
-  const harvest = new Harvest(collection);
-  const find = ({ root }: Page) => harvest.recognise(findCollections(root)) ?? harvest.recogniseLone(root);
+async function gatherRows(first: Page, collection: Collection, extraction: Extraction): Promise<Gathering> {
+  const collector = new RowCollector(collection);
+  const find = ({ root }: Page) => collector.recognise(findCollections(root)) ?? collector.recogniseLone(root);
   const add = async (page: Page, view: Collection): Promise<boolean> => {
-    const whole = await sweep(page, view, job);
-    const added = harvest.add(whole ?? view);
+    const whole = await sweep(page, view, extraction);
+    const added = collector.add(whole ?? view);
     // A sweep leaves the page with other readings, in which parts have other ids.
-    gathering.page = whole ? await readPage(page.frame, job) : page;
+    gathering.page = whole ? await readPage(page.frame, extraction) : page;
     gathering.place = (whole && find(gathering.page)) || view;
     return added > 0;
   };
@@ -102,8 +104,8 @@ async function gatherRows(first: Page, collection: Collection, job: Job): Promis
       return view ? add(page, view) : false;
     },
     content() {
-      const { rows, stated } = harvest;
-      if (stated > rows.rows.length) job.notes.add(`The page says that there are ${stated}.`);
+      const { rows, stated } = collector;
+      if (stated > rows.rows.length) extraction.notes.add(`The page says that there are ${stated}.`);
       return { rows };
     },
   };
@@ -111,11 +113,11 @@ async function gatherRows(first: Page, collection: Collection, job: Job): Promis
   return gathering;
 }
 
-function gatherText(first: Page, article: Part): Gathering {
+function gatherText(first: Page, article: OutlineNode): Gathering {
   let text = toMarkdownText(article);
   if (!text)
     throw new PagehandError('refused', 'Found no text, table or list here. Take a snapshot to see what there is.');
-  const placeIn = ({ root }: Page, { id }: Part) => ({
+  const placeIn = ({ root }: Page, { id }: OutlineNode) => ({
     holder: findAll(root, (part) => part.id === id)[0] ?? root,
     records: [],
   });

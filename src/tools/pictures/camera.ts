@@ -1,15 +1,15 @@
 // Photographs a part of a tab, without what must stay secret.
 import { toUint8Array } from 'js-base64';
 import type { Frame, Picture, Tab } from '../../drivers/types';
-import { PagehandError } from '../../errors';
-import { type Box, intersection } from '../../page/geometry';
+import { type Box, intersection } from '../../page/dom/geometry';
+import { checkPicture } from '../../session/checks';
+import type { Session } from '../../session/session';
+import { PagehandError } from '../../utils/errors';
+import { within } from '../../utils/waiting';
 import { MODEL_SIDE, OpenImage } from '../../vision/image';
 import { drawLabels, type Label } from '../../vision/labels';
-import { within } from '../../waiting';
 import type { Handle } from '../act/step';
 import { extra } from '../extras';
-import { checkPicture } from '../rules/checks';
-import type { Session } from '../session';
 
 const MOST_FRAMES = 60;
 const FRAME_WAIT = 3000;

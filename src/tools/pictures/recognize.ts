@@ -1,14 +1,14 @@
-import { PagehandError } from '../../errors';
+import { originOf } from '../../policy/sites';
+import { type Session, unlessNavigated } from '../../session/session';
 import { escapeText, fence, quote } from '../../snapshot/format';
 import { countFitting } from '../../snapshot/tokens';
+import { PagehandError } from '../../utils/errors';
+import { abortable } from '../../utils/waiting';
 import { download, looksPublic } from '../../vision/address';
 import type { ImageSource, Recognition } from '../../vision/types';
 import { Vision } from '../../vision/vision';
-import { abortable } from '../../waiting';
 import type { Handle } from '../act/step';
 import { extra } from '../extras';
-import { originOf } from '../rules/sites';
-import { type Session, unlessNavigated } from '../session';
 import type { ToolContext, ToolResult } from '../tool';
 import { framesIn, unlessTop } from './camera';
 import { clipOf, sourceOf } from './source';

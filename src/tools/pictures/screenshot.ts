@@ -1,13 +1,13 @@
 import { toUint8Array } from 'js-base64';
 import type { Frame } from '../../drivers/types';
+import type { Box } from '../../page/dom/geometry';
 import type { Metrics } from '../../page/extras/layout';
-import type { Box } from '../../page/geometry';
+import { Capture } from '../../session/capture';
+import type { Session } from '../../session/session';
 import { parseElements } from '../../snapshot/format';
 import { OpenImage } from '../../vision/image';
 import type { Label } from '../../vision/labels';
-import { Capture } from '../capture';
 import { extra } from '../extras';
-import type { Session } from '../session';
 import type { ToolContext, ToolResult } from '../tool';
 import { boxesOf, noCamera, photograph, present, unlessTop } from './camera';
 

@@ -1,8 +1,8 @@
 // Gets at a picture on a page: its bytes by the best way that the driver has, and its address if anyone may fetch it.
 import { toUint8Array } from 'js-base64';
 import type { Resource } from '../../drivers/types';
-import { hasCode, PagehandError } from '../../errors';
 import { quote } from '../../snapshot/format';
+import { hasCode, PagehandError } from '../../utils/errors';
 import { download, looksPublic } from '../../vision/address';
 import { needsPage } from '../../vision/image';
 import { checkPixelCount } from '../../vision/limits';

@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { rmSync } from 'node:fs';
 import { basename, resolve } from 'node:path';
-import { messageOf, PagehandError } from '../../../errors';
 import type { Flow } from '../../../flows/flow';
 import type { ReplayResult } from '../../../flows/replay';
+import { messageOf, PagehandError } from '../../../utils/errors';
 import { claim } from '../instance/socket';
 import { Journal, type Status } from './journal';
 import { Progress } from './progress';

@@ -1,11 +1,11 @@
 import { resolve } from 'node:path';
 import { cdpContexts } from '../../../drivers/cdp';
-import { PagehandError } from '../../../errors';
 import { replay } from '../../../flows/replay';
-import { browserOptions, type Engine } from '../../engine';
+import { browserOptions, type Engine } from '../../../node/engine';
+import { checkWritable, readText } from '../../../node/files';
+import { PagehandError } from '../../../utils/errors';
 import { interruption } from '../exit';
-import { checkWritable, readText } from '../replay/files';
-import type { Job } from '../replay/run';
+import type { ReplayRun } from '../replay/run';
 import { describeBatch, type Lane, runBatch } from './batch';
 import type { Status } from './journal';
 import { readRows } from './rows';
@@ -29,7 +29,7 @@ interface Browsers {
 }
 
 /** A new context for each row. */
-function contextsOf({ engine, openTools }: Job): Browsers {
+function contextsOf({ engine, openTools }: ReplayRun): Browsers {
   const contexts = cdpContexts(browserOptions(engine));
   return {
     take: () => openTools(contexts.open()),
@@ -39,13 +39,13 @@ function contextsOf({ engine, openTools }: Job): Browsers {
 }
 
 /** The browser's own context for every row, as only it has all of a login: a new one gets just the cookies. */
-function ownContextOf({ openTools }: Job): Browsers {
+function ownContextOf({ openTools }: ReplayRun): Browsers {
   const toolbox = openTools();
   return { take: () => toolbox, giveBack: async () => {}, close: () => toolbox.close() };
 }
 
 /** `replay --data`. Gives the exit code. */
-export async function replayRows(job: Job, data: string, flags: BatchFlags): Promise<number> {
+export async function replayRows(job: ReplayRun, data: string, flags: BatchFlags): Promise<number> {
   const { flow, options, engine } = job;
   const { concurrency = 1, retry = [], restart = false, ignoreColumn: ignore = [] } = flags;
   const advice = 'Save it as "CSV UTF-8", or name its encoding, as in --encoding windows-1252, gbk or utf-16le.';

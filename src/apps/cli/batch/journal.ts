@@ -1,6 +1,6 @@
 import { createHash } from 'node:crypto';
 import { appendFileSync, existsSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
-import { PagehandError } from '../../../errors';
+import { PagehandError } from '../../../utils/errors';
 import type { Row } from './rows';
 
 const VERSION = 1;
@@ -8,7 +8,7 @@ const VERSION = 1;
 /** `unknown` is a row that was under way when its run was killed: it may or may not have taken effect. */
 export type Status = 'done' | 'failed' | 'unknown';
 
-export interface Outcome {
+export interface RowResult {
   status: Status;
   message: string;
   url?: string;
@@ -24,7 +24,7 @@ interface Header {
 
 /** The record of what a batch has sent: one JSON value a line, of which the last for each row holds. */
 export class Journal {
-  private readonly outcomes = new Map<string, Outcome>();
+  private readonly outcomes = new Map<string, RowResult>();
   private readonly keys = new Map<Row, string>();
 
   constructor(
@@ -45,7 +45,7 @@ export class Journal {
     }
   }
 
-  outcome(row: Row): Outcome | undefined {
+  outcome(row: Row): RowResult | undefined {
     return this.outcomes.get(this.keys.get(row) ?? '');
   }
 
@@ -56,7 +56,7 @@ export class Journal {
   }
 
   /** On the disk when it returns. */
-  write(row: Row, outcome: Outcome): void {
+  write(row: Row, outcome: RowResult): void {
     const key = this.keys.get(row) ?? '';
     appendFileSync(this.path, `${JSON.stringify({ key, ...outcome })}\n`, { flush: true });
     this.outcomes.set(key, outcome);
@@ -78,7 +78,7 @@ export class Journal {
     }
     if (header.flow !== fresh.flow) throw this.refuse(`belongs to the flow ${header.flow}`);
     for (const [index, line] of rest.entries()) {
-      const { key, ...outcome } = this.parse<Outcome & { key: string }>(line, index + 2);
+      const { key, ...outcome } = this.parse<RowResult & { key: string }>(line, index + 2);
       this.outcomes.set(key, outcome);
     }
     truncateSync(this.path, whole.length);

@@ -1,8 +1,8 @@
 import { parse } from 'csv-parse/sync';
-import { messageOf, PagehandError } from '../../../errors';
 import { type Flow, variablesOf } from '../../../flows/flow';
 import { resolveVariables } from '../../../flows/replay';
 import type { Values } from '../../../flows/template';
+import { messageOf, PagehandError } from '../../../utils/errors';
 import { checkComplete } from '../replay/variables';
 
 export interface Row {

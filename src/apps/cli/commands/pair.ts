@@ -1,5 +1,5 @@
 import { Command } from 'commander';
-import type { PairFlags } from '../../bridge/pair';
+import type { PairFlags } from '../../../node/bridge/pair';
 import { wholeNumber } from '../numbers';
 
 export const pair = new Command('pair')
@@ -8,5 +8,5 @@ export const pair = new Command('pair')
   .option('--reset', 'make a new code, which ends the old pairing')
   .option('--no-wait', 'print the code and end')
   .action(async (flags: PairFlags) => {
-    process.exitCode = await (await import('../../bridge/pair')).pair(flags);
+    process.exitCode = await (await import('../../../node/bridge/pair')).pair(flags);
   });

@@ -1,6 +1,7 @@
 import { Command } from 'commander';
+import type { VisionFlags } from '../../../node/settings/vision';
 import { printable } from '../printable';
-import { addVisionFlags, type VisionFlags } from '../vision-flags';
+import { addVisionFlags } from '../vision-flags';
 
 export const recognize = addVisionFlags(
   new Command('recognize')
@@ -10,8 +11,8 @@ export const recognize = addVisionFlags(
     .option('--json', 'print {kind, text}'),
 ).action(async (image: string, flags: VisionFlags & { question?: string; json?: boolean }) => {
   const [{ recognizeImage }, { visionOptions }] = await Promise.all([
-    import('../../recognize'),
-    import('../../settings/vision'),
+    import('../../library/recognize'),
+    import('../../../node/settings/vision'),
   ]);
   const recognition = await recognizeImage(image, { ...visionOptions(flags), question: flags.question });
   if (flags.json) return console.log(JSON.stringify(recognition));

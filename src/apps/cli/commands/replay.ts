@@ -1,5 +1,5 @@
 import { Command, InvalidArgumentError, Option } from 'commander';
-import { PagehandError } from '../../../errors';
+import { PagehandError } from '../../../utils/errors';
 import { addEngineFlags } from '../engine-flags';
 import { examples } from '../help';
 import { addModelFlags } from '../model-flags';

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
-import { PagehandError } from '../../../errors';
+import { PagehandError } from '../../../utils/errors';
 import { addEngineFlags } from '../engine-flags';
 import { examples } from '../help';
 import { callInstance } from '../instance/client';

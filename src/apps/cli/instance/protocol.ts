@@ -1,7 +1,7 @@
 // One connection carries one request and its reply, each a line of JSON.
 import type { Socket } from 'node:net';
+import type { EngineOptions } from '../../../node/engine';
 import type { ToolResult } from '../../../tools/tool';
-import type { EngineOptions } from '../../engine';
 
 /** What an instance is started with. */
 export interface InstanceOptions extends EngineOptions {

@@ -5,10 +5,11 @@ import type { Socket } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../../package.json';
-import { failureOf } from '../../../errors';
-import { homePath } from '../../../home';
-import { oneAtATime } from '../../../waiting';
-import { type Engine, openEngine } from '../../engine';
+import type { Engine } from '../../../node/engine';
+import { openEngine } from '../../../node/open-engine';
+import { failureOf } from '../../../utils/errors';
+import { homePath } from '../../../utils/home';
+import { oneAtATime } from '../../../utils/waiting';
 import { interruption } from '../exit';
 import { budgetOf } from '../tools/specs';
 import {

@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { chmodSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { homePath } from '../../../home';
+import { homePath } from '../../../utils/home';
 
 const WINDOWS = process.platform === 'win32';
 

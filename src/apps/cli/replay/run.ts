@@ -3,15 +3,16 @@ import { parseFlow, replaceStep } from '../../../flows/file';
 import { type Flow, type Mend, startingAt } from '../../../flows/flow';
 import { describeMend } from '../../../flows/heal';
 import { type ReplayOptions, replay } from '../../../flows/replay';
+import { type Engine, openToolbox } from '../../../node/engine';
+import { readText, replaceFile } from '../../../node/files';
+import type { CommandOptions } from '../../../node/open-engine';
+import type { AgentFlags } from '../../../node/settings/agent';
 import { completeAddress } from '../../../tools/address';
-import { type CommandOptions, type Engine, openToolbox } from '../../engine';
-import type { AgentFlags } from '../../settings/agent';
 import type { BatchFlags } from '../batch/command';
 import { interruption } from '../exit';
 import { printable } from '../printable';
 import { firstAddressOf } from '../tools/input';
 import { printData } from '../tools/output';
-import { readText, replaceFile } from './files';
 import { checkComplete, givenVariables } from './variables';
 
 export interface ReplayFlags extends CommandOptions, AgentFlags, BatchFlags {
@@ -24,7 +25,7 @@ export interface ReplayFlags extends CommandOptions, AgentFlags, BatchFlags {
 }
 
 /** A flow, ready to run once or many times. */
-export interface Job {
+export interface ReplayRun {
   flow: Flow;
   path: string;
   options: ReplayOptions & Required<Pick<ReplayOptions, 'variables'>>;
@@ -40,9 +41,9 @@ export async function runReplay(path: string, flags: ReplayFlags): Promise<numbe
   const saved = parseFlow(read(), path);
   const flow = flags.url ? startingAt(saved, completeAddress(firstAddressOf(flags.url))) : saved;
   const heal = flags.heal ? (await import('./healer')).healer(flags) : undefined;
-  const bridge = flags.extension ? await import('../../bridge/tools') : undefined;
+  const bridge = flags.extension ? await import('../../../node/bridge/tools') : undefined;
   const added = flow.steps.length - saved.steps.length;
-  const job: Job = {
+  const job: ReplayRun = {
     flow,
     path,
     options: { variables: givenVariables(flow, flags.var), timeoutMs: flags.timeout * 1000, heal, whole: true },
@@ -67,7 +68,7 @@ export async function runReplay(path: string, flags: ReplayFlags): Promise<numbe
   return flags.data ? (await import('../batch/command')).replayRows(job, flags.data, flags) : replayOnce(job, flags);
 }
 
-async function replayOnce({ flow, options, openTools, keep }: Job, { json }: ReplayFlags): Promise<number> {
+async function replayOnce({ flow, options, openTools, keep }: ReplayRun, { json }: ReplayFlags): Promise<number> {
   checkComplete(flow, Object.keys(options.variables));
   const signal = interruption();
   const toolbox = openTools();

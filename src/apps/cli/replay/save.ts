@@ -1,7 +1,7 @@
-import { messageOf } from '../../../errors';
 import { type Recorder, stringifyFlow } from '../../../flows';
+import { replaceFile } from '../../../node/files';
+import { messageOf } from '../../../utils/errors';
 import { printable } from '../printable';
-import { replaceFile } from './files';
 import { environmentName } from './variables';
 
 /** Ends `run --save`. Gives whether there was a flow to write. */

@@ -1,6 +1,6 @@
-import { PagehandError } from '../../../errors';
 import { type Flow, variablesOf } from '../../../flows/flow';
 import type { Values } from '../../../flows/template';
+import { PagehandError } from '../../../utils/errors';
 
 export const environmentName = (variable: string): string =>
   `PAGEHAND_VAR_${variable.toUpperCase().replaceAll('-', '_')}`;

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createInterface } from 'node:readline/promises';
-import { PagehandError } from '../../../errors';
-import type { Rules } from '../../../tools/rules/types';
+import type { Rules } from '../../../policy/types';
+import { PagehandError } from '../../../utils/errors';
 import { printable } from '../printable';
 
 /** Gives the line that the user types; an empty one if their input ends. */

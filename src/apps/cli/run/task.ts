@@ -1,12 +1,12 @@
 import { createAgent } from '../../../agent/agent';
-import { PagehandError } from '../../../errors';
 import { flowRunner, Recorder } from '../../../flows';
-import { type CommandOptions, openEngine } from '../../engine';
-import { type AgentFlags, agentSettings } from '../../settings/agent';
-import { readJsonFile } from '../../settings/json-file';
+import { checkWritable } from '../../../node/files';
+import { type CommandOptions, openEngine } from '../../../node/open-engine';
+import { type AgentFlags, agentSettings } from '../../../node/settings/agent';
+import { readJsonFile } from '../../../node/settings/json-file';
+import { PagehandError } from '../../../utils/errors';
 import { exitCodeOf, interruption } from '../exit';
 import { printable } from '../printable';
-import { checkWritable } from '../replay/files';
 import { saveFlow } from '../replay/save';
 import { firstAddressOf } from '../tools/input';
 import { showProgress } from './progress';

@@ -1,6 +1,6 @@
 import { existsSync, statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
-import { PagehandError } from '../../../errors';
+import { PagehandError } from '../../../utils/errors';
 import type { CommandSpec } from './specs';
 
 export type Input = Record<string, unknown>;

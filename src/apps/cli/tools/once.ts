@@ -1,6 +1,6 @@
-import { PagehandError } from '../../../errors';
+import { type EngineOptions, openToolbox } from '../../../node/engine';
 import type { ToolResult } from '../../../tools/tool';
-import { type EngineOptions, openToolbox } from '../../engine';
+import { PagehandError } from '../../../utils/errors';
 import { interruption } from '../exit';
 import { budgetOf } from './specs';
 

@@ -1,9 +1,9 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import type { Picture } from '../../../drivers/types';
-import { messageOf, PagehandError } from '../../../errors';
-import { homePath } from '../../../home';
 import type { ToolResult } from '../../../tools/tool';
+import { messageOf, PagehandError } from '../../../utils/errors';
+import { homePath } from '../../../utils/home';
 import { exitCodeOf } from '../exit';
 import { printable } from '../printable';
 

@@ -1,7 +1,7 @@
 // What the user sends along with a message: a selection, an element, an image or a tab.
 import { outOfReach } from '../../../drivers/content-script/reach';
+import { Capture } from '../../../session/capture';
 import { escapeText, shorten, squeeze } from '../../../snapshot/format';
-import { Capture } from '../../../tools/capture';
 import type { Subject } from '../inbox';
 import type { PickerOrder } from '../picker';
 import type { Words } from '../ui/strings';

@@ -1,11 +1,11 @@
 import { createAgent } from '../../../agent/agent';
 import { readConversation } from '../../../agent/conversation';
 import type { Agent, AgentEvent, Conversation } from '../../../agent/types';
-import { messageOf, PagehandError } from '../../../errors';
 import { type Flow, flowRunner, Recorder } from '../../../flows';
 import { parseElements } from '../../../snapshot/format';
 import { addEvent, type Entry, entriesOf, type Question } from '../../../ui';
 import { saveToDownloads } from '../../../ui/save-file';
+import { messageOf, PagehandError } from '../../../utils/errors';
 import { runReplay } from '../../embed/replaying';
 import { approver, VERDICTS, type Verdict } from '../approval';
 import { deleteConversation, loadConversation, saveConversation } from '../storage/conversations';

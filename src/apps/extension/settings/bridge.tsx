@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { parseCode } from '../../bridge/pairing';
+import { parseCode } from '../../../bridge/pairing';
 import { type PageProps, Prose } from '../ui/mount';
 import { useBridge } from '../ui/use-bridge';
 import { AddForm, Field, Section } from './fields';

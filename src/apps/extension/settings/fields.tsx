@@ -1,6 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId, useState } from 'preact/hooks';
-import { messageOf } from '../../../errors';
+import { messageOf } from '../../../utils/errors';
 import { Failure, Prose } from '../ui/mount';
 
 export function Section(props: { title: string; hint?: string; children: ComponentChildren }): JSX.Element {

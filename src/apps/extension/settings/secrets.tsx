@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Secrets } from '../../../tools/rules/secrets';
+import { Secrets } from '../../../policy/secrets';
 import { IconButton } from '../../../ui';
 import type { PageProps } from '../ui/mount';
 import { AddForm, Field, Section } from './fields';

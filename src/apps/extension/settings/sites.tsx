@@ -1,5 +1,5 @@
 import type { JSX } from 'preact';
-import { Sites } from '../../../tools/rules/sites';
+import { Sites } from '../../../policy/sites';
 import { IconButton } from '../../../ui';
 import type { PageProps } from '../ui/mount';
 import { AddForm, Field, Section, Select } from './fields';

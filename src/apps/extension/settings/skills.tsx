@@ -1,8 +1,8 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { parseSkill } from '../../../agent/skills/parse';
-import { messageOf } from '../../../errors';
 import { IconButton } from '../../../ui';
+import { messageOf } from '../../../utils/errors';
 import { Failure, type PageProps } from '../ui/mount';
 import { Section } from './fields';
 

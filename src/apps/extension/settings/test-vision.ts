@@ -1,6 +1,6 @@
 import { resolveModel } from '../../../agent/models/resolve';
 import type { ModelConfig, ModelTest } from '../../../agent/types';
-import { messageOf } from '../../../errors';
+import { messageOf } from '../../../utils/errors';
 import { Vision } from '../../../vision/vision';
 
 /** Shows the model the extension's icon, as a model that answers text may still refuse pictures. */

@@ -1,7 +1,7 @@
 import { PRESETS, type ProviderId } from '../../../agent/models/presets';
 import type { ModelConfig, Skill } from '../../../agent/types';
-import type { Secret } from '../../../tools/rules/types';
-import type { Pairing } from '../../bridge/pairing';
+import type { Pairing } from '../../../bridge/pairing';
+import type { Secret } from '../../../policy/types';
 import { load, store, watch } from './versioned';
 
 export type Provider = ProviderId | 'custom';

@@ -1,4 +1,4 @@
-import { PagehandError } from '../../../errors';
+import { PagehandError } from '../../../utils/errors';
 
 /** Reads a stored value. One from a newer release is refused and left as it is. */
 export async function load<T extends { version: number }>(key: string, version: T['version']): Promise<T | undefined> {

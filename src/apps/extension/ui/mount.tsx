@@ -1,6 +1,6 @@
 import { type ComponentType, type JSX, render } from 'preact';
-import { messageOf } from '../../../errors';
 import { adoptStyles, type Language } from '../../../ui';
+import { messageOf } from '../../../utils/errors';
 import { readSettings, type Settings, updateSettings, watchSettings } from '../storage/settings';
 import common from './common.css?raw';
 import { languageIn, WORDS, type Words } from './strings';

@@ -1,8 +1,8 @@
 import * as engine from '/ocr/engine.js';
-import { PagehandError } from '../../../errors';
+import type { Peer } from '../../../bridge/peer';
+import type { Caller, ClientMethods, ExtensionMethods } from '../../../bridge/service';
 import type { CallOptions, ToolResult } from '../../../tools/tool';
-import type { Peer } from '../../bridge/peer';
-import type { Caller, ClientMethods, ExtensionMethods } from '../../bridge/service';
+import { PagehandError } from '../../../utils/errors';
 import { approver } from '../approval';
 import type { BridgeStatus } from '../status';
 import { readSettings, type Settings } from '../storage/settings';

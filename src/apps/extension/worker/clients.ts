@@ -1,6 +1,6 @@
-import { Peer } from '../../bridge/peer';
-import type { Envelope } from '../../bridge/protocol';
-import type { Caller, ClientMethods, ExtensionMethods } from '../../bridge/service';
+import { Peer } from '../../../bridge/peer';
+import type { Envelope } from '../../../bridge/protocol';
+import type { Caller, ClientMethods, ExtensionMethods } from '../../../bridge/service';
 import type { BridgeStatus } from '../status';
 import { Client, type ClientPeer } from './client';
 

@@ -1,7 +1,7 @@
-import { delay } from '../../../waiting';
-import { greet, Refused } from '../../bridge/handshake';
-import type { Pairing } from '../../bridge/pairing';
-import type { Envelope } from '../../bridge/protocol';
+import { greet, Refused } from '../../../bridge/handshake';
+import type { Pairing } from '../../../bridge/pairing';
+import type { Envelope } from '../../../bridge/protocol';
+import { delay } from '../../../utils/waiting';
 import type { LinkState } from '../status';
 
 const RETRY_MS = 1000;

@@ -1,6 +1,6 @@
 // The service worker: the bridge, the menus and clearing up. The side panel's agent does not depend on it.
-import type { Pairing } from '../../bridge/pairing';
-import { sweep } from '../browser/holds';
+import type { Pairing } from '../../../bridge/pairing';
+import { sweep } from '../../../drivers/extension/tab-locks';
 import type { LinkState, Order } from '../status';
 import { readSettings, watchSettings } from '../storage/settings';
 import { languageIn, WORDS, type Words } from '../ui/strings';

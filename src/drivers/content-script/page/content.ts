@@ -1,7 +1,7 @@
 // The content script. Each port is one client's engine in this document, with UIDs of its own.
 import { createPageApi } from '../../../page/api';
 import { dispatch } from '../../../page/dispatch';
-import { closedRoots } from '../../../page/dom';
+import { closedRoots } from '../../../page/dom/tree';
 import { type FromPage, PORT, type Request } from '../messages';
 import { driverMethods } from './methods';
 import { Witness } from './witness';

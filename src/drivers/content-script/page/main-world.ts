@@ -1,6 +1,6 @@
 // The entry that runs among the page's own scripts, to learn what a debugger would have been told.
-import { hookListeners } from '../../../page/hooks';
-import { serveMainWorld } from '../../../page/main-world-server';
+import { hookListeners } from '../../../page/main-world/hooks';
+import { serveMainWorld } from '../../../page/main-world/server';
 import { opensTab } from '../../dom/limits';
 import { FOUND, type Handle, REVEAL, tell } from './events';
 

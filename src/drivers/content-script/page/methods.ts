@@ -1,9 +1,9 @@
 import { toUint8Array } from 'js-base64';
-import { PagehandError } from '../../../errors';
 import type { PageApi } from '../../../page/api';
-import { elementAt } from '../../../page/dom';
-import type { Box, Point } from '../../../page/geometry';
-import { delay } from '../../../waiting';
+import type { Box, Point } from '../../../page/dom/geometry';
+import { elementAt } from '../../../page/dom/tree';
+import { PagehandError } from '../../../utils/errors';
+import { delay } from '../../../utils/waiting';
 import { wouldAskToStay } from '../../dom/limits';
 import type { FileData } from '../messages';
 import { FOUND, type Handle, REVEAL } from './events';

@@ -1,4 +1,4 @@
-import { isTag } from '../../../page/dom';
+import { isTag } from '../../../page/dom/tree';
 import { type NavigateEvent, opensTab, wouldAskToStay } from '../../dom/limits';
 import type { Happening } from '../messages';
 import { TELL } from './events';

@@ -1,0 +1,22 @@
+export { replaceOldSnapshots } from '../../agent/history/replace';
+export type {
+  AgentEvent,
+  Conversation,
+  CustomTool,
+  Ending,
+  HistoryEntry,
+  ModelConfig,
+  Skill,
+  TaskOptions,
+  TaskResult,
+  Usage,
+} from '../../agent/types';
+export { ensureBrowser } from '../../drivers/cdp/find-browser';
+export { loadSkills } from '../../node/settings/skills';
+export type { Rules, Secret } from '../../policy/types';
+export { parseElements, type SnapshotElement } from '../../snapshot/format';
+export type { ToolResult, ToolSpec, Tools } from '../../tools/tool';
+export { type ErrorCode, PagehandError } from '../../utils/errors';
+export type { Recognition, VisionModel, VisionOptions } from '../../vision/types';
+export { Pagehand, type PagehandOptions, type SnapshotOptions, type SnapshotResult } from './pagehand';
+export { recognizeImage } from './recognize';

@@ -1,0 +1,67 @@
+import { resolve } from 'node:path';
+import { type BrowserOptions, cdpBrowser } from '../drivers/cdp';
+import type { Browser } from '../drivers/types';
+import { fileToUpload } from '../policy/upload-folder';
+import type { Session } from '../session/session';
+import { Toolbox, type ToolboxOptions } from '../tools/toolbox';
+import { homePath } from '../utils/home';
+import { saveIn } from './save-file';
+import { type RuleSettings, rulesWith } from './settings/rules';
+import { type VisionFlags, visionOptions } from './settings/vision';
+
+/** How the command line and the library choose a browser and set up the tools over it. */
+export interface EngineOptions extends Omit<ToolboxOptions, 'resolveFile' | 'rules'>, VisionFlags {
+  /** The `http://` or `ws://` endpoint of a running browser. Without it Pagehand starts one. */
+  cdp?: string | undefined;
+  /** The address of a Selenium Grid or a chromedriver to take the browser from. */
+  grid?: string | undefined;
+  /** WebDriver capabilities to ask the Grid for. */
+  gridCapabilities?: Record<string, unknown> | undefined;
+  /** HTTP headers for the `cdp` endpoint or the Grid, such as a hosted browser's key. */
+  cdpHeaders?: Record<string, string> | undefined;
+  /** Show the window of the browser that Pagehand starts. */
+  headed?: boolean | undefined;
+  /** A folder in which that browser keeps its logins. */
+  profile?: string | undefined;
+  /** More flags for that browser. */
+  browserArgs?: string[] | undefined;
+  /** The folder that uploads may come from. The default is the working directory. */
+  files?: string | undefined;
+  /** What the user allows. These add to the rules in the config file. */
+  rules?: RuleSettings | undefined;
+  /** The folder that downloads and large extractions go to. */
+  downloads?: string | undefined;
+}
+
+/** A toolbox, or the bridge to one in the extension. Of the bridge's session only the local parts are real. */
+export interface Engine extends Pick<Toolbox, 'list' | 'call' | 'url' | 'mask' | 'close'> {
+  session: Pick<Session, 'nextUid' | 'options' | 'policy'>;
+}
+
+export function browserOptions(options: EngineOptions): BrowserOptions {
+  const {
+    cdp,
+    grid,
+    gridCapabilities: capabilities,
+    cdpHeaders: headers,
+    headed,
+    profile,
+    browserArgs: args,
+  } = options;
+  const downloads = options.downloads && resolve(options.downloads);
+  return { cdp, grid, capabilities, headers, headed, profile, args, downloads };
+}
+
+function openBrowser(options: EngineOptions): Browser {
+  return cdpBrowser(browserOptions(options));
+}
+
+export function openToolbox(options: EngineOptions = {}, browser = openBrowser(options)): Toolbox {
+  return new Toolbox(browser, {
+    vision: visionOptions(options),
+    saveFile: (file) => saveIn(options.downloads ?? homePath('downloads'), file),
+    ...options,
+    rules: rulesWith(options.rules),
+    resolveFile: (path) => fileToUpload(options.files, path),
+  });
+}

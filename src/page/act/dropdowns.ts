@@ -1,0 +1,164 @@
+// Finds a dropdown's options by what appears when it opens, so that it needs no knowledge of any library.
+import { squeeze } from '../../snapshot/format';
+import { boxOf } from '../dom/geometry';
+import {
+  activeElement,
+  ancestry,
+  closest,
+  descendants,
+  elementOf,
+  type Field,
+  findAll,
+  isDisabled,
+  isElement,
+  isField,
+  isText,
+  isTextField,
+  isWithin,
+  referenced,
+  styleOf,
+  type Win,
+} from '../dom/tree';
+import { scrolls } from '../read/inferred';
+import { textOf } from '../read/names';
+
+export interface Choice {
+  element: HTMLElement;
+  label: string;
+  /** Other texts that it goes by: its first line, its accessible name. */
+  aliases: string[];
+  disabled: boolean;
+  selected: boolean;
+  /** Its list takes several. */
+  several: boolean;
+  /** It is a menu's command, which leaves no value behind. */
+  command: boolean;
+}
+
+const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
+
+export class Dropdown {
+  private readonly before: Set<Node>;
+
+  /** Notes what shows now, before the dropdown opens. */
+  constructor(
+    private readonly win: Win,
+    private readonly control: HTMLElement,
+  ) {
+    this.before = new Set([...this.shownTexts(win.document.documentElement), ...this.shownFields()]);
+  }
+
+  choices(): Choice[] {
+    const lists = this.lists();
+    const owned = lists.flatMap((list) => findAll(list, OPTION)).filter(isShown);
+    if (owned.length) return owned.map(toChoice);
+    // A virtual list may keep its roles on a hidden copy, and draw the real options beside it.
+    const panes = lists
+      .filter((list) => list !== this.control)
+      .flatMap((list) => (isShown(list) ? list : (list.parentElement ?? [])));
+    const near = panes.filter((pane) => !isWithin(this.control, pane)).flatMap((pane) => this.shownTexts(pane));
+    const texts = near.length
+      ? near
+      : this.shownTexts(this.win.document.documentElement).filter((text) => !this.before.has(text));
+    const roled = new Set(texts.flatMap((text) => closest(text, OPTION) ?? []));
+    if (roled.size) return [...roled].map(toChoice);
+    const { y, height } = boxOf(this.control);
+    const outside = texts.filter(
+      (text) => boxOf(text).y >= y + height - 2 || boxOf(text).y + boxOf(text).height <= y + 2,
+    );
+    return [...new Set(outside.map(rowOf))].map(toChoice);
+  }
+
+  /** The pane that scrolls the options, if there is one. Virtual lists often hide their overflow and take the wheel. */
+  pane(): HTMLElement | undefined {
+    const [first] = this.choices();
+    const around = first
+      ? ancestry(first.element).filter((each) => !isWithin(this.control, each) || each === this.control)
+      : [];
+    return around.find((each) => {
+      const style = styleOf(each);
+      return scrolls(each, style) || (style.overflowY === 'hidden' && each.scrollHeight > each.clientHeight + 40);
+    });
+  }
+
+  /** The field that narrows the options: the control's own, or one that came with them. */
+  filter(): HTMLElement | undefined {
+    const frame = this.frame();
+    const active = activeElement(this.win.document);
+    const own = active && isTextField(active) && (isWithin(active, frame) || !this.before.has(active)) ? [active] : [];
+    const fresh = this.shownFields().filter((field) => !this.before.has(field) || field === this.control);
+    return [...own, ...fresh].find((field) => !field.readOnly);
+  }
+
+  private shownFields(): Field[] {
+    return findAll(this.win.document.documentElement, 'input').filter(
+      (field): field is Field => isTextField(field) && isShown(field),
+    );
+  }
+
+  /** The box that is drawn around the control. */
+  private frame(): HTMLElement {
+    const { height } = boxOf(this.control);
+    const fits = (each: HTMLElement): boolean =>
+      boxOf(each).height <= height * 2 + 48 &&
+      each.localName !== 'body' &&
+      findAll(each, '[role=combobox], select').filter(isShown).length < 2;
+    const around = ancestry(this.control).slice(1, 6);
+    const end = around.findIndex((each) => !fits(each));
+    return (end < 0 ? around : around.slice(0, end)).at(-1) ?? this.control;
+  }
+
+  /** What the closed control shows: its value and the text in its frame, apart from open options. */
+  shown(withValues: boolean): string | undefined {
+    if (!this.control.isConnected) return undefined;
+    const open = new Set(this.choices().map(({ element }) => element));
+    const frame = this.frame();
+    const texts = this.shownTexts(frame).filter((text) => !ancestry(text).some((each) => open.has(each)));
+    const values = [frame, ...findAll(frame, 'input')].map((each) => (withValues && isField(each) ? each.value : ''));
+    return squeeze([...texts.map(({ data }) => data), ...values].join(' '));
+  }
+
+  private lists(): HTMLElement[] {
+    const { control } = this;
+    const owners = [...ancestry(control).slice(0, 3), ...findAll(control, '[aria-controls], [aria-owns]')];
+    const lists = owners.flatMap((owner) => [...referenced(owner, 'aria-controls'), ...referenced(owner, 'aria-owns')]);
+    return [...new Set([...lists, control])];
+  }
+
+  private shownTexts(root: HTMLElement): Text[] {
+    return [...descendants(root)].filter(
+      (node): node is Text => isText(node) && node.data.trim() !== '' && isShown(node),
+    );
+  }
+}
+
+/** Drawn with some size, and not inside a box that is collapsed to nothing. */
+function isShown(node: Node): boolean {
+  const element = elementOf(node);
+  const { width, height } = boxOf(node);
+  if (width < 2 || height < 2 || styleOf(element).visibility !== 'visible') return false;
+  for (let each: HTMLElement | null = element, n = 0; each && n < 4; each = each.parentElement, n++) {
+    if (Math.min(each.offsetWidth, each.offsetHeight) < 2 && styleOf(each).overflow === 'hidden') return false;
+  }
+  return true;
+}
+
+/** The block that a text is in, so that an option whose match is highlighted stays whole. */
+function rowOf(text: Text): HTMLElement {
+  return ancestry(text).find((each) => !/^(inline|contents)$/.test(styleOf(each).display)) ?? elementOf(text);
+}
+
+function toChoice(element: HTMLElement): Choice {
+  const lines = [...descendants(element)].filter((node) => isElement(node) && !node.childElementCount).slice(0, 4);
+  const aliases = [element.getAttribute('aria-label') ?? '', ...lines.map((line) => squeeze(line.textContent ?? ''))];
+  const marked = closest(element, '[aria-selected], [aria-checked]');
+  return {
+    element,
+    label: textOf(element, false) || (aliases[0] as string),
+    aliases: aliases.filter(Boolean),
+    disabled: isDisabled(element) || styleOf(element).cursor === 'not-allowed',
+    several: Boolean(closest(element, '[aria-multiselectable=true], [role=menuitemcheckbox]')),
+    command: element.matches('[role=menuitem], a, button') || element.querySelector('a, button') !== null,
+    selected: marked?.matches('[aria-selected=true], [aria-checked=true]') ?? false,
+  };
+}

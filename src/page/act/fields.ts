@@ -1,0 +1,241 @@
+import escapeStringRegexp from 'escape-string-regexp';
+import { squeeze } from '../../snapshot/format';
+import {
+  activeElement,
+  ancestry,
+  closest,
+  descendants,
+  elementOf,
+  type Field,
+  findAll,
+  isDisabled,
+  isField,
+  isRendered,
+  isTag,
+  isText,
+  isTextField,
+  styleOf,
+  windowOf,
+} from '../dom/tree';
+import { codeEditorOf, type Editors, inputOf, richText } from '../editors/editors';
+import type { Privacy } from '../read/privacy';
+
+export type FieldKind =
+  | 'text'
+  | 'rich'
+  | 'code'
+  /** A date, range or colour input, whose value is set rather than typed. */
+  | 'picker'
+  | 'select'
+  | 'toggle'
+  | 'file'
+  /** An ARIA slider or spin button, which the arrow keys move. */
+  | 'stepper'
+  | 'other';
+
+export interface FieldState {
+  kind: FieldKind;
+  /** The input's type, or the role. */
+  type: string;
+  value: string;
+  /** The value must not be shown. */
+  secret: boolean;
+  disabled: boolean;
+  readOnly: boolean;
+  /** It takes several lines, or several files. */
+  multiline: boolean;
+  /** It only catches keys for a terminal or a canvas, and keeps no text. */
+  sink: boolean;
+  checked: boolean | 'mixed' | undefined;
+  /** Which values it takes, in words. */
+  limits: string;
+}
+
+const TOGGLE =
+  '[type=checkbox], [type=radio], [aria-checked], [aria-pressed], [role=checkbox], [role=switch], [role=radio]';
+const ENTRY = 'input:not([type=hidden]), textarea, select, [contenteditable]:not([contenteditable=false])';
+
+/** The element that holds the value, when the target is its label, its wrapper or a part of it. */
+export function fieldOf(node: Node): HTMLElement {
+  const element = elementOf(node);
+  const editor = codeEditorOf(element);
+  if (editor) return editor;
+  if (element.matches('input, textarea, select') || (element.matches('html, body') && !element.isContentEditable))
+    return element;
+  if (element.isContentEditable) return ancestry(element).findLast((each) => each.isContentEditable) ?? element;
+  if (element.matches(`${TOGGLE}, [role=slider]`)) return element;
+  const control = (closest(element, 'label') as HTMLLabelElement | undefined)?.control;
+  if (control) return control;
+  const inner = findAll(element, `${ENTRY}, ${TOGGLE}`).filter(
+    (each) => isRendered(each) || each.matches('[type=file]'),
+  );
+  return inner.length === 1 && !element.matches('form, dialog, main, [role$=dialog]')
+    ? (inner[0] as HTMLElement)
+    : element;
+}
+
+function kindOf(field: HTMLElement): FieldKind {
+  if (codeEditorOf(field)) return 'code';
+  if (isTextField(field)) return 'text';
+  if (isTag(field, 'select')) return 'select';
+  if (field.matches(TOGGLE)) return 'toggle';
+  if (isTag(field, 'input'))
+    return field.type === 'file' ? 'file' : /button|submit|reset|image/.test(field.type) ? 'other' : 'picker';
+  if (field.isContentEditable) return 'rich';
+  return field.hasAttribute('aria-valuenow') ? 'stepper' : 'other';
+}
+
+export function stateOf(field: HTMLElement, editors: Editors, privacy: Privacy): FieldState {
+  const kind = kindOf(field);
+  const input = (kind === 'code' ? inputOf(field) : field) as HTMLInputElement;
+  const aria =
+    field.getAttribute('aria-checked') ?? field.getAttribute('aria-pressed') ?? field.getAttribute('aria-selected');
+  const native =
+    isTag(field, 'input') && kind === 'toggle' ? (field.indeterminate ? 'mixed' : field.checked) : undefined;
+  const limits = ['min', 'max', 'step', 'maxlength', 'aria-valuemin', 'aria-valuemax'].filter((name) =>
+    field.hasAttribute(name),
+  );
+  return {
+    kind,
+    type: isField(field) ? field.type : (field.getAttribute('role') ?? ''),
+    value: readValue(field, kind, editors),
+    secret: privacy.isSecret(field),
+    disabled: isDisabled(input) || Boolean(closest(field, '[inert]')),
+    readOnly: (kind !== 'code' && input.readOnly === true) || input.getAttribute('aria-readonly') === 'true',
+    multiline: kind === 'file' ? input.multiple : kind !== 'text' || isTag(field, 'textarea'),
+    sink: isTag(field, 'textarea') && (field.offsetWidth < 12 || styleOf(field).opacity === '0'),
+    checked: native ?? (aria === 'mixed' ? aria : aria === null && kind !== 'toggle' ? undefined : aria === 'true'),
+    limits: limits
+      .map((name) => `${name.replace('aria-value', '')} ${Number.parseFloat(field.getAttribute(name) ?? '')}`)
+      .join(', '),
+  };
+}
+
+function readValue(field: HTMLElement, kind: FieldKind, editors: Editors): string {
+  if (kind === 'code') return editors.read(field, true).text;
+  if (kind === 'rich') return richText(field);
+  if (kind === 'stepper') return field.getAttribute('aria-valuenow') ?? '';
+  if (isTag(field, 'select')) return [...field.selectedOptions].map(({ label }) => squeeze(label)).join(', ');
+  return isField(field) ? field.value : '';
+}
+
+/** Gives the field the focus, and says whether it has it. */
+export function focus(field: HTMLElement): boolean {
+  const input = codeEditorOf(field) ? inputOf(field) : field;
+  if (!hasFocus(input)) (input.matches('html, body') ? windowOf(input) : input).focus();
+  return hasFocus(input);
+}
+
+export function hasFocus(element: HTMLElement): boolean {
+  const active = activeElement(element.ownerDocument);
+  // The body is a document's active element even while another frame has the focus.
+  if (!active || (active.localName === 'body' && !element.ownerDocument.hasFocus())) return false;
+  return ancestry(active).includes(element);
+}
+
+/** Selects all of a field, or one passage of a rich editor, or puts the caret at the end. False if the passage is not there. */
+export function selectIn(field: HTMLElement, what: 'all' | 'leftover' | 'end' | { passage: string }): boolean {
+  const selection = field.ownerDocument.getSelection() as Selection;
+  if (isField(field)) {
+    // A mask's own pattern is no leftover, and it has put the caret where typing starts.
+    if (what !== 'leftover' || /^[\p{L}\d.,]+$/u.test(field.value)) field.select();
+    if (what === 'end') {
+      if (field.selectionStart === null) selection.collapseToEnd();
+      else field.setSelectionRange(field.value.length, field.value.length);
+    }
+    return true;
+  }
+  const texts = [...descendants(field)].filter(isText);
+  if (typeof what === 'string') {
+    selection.selectAllChildren(field);
+    const last = texts.at(-1);
+    if (what === 'end' && last) selection.collapse(last, last.length);
+    else if (what === 'end') selection.collapseToEnd();
+    return true;
+  }
+  const source = escapeStringRegexp(what.passage).replace(/\s+/g, (space) => (space.includes('\n') ? '\\s*' : '\\s+'));
+  const match = new RegExp(source).exec(texts.map(({ data }) => data).join(''));
+  if (!match) return false;
+  const position = (offset: number, atEnd: boolean): [Text, number] => {
+    let left = offset;
+    let index = 0;
+    for (; left >= (texts[index] as Text).length + Number(atEnd); index++) left -= (texts[index] as Text).length;
+    return [texts[index] as Text, left];
+  };
+  selection.setBaseAndExtent(...position(match.index, false), ...position(match.index + match[0].length, true));
+  return true;
+}
+
+function announce(field: HTMLElement, ...types: string[]): void {
+  for (const type of types)
+    field.dispatchEvent(new (windowOf(field).Event)(type, { bubbles: true, composed: type === 'input' }));
+}
+
+/** Sets a value that cannot be typed. One that the input cannot hold changes nothing. */
+export function setValue(input: HTMLInputElement, value: string): boolean {
+  const trial = input.cloneNode() as HTMLInputElement;
+  trial.value = value;
+  const same =
+    input.type === 'range'
+      ? Number(trial.value) === Number(value)
+      : input.type !== 'color' || /^#[\da-f]{6}$/i.test(value);
+  if (!same || (value && !trial.value)) return false;
+  // React tracks the value on the element itself, so only the prototype's setter makes it notice a change.
+  Object.getOwnPropertyDescriptor(windowOf(input).HTMLInputElement.prototype, 'value')?.set?.call(input, value);
+  announce(input, 'input', 'change');
+  return true;
+}
+
+/** Sends the `change` that leaving the field would, without leaving it, which would close its suggestions. */
+export function commit(field: Field): void {
+  const win = windowOf(field);
+  const { value } = field;
+  announce(field, 'change');
+  // The browser sends its own on blur or Enter, and the page should hear of one edit once.
+  const repeat = new win.AbortController();
+  const options = { capture: true, signal: repeat.signal };
+  const root = field.getRootNode();
+  root.addEventListener('input', () => repeat.abort(), options);
+  root.addEventListener(
+    'change',
+    (event) => {
+      if (event.target === field && event.isTrusted && field.value === value) event.stopImmediatePropagation();
+      repeat.abort();
+    },
+    options,
+  );
+}
+
+/** The row of one-character boxes that starts at `field`, as for a one-time code; or nothing if it stands alone. */
+export function codeBoxes(field: HTMLElement): HTMLElement[] {
+  const isBox = (each: HTMLElement): boolean =>
+    isTag(each, 'input') &&
+    isTextField(each) &&
+    (each.maxLength === 1 || (each.offsetWidth < 72 && each.maxLength <= 2));
+  if (!isBox(field)) return [];
+  for (const wrapper of ancestry(field).slice(1, 6)) {
+    const inputs = findAll(wrapper, 'input').filter(isRendered);
+    const rest = inputs.slice(inputs.indexOf(field));
+    const end = rest.findIndex((each) => !isBox(each));
+    const boxes = end < 0 ? rest : rest.slice(0, end);
+    if (boxes.length >= 4) return boxes;
+  }
+  return [];
+}
+
+export function nativeOptions(select: HTMLSelectElement): { label: string; value: string; disabled: boolean }[] {
+  return [...select.options].map((option) => ({
+    label: squeeze(option.label),
+    value: option.value,
+    disabled: option.matches(':disabled'),
+  }));
+}
+
+/** In a select that takes several, the option is added to those chosen. */
+export function chooseNative(select: HTMLSelectElement, index: number): void {
+  const option = select.options[index];
+  select.focus();
+  if (!option || option.selected) return;
+  option.selected = true;
+  announce(select, 'input', 'change');
+}

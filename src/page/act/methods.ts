@@ -1,0 +1,163 @@
+import type { PageContext } from '../api';
+import type { Point } from '../dom/geometry';
+import { activeElement, elementAt, elementOf, type Field, isTag } from '../dom/tree';
+import { clipboard } from '../editors/editors';
+import { type Attempt, findClickPoint, findPointThrough, type Obstacle } from './click-point';
+import { type Choice, Dropdown } from './dropdowns';
+import {
+  chooseNative,
+  codeBoxes,
+  commit,
+  type FieldState,
+  fieldOf,
+  focus,
+  hasFocus,
+  nativeOptions,
+  selectIn,
+  setValue,
+  stateOf,
+} from './fields';
+import { HitTargetGuard } from './hit-target';
+import { type Scrolled, scroll, scrollPane, wheelPane } from './scroll';
+import { nextFrame, sleep } from './settle';
+
+export interface ClickPoint {
+  point?: Point | undefined;
+  obstacle?: Obstacle | 'replaced' | undefined;
+  /** A held number for what is in the way. */
+  cover?: number | undefined;
+  scrolled?: boolean | undefined;
+}
+
+export type Option = Omit<Choice, 'element'> & { handle: number };
+
+/** The page's half of every action. A `handle` is a UID, or a negative number for a node held during one action. */
+export function actionMethods({ win, registry, reader, editors, privacy, signal, node }: PageContext) {
+  const guard = new HitTargetGuard(win, signal);
+  const element = (handle: number): HTMLElement => elementOf(node(handle));
+  const toClickPoint = ({ cover, ...rest }: Attempt): ClickPoint => ({ ...rest, cover: cover && registry.hold(cover) });
+  const frameOr = (found: HTMLElement): { handle: number; frame?: number } => ({
+    handle: registry.hold(found),
+    ...((isTag(found, 'iframe') || found.localName === 'frame') && { frame: reader.tokenOf(found) }),
+  });
+  let dropdown: Dropdown | undefined;
+
+  return {
+    /** Waits for `ms`, or for one drawn frame. */
+    pause: (ms?: number): Promise<void> => (ms ? sleep(win, ms) : nextFrame(win)),
+
+    /** `passive` is for a pointer that only rests there, which a disabled element allows. */
+    async findClickPoint(
+      handle: number,
+      options: { at?: Point | undefined; passive?: boolean | undefined } = {},
+    ): Promise<ClickPoint> {
+      const entry = registry.entry(handle);
+      const attempt = await findClickPoint(
+        win,
+        { node: node(handle), passage: entry?.passage },
+        options.at,
+        options.passive ?? false,
+      );
+      // Scrolling a virtual list can put another record in the very same element.
+      return attempt.scrolled && entry && registry.staleness(entry) ? { obstacle: 'replaced' } : toClickPoint(attempt);
+    },
+    async findPointThrough(token: number, point: Point): Promise<ClickPoint> {
+      const frame = reader.frameOf(token);
+      return frame?.isConnected ? toClickPoint(await findPointThrough(win, frame, point)) : { obstacle: 'hidden' };
+    },
+    frameToken: (handle: number): number => reader.tokenOf(element(handle)),
+    holdFrame: (token: number): number => registry.hold(reader.frameOf(token) as HTMLElement),
+    /** Whether the pointer, now at `point`, is on the target. With `press`, a press that misses it is stopped. */
+    guard(handle: number, point: Point, how: { routed: boolean; anywhere: boolean; press: boolean }): boolean {
+      if (how.routed && !guard.heard(point)) return false;
+      const entry = registry.entry(handle);
+      if (entry && how.press) entry.touched = true;
+      const on = how.anywhere || guard.set(node(handle), point);
+      if (!how.press) guard.lift();
+      return on;
+    },
+    liftGuard: (): boolean => guard.lift(),
+    elementAt({ x, y }: Point): { handle: number; frame?: number } | null {
+      const hit = elementAt(win.document, x, y);
+      return hit && frameOr(hit);
+    },
+    /** A point of the document in viewport pixels, scrolled into view if it is not. */
+    showPoint({ x, y }: Point): Point {
+      const outside = (offset: number, size: number): number => (offset < 0 || offset >= size ? offset - size / 2 : 0);
+      win.scrollBy({
+        left: outside(x - win.scrollX, win.innerWidth),
+        top: outside(y - win.scrollY, win.innerHeight),
+        behavior: 'instant',
+      });
+      return { x: x - win.scrollX, y: y - win.scrollY };
+    },
+    /** Whether the last native drag ended with nothing taking the drop. */
+    dropRefused: (): boolean => guard.takeRefusedDrop(),
+    focused: () => frameOr(activeElement(win.document) ?? win.document.documentElement),
+
+    /** Notes that what happens next to this element, or with `edited` to its row's text, is our own doing. */
+    touch(handle: number, edited: boolean): void {
+      const entry = registry.entry(handle) ?? registry.entryOf(node(handle));
+      if (!entry) return;
+      entry.touched = true;
+      if (entry.record && edited) entry.record.edited = true;
+    },
+    /** The field that the target is, labels or wraps. */
+    field(handle: number): FieldState & { handle: number } {
+      const field = fieldOf(node(handle));
+      return { ...stateOf(field, editors, privacy), handle: field === node(handle) ? handle : registry.hold(field) };
+    },
+    /** Has snapshots mask the field's value from now on, and those of the code boxes that it belongs with. */
+    conceal(handle: number): void {
+      for (const field of [element(handle), ...codeBoxes(element(handle))]) privacy.conceal(field);
+    },
+    focus: (handle: number): boolean => focus(element(handle)),
+    hasFocus: (handle: number): boolean => hasFocus(element(handle)),
+    selectIn: (handle: number, what: Parameters<typeof selectIn>[1]): boolean => selectIn(element(handle), what),
+    setValue: (handle: number, value: string): boolean => setValue(element(handle) as HTMLInputElement, value),
+    commit: (handle: number): void => commit(element(handle) as Field),
+    codeBoxes: (handle: number): number[] => codeBoxes(element(handle)).map((box) => registry.hold(box)),
+    writeCode: (handle: number, text: string): void => editors.write(element(handle), text),
+    /** Offers text to a rich editor's paste handler, and says whether it took it. */
+    paste: (handle: number, text: string): boolean =>
+      clipboard(activeElement(win.document) ?? element(handle), 'paste', text).taken,
+
+    nativeOptions: (handle: number) => nativeOptions(element(handle) as HTMLSelectElement),
+    chooseNative: (handle: number, index: number): void => chooseNative(element(handle) as HTMLSelectElement, index),
+    /** Starts to watch a dropdown. The next methods speak of it. */
+    watchDropdown(handle: number): void {
+      dropdown = new Dropdown(win, element(handle));
+    },
+    options: (): Option[] =>
+      (dropdown?.choices() ?? []).map(({ element, ...rest }) => ({ ...rest, handle: registry.hold(element) })),
+    dropdownFilter(): number | null {
+      const filter = dropdown?.filter();
+      return filter ? registry.hold(filter) : null;
+    },
+    dropdownText: (withValues = true): string | null => dropdown?.shown(withValues) ?? null,
+    async scrollOptions(screens: number): Promise<boolean> {
+      const pane = dropdown?.pane();
+      const moved = pane ? scrollPane(pane, screens).moved : false;
+      if (moved) await nextFrame(win).then(() => nextFrame(win));
+      return moved;
+    },
+
+    scroll: (handle: number | null, screens: number): Scrolled =>
+      scroll(win, handle === null ? undefined : node(handle), screens),
+    wheelPane(handle: number): { handle: number; height: number } | null {
+      const pane = wheelPane(node(handle));
+      return pane ? { handle: registry.hold(pane), height: pane.clientHeight } : null;
+    },
+    /** Changes whenever what is drawn in or around the element moves. */
+    look(handle: number): string {
+      const found = registry.find(handle);
+      const parts = found ? [elementOf(found), ...elementOf(found).querySelectorAll('*')].slice(0, 300) : [];
+      return (
+        parts
+          .map((part) => part.getBoundingClientRect())
+          .map(({ x, y }) => `${Math.round(x + win.scrollX)} ${Math.round(y + win.scrollY)}`)
+          .join() + parts[0]?.textContent?.slice(0, 2000)
+      );
+    },
+  };
+}

@@ -1,0 +1,174 @@
+import type { Widget } from '../../snapshot/tree';
+import { ask } from '../dom/channel';
+import { activeElement, closest, isElement, isIgnored, isTag, isText, styleOf, windowOf } from '../dom/tree';
+import { ariaName } from '../read/names';
+import { statesOf } from '../read/widgets';
+
+const CODE_EDITOR = '.monaco-editor, .CodeMirror, .cm-editor, .ace_editor';
+const CODE_CLASS = /(^| )(monaco-editor|CodeMirror|cm-editor|ace_editor)( |$)/;
+const CODE_INPUT = '.cm-content, .native-edit-context, textarea, [contenteditable=true]';
+const DRAWN_LINES = '.view-line, .CodeMirror-line, .cm-line, .ace_line';
+
+export function isCodeEditor(element: Element): boolean {
+  return CODE_CLASS.test(element.getAttribute('class') ?? '') && element.querySelector(DRAWN_LINES) !== null;
+}
+
+export function codeEditorOf(node: Node): HTMLElement | undefined {
+  return closest(node, CODE_EDITOR);
+}
+
+/** The element that takes a code editor's keys. */
+export function inputOf(editor: HTMLElement): HTMLElement {
+  return editor.querySelector<HTMLElement>('textarea.inputarea') ?? editor.querySelector(CODE_INPUT) ?? editor;
+}
+
+export function isEditingHost(element: HTMLElement, tag: string): boolean {
+  const marked = element.hasAttribute('contenteditable') || tag === 'body';
+  return marked && element.isContentEditable && (tag === 'body' || !element.parentElement?.isContentEditable);
+}
+
+/** A rich editor's text, a line for each paragraph. `innerText` would put two between them. */
+export function richText(host: HTMLElement): string {
+  let text = '';
+  let open = false;
+  const endLine = (): void => {
+    if (open) text += '\n';
+    open = false;
+  };
+  const visit = (parent: HTMLElement): void => {
+    const keeps = styleOf(parent).whiteSpace.match(/^(pre|break)/);
+    for (const node of parent.childNodes) {
+      if (isText(node)) {
+        const data = keeps ? node.data : node.data.replace(/[ \t\n]+/g, ' ').replace(open ? /^$/ : /^ /, '');
+        text += data;
+        open ||= data !== '';
+      } else if (isTag(node, 'br')) {
+        text += '\n';
+        open = false;
+      } else if (isElement(node) && styleOf(node).display !== 'none' && !isIgnored(node)) {
+        const block = !/^(inline|contents)/.test(styleOf(node).display);
+        if (block) endLine();
+        visit(node);
+        if (block) endLine();
+      }
+    }
+  };
+  visit(host);
+  return text
+    .replace(/\n$/, '')
+    .replaceAll('\u00a0', ' ')
+    .replace(/[\u200b\ufeff]/g, '');
+}
+
+/** Reads and writes editors, which draw only the lines in view and rewrite what is typed into them. */
+export class Editors {
+  private readonly copied = new WeakMap<Element, { look: string; text: string }>();
+
+  codeWidget(editor: HTMLElement): Widget {
+    const input = inputOf(editor);
+    const { text, whole } = this.read(editor);
+    const states = ['code', ...statesOf(input, input.localName), ...(whole ? [] : ['partial'])];
+    return {
+      role: 'textbox',
+      states,
+      label: ariaName(input) || ariaName(editor),
+      shape: 'leaf',
+      value: text,
+      code: true,
+    };
+  }
+
+  richWidget(host: HTMLElement, role: string): Widget {
+    const widget: Widget = {
+      role: role === 'combobox' || role === 'searchbox' ? role : 'textbox',
+      states: statesOf(host, host.localName),
+      label: ariaName(host),
+      shape: 'region',
+    };
+    // A document with links, pictures or tables in it is read like any page.
+    if (host.querySelector('a[href], img[src], input, button, table, iframe')) return widget;
+    return { ...widget, shape: 'leaf', value: richText(host) };
+  }
+
+  read(editor: HTMLElement, fresh = false): { text: string; whole: boolean } {
+    const text = ask(editor, 'read') ?? this.copy(editor, fresh);
+    if (text !== undefined) return { text: text.replaceAll('\r\n', '\n'), whole: true };
+    return { text: drawnLines(editor).join('\n'), whole: false };
+  }
+
+  write(editor: HTMLElement, text: string): void {
+    if (ask(editor, `write ${text}`) !== undefined) return;
+    const input = inputOf(editor);
+    input.focus({ preventScroll: true });
+    shortcut(input, 'a');
+    clipboard(input, text ? 'paste' : 'cut', text);
+  }
+
+  /** Selects all and lets the editor's own copy handler fill a clipboard of ours. The user's is not touched. */
+  private copy(editor: HTMLElement, fresh: boolean): string | undefined {
+    const input = inputOf(editor);
+    const before = activeElement(editor.ownerDocument);
+    const look = `${editor.querySelector<HTMLElement>('.view-lines')?.style.height} ${drawnLines(editor).join('\n')}`;
+    const known = this.copied.get(editor);
+    if (!fresh && known?.look === look) return known.text;
+
+    // The page must not hear that the focus was borrowed, or it would close its menus.
+    const win = windowOf(editor);
+    const borrowed = new win.AbortController();
+    const hush = (event: Event): void => {
+      if (!event.composedPath().includes(editor)) event.stopImmediatePropagation();
+    };
+    for (const type of ['blur', 'focusout', 'focus', 'focusin']) {
+      win.addEventListener(type, hush, { capture: true, signal: borrowed.signal });
+    }
+    input.focus({ preventScroll: true });
+    const selected = shortcut(input, 'a');
+    const text = selected ? clipboard(input, 'copy').text : undefined;
+    // Monaco's "cursor undo" puts the selection back.
+    if (selected && editor.matches('.monaco-editor')) shortcut(input, 'u');
+    if (before !== input) {
+      input.blur();
+      before?.focus({ preventScroll: true });
+    }
+    borrowed.abort();
+    if (text === undefined) return undefined;
+    // With nothing to select, editors copy the caret's empty line.
+    const whole = drawnLines(editor).join('\n') === '' ? '' : text;
+    this.copied.set(editor, { look, text: whole });
+    return whole;
+  }
+}
+
+function drawnLines(editor: HTMLElement): string[] {
+  return [...editor.querySelectorAll<HTMLElement>(DRAWN_LINES)]
+    .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
+    .map((line) => (line.textContent ?? '').replaceAll('\u00a0', ' ').replaceAll('\u200b', ''));
+}
+
+/** Sends Control (or Command) with a letter, and says whether the editor took it. */
+function shortcut(input: HTMLElement, letter: string): boolean {
+  const win = windowOf(input);
+  const mac = /Mac|iP/.test(win.navigator.platform);
+  const upper = letter.toUpperCase();
+  const init = { key: letter, code: `Key${upper}`, keyCode: upper.charCodeAt(0), ctrlKey: !mac, metaKey: mac };
+  const send = (type: string): boolean =>
+    input.dispatchEvent(new win.KeyboardEvent(type, { ...init, bubbles: true, cancelable: true, composed: true }));
+  const taken = !send('keydown');
+  send('keyup');
+  return taken;
+}
+
+export function clipboard(
+  target: HTMLElement,
+  type: 'copy' | 'cut' | 'paste',
+  text = '',
+): { taken: boolean; text: string } {
+  const win = windowOf(target);
+  const clipboardData = new win.DataTransfer();
+  clipboardData.setData('text/plain', text);
+  const event = new win.ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
+  // Firefox gives the event a clipboard of its own.
+  event.clipboardData?.setData('text/plain', text);
+  const taken = !target.dispatchEvent(event);
+  return { taken, text: event.clipboardData?.getData('text/plain') ?? '' };
+}

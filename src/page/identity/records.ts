@@ -1,0 +1,212 @@
+// Decides whether a row still shows the same record. Lists reuse their elements, so a "Delete" button can stay
+// the same node while the order beside it becomes another.
+import { Changes } from '../dom/changes';
+import { isElement, isText, isTextField, parentOf, type Win } from '../dom/tree';
+
+/** One record as a row shows it. A row that comes to show another gets a new object. */
+export interface RowRecord {
+  pieces: string[];
+  key: string;
+  /** The row's place among its siblings, so that a running number is not taken for an id. */
+  place: number;
+  outer: RowRecord | undefined;
+  /** We wrote into the row, so its next change is ours. */
+  edited: boolean;
+}
+
+const MOST_PIECES = 8;
+const KEYS = ['data-id', 'data-key', 'data-row-key', 'row-id', 'id'];
+const TICKS =
+  /\d+(?::\d\d)+|\(\d+\+?\)|[\d.,]+\s*(?:%|(?:ms|s|m|h|d|secs?|seconds?|mins?|minutes?|hours?|days?)\b|秒|分|小时|天)/gi;
+
+/** A text without the numbers that count time or progress. */
+export function steady(text: string): string {
+  return text.replace(TICKS, '#');
+}
+
+export class Records {
+  private readonly known = new WeakMap<Element, RowRecord>();
+  private checked = new Map<Element, RowRecord | undefined>();
+  private places = new Map<Element, number>();
+
+  // Reading every row again would take a third of a snapshot's time, so what no mutation touched is kept.
+  private readonly changes: Changes;
+  private rows = new WeakMap<Node, boolean>();
+  private unchanged = new WeakSet<Node>();
+
+  constructor(
+    private readonly win: Win,
+    signal: AbortSignal,
+  ) {
+    this.changes = new Changes(
+      win,
+      { childList: true, characterData: true, attributeFilter: ['class', 'role', ...KEYS] },
+      signal,
+    );
+  }
+
+  /** The page may have changed since the last question. */
+  expire(): void {
+    this.checked = new Map();
+    this.places = new Map();
+    const changes = this.changes.take();
+    // What was out of the document could change unseen, so anything but a bare element counts as a change to all.
+    const unseen = changes?.some(({ addedNodes }) =>
+      [...addedNodes].some((node) => (node as Element).firstElementChild),
+    );
+    if (!changes || unseen) {
+      this.rows = new WeakMap();
+      this.unchanged = new WeakSet();
+      return;
+    }
+    for (const target of new Set(changes.map((change) => change.target))) this.touch(target as Element);
+  }
+
+  private touch(target: Element): void {
+    const { parentElement } = target;
+    // Whether something is a row depends on its class and its first child, and on its neighbours'.
+    for (const each of [...(target.children ?? []), target, target.previousElementSibling, target.nextElementSibling]) {
+      if (!each) continue;
+      this.rows.delete(each);
+      this.unchanged.delete(each);
+    }
+    for (let outer = parentElement; outer; outer = outer.parentElement) this.unchanged.delete(outer);
+  }
+
+  private isRow(element: Element): boolean {
+    let row = this.rows.get(element);
+    if (row === undefined) {
+      row = isRow(element);
+      if (this.isWatched(element)) this.rows.set(element, row);
+    }
+    return row;
+  }
+
+  private isWatched(element: Element): boolean {
+    return this.win.document.contains(element);
+  }
+
+  /** The record that an element belongs to now, if it is in a row or a card. */
+  of(element: Element | null): RowRecord | undefined {
+    if (!element) return undefined;
+    if (this.checked.has(element)) return this.checked.get(element);
+    const record = this.isRow(element) ? this.read(element) : this.of(element.parentElement ?? parentOf(element));
+    this.checked.set(element, record);
+    return record;
+  }
+
+  private read(row: Element): RowRecord {
+    const before = this.known.get(row);
+    const kept = before && this.unchanged.has(row) ? before : undefined;
+    const { pieces, live } = kept ? { pieces: kept.pieces, live: false } : piecesOf(row);
+    // A row with little to say, such as one item of a card's menu, belongs to the record around it.
+    const outer = pieces.length < 2 ? this.of(row.parentElement ?? parentOf(row)) : undefined;
+    if (kept && kept.outer === outer && !kept.edited) return kept;
+    if (!live && this.isWatched(row)) this.unchanged.add(row);
+    const now = { pieces, key: keyOf(row), place: this.placeOf(row), outer, edited: false };
+    if (before && before.outer === outer && before.key === now.key && (before.edited || isSame(before, now, row))) {
+      return Object.assign(before, now);
+    }
+    this.known.set(row, now);
+    return now;
+  }
+
+  private placeOf(row: Element): number {
+    if (!this.places.has(row)) {
+      let place = 0;
+      for (let next = row.parentNode?.firstElementChild; next; next = next.nextElementSibling)
+        this.places.set(next, ++place);
+    }
+    return this.places.get(row) ?? 0;
+  }
+}
+
+/** Whether a row that was drawn anew shows what an earlier one did. */
+export function isRedrawn(before: RowRecord | undefined, now: RowRecord | undefined): boolean {
+  if (!before || !now) return before === now;
+  const same = before.key === now.key && steady(before.pieces.join('\n')) === steady(now.pieces.join('\n'));
+  return (
+    (same || (before.key !== '' && before.key === now.key && before.pieces[0] === now.pieces[0])) &&
+    isRedrawn(before.outer, now.outer)
+  );
+}
+
+function isRow(element: Element): boolean {
+  const tag = element.localName;
+  if (tag === 'tr' || tag === 'li' || tag === 'article' || tag === 'dialog') return true;
+  if (tag === 'td' || tag === 'th' || tag === 'body' || tag === 'tbody') return false;
+  const role = element.getAttribute('role');
+  if (role) return /^(row|listitem|option|article|treeitem|dialog|alertdialog)$/.test(role);
+  const next = element.nextElementSibling;
+  const previous = element.previousElementSibling;
+  if (!isAlike(element, next) && !isAlike(element, previous)) return false;
+  if (element.childElementCount) return element.getElementsByTagName('*').length < 200;
+  // Two or three plain buttons are a toolbar, and "Play" that turns into "Pause" is the same button.
+  return [...(element.parentNode?.children ?? [])].slice(0, 12).filter((other) => isAlike(element, other)).length >= 4;
+}
+
+function isAlike(element: Element, other: Element | null): boolean {
+  if (other?.localName !== element.localName) return false;
+  return (
+    other.classList[0] === element.classList[0] &&
+    other.firstElementChild?.localName === element.firstElementChild?.localName
+  );
+}
+
+function keyOf(row: Element): string {
+  if (row.hasAttributes()) for (const name of KEYS) if (row.hasAttribute(name)) return row.getAttribute(name) as string;
+  return '';
+}
+
+/** A row's first texts, then the values of its fields. `live` ones can change with no mutation of the document. */
+function piecesOf(row: Element): { pieces: string[]; live: boolean } {
+  const pieces: string[] = [];
+  const values: string[] = [];
+  let live = false;
+  const visit = (parent: Node): void => {
+    for (let node = parent.firstChild; node && pieces.length < MOST_PIECES; node = node.nextSibling) {
+      if (isText(node)) {
+        const text = node.data.slice(0, 2000).trim();
+        if (text) pieces.push(text);
+      } else if (isElement(node)) {
+        const { localName: tag, shadowRoot } = node;
+        if (shadowRoot) {
+          live = true;
+          visit(shadowRoot);
+        }
+        if ((tag === 'input' || tag === 'textarea') && isTextField(node)) values.push(node.value);
+        else if (tag !== 'select' && tag !== 'style') visit(node);
+      }
+    }
+  };
+  visit(row);
+  return values.length ? { pieces: [...pieces, ...values.filter(Boolean)], live: true } : { pieces, live };
+}
+
+/** The first piece that told the row from its neighbours decides: the record is the same if that is still there. */
+function isSame(before: RowRecord, now: RowRecord, row: Element): boolean {
+  if (before.pieces.length === now.pieces.length && before.pieces.every((piece, n) => piece === now.pieces[n]))
+    return true;
+  const old = before.pieces.map(steady);
+  const present = now.pieces.map(steady);
+  if (present.every((piece) => old.includes(piece)) && present.length) return true;
+  const neighbours = neighboursOf(row).map((other) => piecesOf(other).pieces.map(steady));
+  let lost = false;
+  for (const piece of old) {
+    const isRunningNumber = Number(/^#?(\d+)\.?$/.exec(piece)?.[1]) === before.place;
+    const holders = neighbours.filter((pieces) => pieces.includes(piece)).length;
+    if (present.includes(piece)) {
+      if (!holders && !isRunningNumber && piece.length > 1) return true;
+    } else if (holders < 2 && !isRunningNumber) return false;
+    else lost = true;
+  }
+  return !lost;
+}
+
+function neighboursOf(row: Element): Element[] {
+  const neighbours: Element[] = [];
+  for (const way of ['previousElementSibling', 'nextElementSibling'] as const) {
+    for (let other = row[way], n = 0; other && n < 6; other = other[way], n++) neighbours.push(other);
+  }
+  return neighbours;
+}

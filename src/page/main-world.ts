@@ -1,4 +1,0 @@
-// The entry that drivers run among the page's own scripts.
-import { serveMainWorld } from './main-world-server';
-
-serveMainWorld(window);

@@ -1,0 +1,79 @@
+// Listeners and closed shadow roots cannot be listed by a script, only seen as they are made. Runs in the main world.
+import type { Win } from '../dom/tree';
+
+export type Handle = 'clicks' | 'drops';
+
+const CLICKS = 'click dblclick mousedown mouseup pointerdown pointerup contextmenu'.split(' ');
+
+/** What a listener for this event makes of its element. */
+export function handleOf(type: unknown): Handle | undefined {
+  return type === 'drop' ? 'drops' : CLICKS.includes(type as string) ? 'clicks' : undefined;
+}
+
+/** The attributes, and the properties, that hold such listeners. */
+const HANDLERS = [...CLICKS, 'drop'].map((type) => `on${type}`);
+
+/** From now on, tells of each element that is given such a listener. A proxy still looks native to scripts that check. */
+export function hookListeners(win: Win, note: (element: Element, handle: Handle) => void): void {
+  const { apply } = win.Reflect;
+  const { prototype } = win.EventTarget;
+  prototype.addEventListener = new win.Proxy(prototype.addEventListener, {
+    apply(original, target: Element | undefined, args) {
+      const handle = handleOf(args[0]);
+      if (handle && target?.nodeType === 1) note(target, handle);
+      return apply(original, target, args);
+    },
+  });
+  for (const owner of [win.HTMLElement.prototype, win.SVGElement.prototype]) {
+    for (const name of HANDLERS) {
+      const { set } = win.Object.getOwnPropertyDescriptor(owner, name) ?? {};
+      const noting = (original: (value: unknown) => void, target: Element, args: unknown[]): void => {
+        apply(original, target, args);
+        if (args[0]) note(target, name === 'ondrop' ? 'drops' : 'clicks');
+      };
+      if (set) win.Object.defineProperty(owner, name, { set: new win.Proxy(set, { apply: noting }) });
+    }
+  }
+}
+
+export function hookClosedRoots(win: Win, note: (root: ShadowRoot) => void): void {
+  const { apply } = win.Reflect;
+  const { prototype } = win.Element;
+  prototype.attachShadow = new win.Proxy(prototype.attachShadow, {
+    apply(original, host, args) {
+      const root: ShadowRoot = apply(original, host, args);
+      if (root.mode === 'closed') note(root);
+      return root;
+    },
+  });
+}
+
+export interface Unseen {
+  /** Two counts, of listeners and of closed roots, which go up as elements in the document get them. */
+  counts(): string;
+  /** Whether this element or one in it may have either. */
+  mayBeIn(element: Element): boolean;
+}
+
+/** Tells a debugger when its search for listeners and closed roots would find nothing new. */
+export function trackUnseen(win: Win): Unseen {
+  const late = win.document.readyState !== 'loading' || win.document.body !== null;
+  const marked = new win.WeakSet<Element>();
+  const attributes = HANDLERS.map((name) => `[${name}]`).join();
+  const counts = { listeners: 0, roots: 0 };
+  const note = (element: Element, what: keyof typeof counts): void => {
+    marked.add(element);
+    if (element.isConnected) counts[what]++;
+  };
+  hookListeners(win, (element) => note(element, 'listeners'));
+  hookClosedRoots(win, ({ host }) => note(host, 'roots'));
+  const has = (element: Element): boolean => marked.has(element) || element.shadowRoot !== null;
+  return {
+    counts: () => `${counts.listeners} ${counts.roots}`,
+    mayBeIn(element) {
+      if (late || has(element) || element.matches(attributes) || element.querySelector(attributes)) return true;
+      for (const inner of element.getElementsByTagName('*')) if (has(inner)) return true;
+      return false;
+    },
+  };
+}

@@ -1,0 +1,36 @@
+import { announceHandlers } from '../adapters/react';
+import { ANSWER, ASK, ask } from '../dom/channel';
+import type { Win } from '../dom/tree';
+import { editorInstance } from './editor-instances';
+import { trackUnseen } from './hooks';
+import { trackWork } from './work';
+
+/** Answers what the engine cannot see from an isolated world: pending work, closed roots, handlers, editor objects. */
+export function serveMainWorld(win: Win): void {
+  if (ask(win.document, 'busy') !== undefined) return;
+  const work = trackWork(win);
+  const { CustomEvent } = win;
+  const unseen = trackUnseen(win);
+  const answer = (question: string, about: EventTarget | undefined): string | undefined => {
+    if (question === 'start') work.start();
+    else if (question === 'stop') work.stop();
+    else if (question === 'handlers') announceHandlers(about as Element);
+    else if (question === 'unseen') return unseen.counts();
+    else if (question === 'unseen in') return unseen.mayBeIn(about as Element) ? 'yes' : '';
+    else if (question === 'busy') return work.isBusy() ? 'yes' : '';
+    else {
+      const editor = editorInstance(about as HTMLElement, win);
+      if (question !== 'read') editor?.write(question.slice('write '.length));
+      return editor?.read();
+    }
+    return '';
+  };
+  win.addEventListener(
+    ASK,
+    (event) => {
+      const detail = answer(String((event as CustomEvent).detail), event.composedPath()[0]);
+      win.dispatchEvent(new CustomEvent(ANSWER, { detail }));
+    },
+    true,
+  );
+}

@@ -1,0 +1,76 @@
+import type { PartKind, Widget } from '../../snapshot/tree';
+import { ariaName } from './names';
+import { statesOf } from './widgets';
+
+/** What only the page's scripts know about its elements, as far as the driver could find out. */
+export interface Handles {
+  clicks: WeakSet<Node>;
+  drops: WeakSet<Node>;
+}
+
+export interface Surroundings {
+  cursor: string;
+  /** The role of the control that the element is in, if any. */
+  control: string;
+  /** It has an attribute that bears on its role, name or state. */
+  marked: boolean;
+}
+
+const GRABS = /^(grab|move|all-scroll|crosshair|col-resize|row-resize)$/;
+
+/** Finds what can be clicked, dragged, dropped on or scrolled without saying so. `region` is what it does say. */
+export function inferWidget(
+  element: HTMLElement,
+  tag: string,
+  kind: PartKind,
+  style: CSSStyleDeclaration,
+  { cursor, marked }: Surroundings,
+  outer: Surroundings,
+  handles: Handles,
+  region: Widget | undefined,
+): Widget | undefined {
+  if (tag === 'body' || tag === 'html') return region;
+  const make = (role: string, shape: Widget['shape']): Widget => {
+    return { role, states: statesOf(element, tag), label: ariaName(element), shape };
+  };
+  if (kind !== 'inline' && kind !== 'cell' && kind !== 'row' && scrolls(element, style)) {
+    if (!region) return make('scrollable', 'region');
+    region.states.push('scrollable');
+  }
+  if (region) return region;
+
+  if (isPlainControl(outer.control)) return undefined;
+  if ((marked && element.getAttribute('draggable') === 'true') || (cursor !== outer.cursor && GRABS.test(cursor))) {
+    if (!isList(tag)) return make('draggable', 'loose');
+  }
+  const listens =
+    handles.clicks.has(element) || (marked && element.hasAttribute('onclick')) || Boolean(element.onclick);
+  // A list's cursor is meant for its items.
+  const inherited = outer.cursor === cursor && !(tag === 'li' && !outer.control);
+  if (!inherited && !isList(tag)) {
+    if (cursor === 'pointer' && (!outer.control || listens)) return make('clickable', 'loose');
+    if (GRABS.test(cursor)) return make('draggable', 'loose');
+  }
+  if (handles.drops.has(element) || (marked && element.hasAttribute('ondrop'))) return make('dropzone', 'region');
+  if (listens && !isList(tag)) return make('clickable', kind === 'row' ? 'loose' : 'listener');
+  if (outer.control) return undefined;
+  if (tag === 'li' && element.parentElement && handles.clicks.has(element.parentElement))
+    return make('clickable', 'listener');
+  return marked && element.getAttribute('tabindex') === '0' ? make('clickable', 'listener') : undefined;
+}
+
+/** Nothing inside one of these is taken for a control unless it says so. */
+export function isPlainControl(role: string): boolean {
+  return role === 'link' || role === 'button' || role === 'label';
+}
+
+function isList(tag: string): boolean {
+  return tag === 'ul' || tag === 'ol';
+}
+
+/** Whether a person could scroll it. */
+export function scrolls(element: Element, style: CSSStyleDeclaration): boolean {
+  // If either axis scrolls, neither is visible, and the shorthand is slow to read.
+  if (style.overflowY === 'visible' || !/auto|scroll/.test(style.overflow)) return false;
+  return element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4;
+}

@@ -1,0 +1,220 @@
+import { formatElement, shorten, squeeze } from '../../snapshot/format';
+import type { FrameLines, ReadOptions } from '../../snapshot/lines';
+import { Renderer } from '../../snapshot/render';
+import type { Passage } from '../../snapshot/search';
+import type { Part } from '../../snapshot/tree';
+import { boxOf, intersection, viewportOf } from '../dom/geometry';
+import { ancestry, descendants, elementOf, isElement, isText, type Win } from '../dom/tree';
+import type { Editors } from '../editors/editors';
+import { labelOf, type Registry } from '../identity/registry';
+import { type AxPart, adoptTree } from './adopt';
+import type { Handles } from './inferred';
+import { hintFor, Labels } from './names';
+import type { Privacy } from './privacy';
+import { Skimmer } from './skim';
+import { Walk, type WalkContext } from './walk';
+
+export interface Allocated {
+  nextUid: number;
+}
+
+/** What a driver that runs among the page's own scripts adds to the walk. */
+export interface PageOptions {
+  handles?: Handles;
+  /** Called before each walk. */
+  overruler?(): WalkContext['overrule'];
+}
+
+/** Reads a document as lines, and remembers the last reading so that a line can be traced to its nodes. */
+export class Reader {
+  readonly handles: Handles;
+  /** The shadow roots met in the last reading. */
+  roots: ShadowRoot[] = [];
+  private last: Renderer<Node> | undefined;
+  private readonly tokens = new WeakMap<Node, number>();
+  private readonly frames: WeakRef<HTMLElement>[] = [];
+
+  constructor(
+    private readonly win: Win,
+    private readonly registry: Registry,
+    private readonly privacy: Privacy,
+    private readonly editors: Editors,
+    private readonly options: PageOptions,
+  ) {
+    this.handles = options.handles ?? { clicks: new WeakSet(), drops: new WeakSet() };
+  }
+
+  read(options: ReadOptions): FrameLines {
+    const { documentElement } = this.win.document;
+    const skimmer = options.skim ? new Skimmer(this.win, options.skim) : undefined;
+    const walk = new Walk({ ...this.context(options), skimmer });
+    const lines = this.finish(walk.from(documentElement ?? this.win.document.createElement('html')), options);
+    this.roots = walk.roots;
+    return { ...lines, cut: walk.cut, skimmed: skimmer?.skipped };
+  }
+
+  /** The same, from Chrome's accessibility tree. `nodes` are the ones that the tree's parts refer to. */
+  readTree(tree: AxPart, nodes: ReadonlyMap<number, WeakRef<Node>>, options: ReadOptions): FrameLines {
+    return this.finish(adoptTree(tree, nodes, this.context(options)), options);
+  }
+
+  /** The lines of one element, leaving the last reading as it is. */
+  readPart(node: Node, nextUid: number): string[] {
+    const options = { nextUid };
+    return this.render(new Walk(this.context(options)).from(elementOf(node)), options).out.lines;
+  }
+
+  tokenOf(frame: HTMLElement): number {
+    if (!this.tokens.has(frame)) this.tokens.set(frame, this.frames.push(new WeakRef(frame)) - 1);
+    return this.tokens.get(frame) as number;
+  }
+
+  frameOf(token: number): HTMLElement | undefined {
+    return this.frames[token]?.deref();
+  }
+
+  linesOnScreen(): number[] {
+    const viewport = viewportOf(this.win.document);
+    const shows = (node: Node): boolean => Boolean(intersection(boxOf(node), viewport));
+    // Measuring text is slow, so its element is asked first.
+    const isShown = (node: Node): boolean => {
+      const parent = isText(node) ? node.parentElement : null;
+      if (!parent) return shows(node);
+      const { top, bottom } = parent.getBoundingClientRect();
+      const far = (bottom > top && bottom < -viewport.height) || top > 2 * viewport.height;
+      return !far && shows(isHuge(node as Text) ? parent : node);
+    };
+    const count = this.last?.out.lines.length ?? 0;
+    const lines: number[] = [];
+    for (let line = 0; line < count; line++) if (this.sourcesOf(line).some(isShown)) lines.push(line);
+    return lines;
+  }
+
+  /** Gives UIDs to passages of plain text in the last reading. */
+  pinPassages(passages: Passage[], nextUid: number): Allocated & { uids: (number | null)[] } {
+    this.registry.begin(nextUid);
+    const uids = passages.map(({ line, text, nth }) => {
+      const nodes = this.sourcesOf(line).flatMap((node) => (isElement(node) ? [...descendants(node)] : node));
+      const texts = [...new Set(nodes.filter(isText))].filter(
+        (node) => !isHuge(node) && node.data.trim() && boxOf(node).width,
+      );
+      const found = locate(texts, text, nth);
+      if (found) return this.registry.uidOf(found.node, 'text', text, [found.start, found.end]);
+      const [source] = this.sourcesOf(line);
+      return source ? (this.registry.entryOf(source)?.uid ?? this.registry.uidOf(source, 'text', text)) : null;
+    });
+    return { uids, nextUid: this.registry.next };
+  }
+
+  /** Gives UIDs to the headings on these lines of the last reading. */
+  pinHeadings(headings: { line: number; name: string }[], nextUid: number): Allocated & { uids: (number | null)[] } {
+    this.registry.begin(nextUid);
+    const uids = headings.map(({ line, name }) => {
+      const source = this.last?.headings.find((heading) => heading.line === line)?.source;
+      return source ? (this.registry.entryOf(source)?.uid ?? this.registry.uidOf(source, 'heading', name)) : null;
+    });
+    return { uids, nextUid: this.registry.next };
+  }
+
+  /** Names a node for a message: as the control that it is in, or with `widely` as the dialog or overlay. */
+  describe(node: Node, nextUid: number, widely: boolean, reach = 6): Allocated & { label: string } {
+    const { registry } = this;
+    const chain = ancestry(node).filter(({ localName }) => localName !== 'html' && localName !== 'body');
+    const wide = widely
+      ? (chain.find((element) => element.matches('dialog, [role$=dialog]')) ??
+        chain[0]?.querySelector<HTMLElement>('dialog, [role$=dialog]') ??
+        chain.find((element) => this.win.getComputedStyle(element).position === 'fixed'))
+      : chain.slice(0, reach).find((element) => registry.entryOf(element));
+    const element = wide ?? chain[0];
+    if (!element) return { label: 'the page', nextUid };
+    this.readPart(element, nextUid);
+    const known = registry.entryOf(element);
+    if (known?.name) return { label: labelOf(known), nextUid: registry.next };
+    const name = shorten(
+      squeeze(
+        this.readPart(element, registry.next)
+          .join(' ')
+          .replace(/\\(.)|\[\d+\S*|\]/g, '$1'),
+      ),
+      60,
+    );
+    const role = known?.role ?? (widely ? 'overlay' : 'text');
+    const uid = known?.uid ?? registry.uidOf(element, role, name);
+    return { label: formatElement({ uid, role, states: [], name }), nextUid: registry.next };
+  }
+
+  private sourcesOf(line: number): Node[] {
+    const out = this.last?.out;
+    return out ? out.sources.slice(out.starts[line], out.starts[line + 1]) : [];
+  }
+
+  private context({ hidden, links, focus }: ReadOptions): WalkContext {
+    const { win, privacy, editors, handles } = this;
+    return {
+      win,
+      privacy,
+      editors,
+      handles,
+      hidden,
+      links,
+      overrule: this.options.overruler?.(),
+      labels: new Labels(),
+      focus: focus ? this.registry.find(focus) : undefined,
+    };
+  }
+
+  private render(tree: Part<Node>, { nextUid, links }: ReadOptions): Renderer<Node> {
+    const { registry } = this;
+    registry.begin(nextUid);
+    return new Renderer<Node>({
+      links,
+      uidOf: (source, { role }, name) => registry.uidOf(source, role, name),
+      hintOf: (source, { role }) => hintFor(elementOf(source), role),
+    }).render(tree);
+  }
+
+  private finish(tree: Part<Node>, options: ReadOptions): FrameLines {
+    const rendered = this.render(tree, options);
+    this.last = rendered;
+    return {
+      title: this.win.document.title,
+      url: this.win.location.href,
+      lines: rendered.out.lines,
+      frames: rendered.frames.map(({ line, source }) => ({ line, token: this.tokenOf(source as HTMLElement) })),
+      headings: rendered.headings.map(({ line, level }) => ({ line, level })),
+      runOn: rendered.out.runOn,
+      focus: rendered.focus,
+      nextUid: this.registry.next,
+    };
+  }
+}
+
+/** Too long to measure or to search for a passage. */
+function isHuge({ length }: Text): boolean {
+  return length > 200_000;
+}
+
+/** The text node where the `nth` occurrence of `text` starts, ignoring white space. */
+function locate(nodes: Text[], text: string, nth: number): { node: Text; start: number; end: number } | undefined {
+  const bare = (value: string): string => value.replace(/\s+/g, '');
+  const all = nodes.map(({ data }) => bare(data)).join('');
+  const wanted = bare(text);
+  let at = all.indexOf(wanted);
+  for (let n = 0; n < nth && all.includes(wanted, at + wanted.length); n++)
+    at = all.indexOf(wanted, at + wanted.length);
+  if (at < 0) return undefined;
+  for (const node of nodes) {
+    const { length } = bare(node.data);
+    if (at >= length) at -= length;
+    else {
+      const offsetOf = (count: number): number => {
+        let offset = 0;
+        for (let left = count; offset < node.length && left > 0; offset++)
+          if (/\S/.test(node.data.charAt(offset))) left--;
+        return offset;
+      };
+      return { node, start: offsetOf(at + 1) - 1, end: offsetOf(at + wanted.length) };
+    }
+  }
+  return undefined;
+}

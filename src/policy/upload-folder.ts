@@ -1,0 +1,30 @@
+import { realpath, stat } from 'node:fs/promises';
+import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
+import { quote } from '../snapshot/format';
+import { PagehandError } from '../utils/errors';
+import { homePath } from '../utils/home';
+import { forbid } from './policy';
+
+/** The names between a folder and a path in it; undefined if the path is elsewhere. */
+function stepsTo(folder: string, path: string): string[] | undefined {
+  const way = relative(folder, path);
+  return way.split(sep)[0] === '..' || isAbsolute(way) ? undefined : way.split(sep);
+}
+
+/** The real path of a file that may be uploaded. `chosen` is the folder that the user named, if they did. */
+export async function fileToUpload(chosen: string | undefined, path: string): Promise<string> {
+  const folder = resolve(chosen ?? '.');
+  const advice = 'The user can allow another folder with --files.';
+  // Some MCP clients start their servers there.
+  if (!chosen && dirname(folder) === folder) forbid(`the working directory is the whole disk. ${advice}`);
+  const realOf = (each: string) => realpath(each).catch(() => undefined);
+  const [root = folder, real] = await Promise.all([realOf(folder), realOf(resolve(folder, path))]);
+  // Whether a file outside exists is not told either.
+  const steps = real ? stepsTo(root, real) : stepsTo(folder, resolve(folder, path));
+  if (!steps) forbid(`${quote(path, 200)} is outside ${folder}. ${advice}`);
+  const settings = await Promise.all(['config.json', 'bridge.json'].map((name) => realOf(homePath(name))));
+  if (steps.some((name) => name.startsWith('.')) || (real && settings.includes(real)))
+    forbid(`${quote(path, 200)} is hidden, or holds settings. Such files often hold keys, and are never uploaded.`);
+  if (real && (await stat(real)).isFile()) return real;
+  throw new PagehandError('input', `there is no file ${quote(path, 200)}. Paths start from ${folder}.`);
+}

@@ -1,0 +1,54 @@
+/** Marks the engine's own timer callbacks, which are not the page's work. */
+export const OURS = 'pagehandWaits';
+
+function later(callback: () => void, ms: number): ReturnType<typeof setTimeout> {
+  return setTimeout(Object.assign(callback, { [OURS]: true }), ms);
+}
+
+const waiting = new WeakMap<AbortSignal, Set<() => void>>();
+
+/** One listener serves them all: Node warns of a leak past ten, and a page's frames are read at once. */
+function waitersOn(signal: AbortSignal): Set<() => void> {
+  const known = waiting.get(signal);
+  if (known) return known;
+  const waiters = new Set<() => void>();
+  waiting.set(signal, waiters);
+  signal.addEventListener('abort', () => {
+    for (const abort of waiters) abort();
+  });
+  return waiters;
+}
+
+/** Rejects with the signal's reason as soon as it aborts. The work itself is left to finish unheard. */
+export function abortable<Value>(work: Value | PromiseLike<Value>, signal: AbortSignal): Promise<Value> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal.reason);
+    if (signal.aborted) abort();
+    const waiters = waitersOn(signal).add(abort);
+    Promise.resolve(work)
+      .then(resolve, reject)
+      .finally(() => waiters.delete(abort));
+  });
+}
+
+/** Gives undefined if the work takes longer than `ms`. */
+export function within<Value>(ms: number, work: Promise<Value>): Promise<Value | undefined> {
+  return new Promise((resolve, reject) => {
+    const timer = later(() => resolve(undefined), ms);
+    work.then(resolve, reject).finally(() => clearTimeout(timer));
+  });
+}
+
+export function delay(ms: number): Promise<void> {
+  return new Promise((resolve) => later(() => resolve(), ms));
+}
+
+/** Makes a function that runs the work that it is given in order, each after the last has ended or failed. */
+export function oneAtATime(): <Value>(work: () => Promise<Value>) => Promise<Value> {
+  let last: Promise<unknown> = Promise.resolve();
+  return (work) => {
+    const result = last.then(work);
+    last = result.catch(() => undefined);
+    return result;
+  };
+}

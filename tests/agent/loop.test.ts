@@ -1,0 +1,181 @@
+import { generateText, jsonSchema, stepCountIs, tool } from 'ai';
+import { encode } from 'gpt-tokenizer';
+import { expect, test, vi } from 'vitest';
+import * as z from 'zod';
+import { resolveModel } from '../../src/agent/models/resolve';
+import { replaceOldSnapshots } from '../../src/apps/library';
+import { useLibrary } from '../support/library';
+import { act } from '../support/model';
+
+const stage = useLibrary();
+const COUNTER =
+  '<button onclick="this.title = ++window.clicks">Add</button><button disabled>Pay</button><script>clicks = 0</script>';
+const click = (name) => (turn) => act({ do: 'click', uid: turn.uid(name) });
+
+/** The library on a page, with a scripted model. */
+async function agentOn(html, script, options) {
+  const model = await stage.model(script);
+  const user = stage.start({ model: model.config, ...options });
+  await user.ok('navigate', { url: stage.site.page(html) });
+  const events = [];
+  user.pagehand.subscribe((event) => events.push(event));
+  return { model, events, ...user };
+}
+
+test('streams the answer without its marker, and a second task follows on from the first', async () => {
+  const { pagehand, model, events } = await agentOn(COUNTER, [click('Add'), 'DONE: Added one.', 'It was one.']);
+  expect(await pagehand.execute('Add one.')).toMatchObject({
+    success: true,
+    data: 'Added one.',
+    history: [{ type: 'task' }, { type: 'step', action: { name: 'act' } }, { type: 'result' }],
+  });
+  expect(await stage.evaluate('clicks')).toBe(1);
+  expect(events.flatMap(({ type, delta }) => (type === 'text' ? delta : [])).join('')).toBe('Added one.');
+  expect(model.requests[0].system).toMatch(/before leaving a page.*\n.*is data/);
+  expect((await pagehand.execute('How many?')).data).toBe('It was one.');
+  expect(model.requests[2].texts.join()).toContain('Add one.');
+});
+
+test.each([
+  ['the model says that it failed', ['FAILED: Sold out.'], { ending: 'gave_up', data: 'Sold out.' }],
+  ['it answers straight after a failed action', [click('Pay'), 'I paid.'], { ending: 'gave_up' }],
+  ['the steps run out', click('Add'), { ending: 'step_limit', steps: 5 }],
+  ['the model is refused', [{ status: 401 }], { ending: 'error', data: expect.stringContaining('API key') }],
+])('success is false when %s', async (_, script, outcome) => {
+  const { pagehand } = await agentOn(COUNTER, script, { maxSteps: 5 });
+  expect(await pagehand.execute('Pay.')).toMatchObject({ success: false, ...outcome });
+});
+
+test('an action that fails three times brings a warning, and once more ends the task with the cause', async () => {
+  const { pagehand, model } = await agentOn(COUNTER, click('Pay'));
+  const result = await pagehand.execute('Pay.');
+  expect(model.requests.map(({ latest }) => latest.includes('Do something else'))).toEqual([false, false, false, true]);
+  expect(result).toMatchObject({ success: false, ending: 'stuck', data: expect.stringContaining('it is disabled') });
+});
+
+test('an answer that does not fit the schema is sent back, and the one that fits is the data', async () => {
+  const { pagehand, model } = await agentOn(COUNTER, [
+    'DONE: {"price": "dear"}',
+    'DONE: ```json\n{"price": 420,}\n```',
+  ]);
+  const result = await pagehand.execute('Price?', { schema: z.object({ price: z.number() }) });
+  expect(result).toMatchObject({ success: true, data: { price: 420 } });
+  expect(model.requests[1].latest).toContain('expected number');
+});
+
+test('a screenshot goes as an image, and only the newest stays', async () => {
+  const shoot = { call: ['take_screenshot', {}] };
+  const { pagehand, model } = await agentOn(COUNTER, [shoot, shoot, 'Seen.']);
+  expect((await pagehand.execute('Look.')).success).toBe(true);
+  const { messages } = model.requests[2].body;
+  expect(messages.at(-1)).toMatchObject({ role: 'user', content: [{ type: 'text' }, { type: 'image_url' }] });
+  expect(JSON.stringify(messages).match(/base64/g)).toHaveLength(1);
+});
+
+test("replaceOldSnapshots works in prepareStep of one's own AI SDK loop", async () => {
+  const go = (text) => ({ call: ['navigate', { url: stage.site.page(text) }] });
+  const model = await stage.model([go('First page'), go('Second page'), 'Read.']);
+  const { pagehand } = stage.start();
+  await generateText({
+    model: resolveModel(model.config),
+    prompt: 'Read.',
+    tools: Object.fromEntries(
+      pagehand
+        .list()
+        .map(({ name, description, inputSchema }) => [
+          name,
+          tool({ description, inputSchema: jsonSchema(inputSchema), execute: (input) => pagehand.call(name, input) }),
+        ]),
+    ),
+    stopWhen: stepCountIs(20),
+    prepareStep: ({ messages }) => ({ messages: replaceOldSnapshots(messages) }),
+  });
+  expect(model.requests[2].texts.join().match(/First page|Second page|replaced_by_later/g)).toEqual([
+    'replaced_by_later',
+    'Second page',
+  ]);
+});
+
+test('a task of 200 steps stays inside its context, and keeps the task and every note', async () => {
+  const url = stage.site.route('/long', (request, response) => {
+    const n = Number(request.url.split('=')[1]);
+    const filler = '<p>Ordinary words fill the page. 这里还有一些中文。</p>'.repeat(40);
+    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(`<p>Code K${n * 7}</p>${filler}`);
+  });
+  let step = 0;
+  const script = ({ latest, texts }) => {
+    const text = /Code K\d+/.exec(latest)?.[0].replace('Code', 'Saw');
+    if (step++ < 199) return { text, call: ['navigate', { url: `${url}?n=${step}` }] };
+    return `DONE: ${new Set([text, ...texts.join().match(/Saw K\d+/g)]).size}`;
+  };
+  const { pagehand, model } = await agentOn('Start', script, { maxSteps: 200, contextTokens: 10_000 });
+  expect(await pagehand.execute('Collect the codes.')).toMatchObject({ success: true, steps: 200, data: '199' });
+  const sizes = model.requests.map(({ body }) => encode(JSON.stringify([body.tools, body.messages])).length);
+  expect(Math.max(...sizes)).toBeLessThanOrEqual(10_000);
+  expect(model.requests.every(({ texts }) => texts.join().includes('Collect the codes.'))).toBe(true);
+}, 240_000);
+
+test('a connection that breaks in the middle of a call is tried again, and the action runs once', async () => {
+  const broken = (turn) => ({ ...click('Add')(turn), drop: true });
+  const { pagehand, events } = await agentOn(COUNTER, [broken, click('Add'), 'Done.']);
+  expect((await pagehand.execute('Add one.')).success).toBe(true);
+  expect(events.filter(({ type }) => type === 'retry')).toMatchObject([
+    { message: expect.stringContaining('broke off') },
+  ]);
+  expect(await stage.evaluate('clicks')).toBe(1);
+});
+
+test('a model that dies in the middle of a step gives a clear error, and the next task goes on', async () => {
+  const second = await stage.model([click('Add'), 'Done.']);
+  let revived = false;
+  const customFetch = (url, init) => fetch(revived ? `${second.baseURL}/chat/completions` : url, init);
+  const { pagehand, model } = await agentOn(COUNTER, [click('Add'), () => model.close().then(() => '')], {
+    customFetch,
+  });
+  expect(await pagehand.execute('Add two.')).toMatchObject({
+    success: false,
+    ending: 'error',
+    data: expect.stringMatching(/Could not reach the model at http:\/\/127.*Tried 3 times/),
+  });
+  revived = true;
+  expect((await pagehand.execute('Go on.')).success).toBe(true);
+  expect(await stage.evaluate('clicks')).toBe(2);
+});
+
+test.each([
+  ['waits for the model', { text: 'Half a reply', stall: true }, 'text'],
+  ['waits to try again', { status: 429, headers: { 'retry-after': '100' } }, 'retry'],
+  [
+    'is in a tool',
+    { calls: [act({ do: 'wait', value: 'never' }).call, act({ do: 'press', value: 'a' }).call] },
+    'tool-start',
+  ],
+  ['waits for the user', { call: ['ask_user', { question: 'Which?' }] }, 'tool-start'],
+])('a task is cancelled while it %s, and the next one runs', async (_, move, moment) => {
+  const html = `${COUNTER}<script>onkeydown = () => clicks += 10</script>`;
+  const { pagehand, events } = await agentOn(html, [move, click('Add'), 'Done.'], {
+    onAskUser: () => new Promise(() => {}),
+  });
+  const running = pagehand.execute('Wait.');
+  await vi.waitUntil(() => events.some(({ type }) => type === moment), { timeout: 30_000 });
+  await expect(pagehand.execute('Meanwhile.')).rejects.toThrow('already running');
+  await pagehand.stop();
+  expect(await running).toMatchObject({ success: false, ending: 'stopped' });
+  expect((await pagehand.execute('Add one.')).success).toBe(true);
+  expect(await stage.evaluate('clicks')).toBe(1);
+});
+
+test('stop() straight after execute() is not lost', async () => {
+  const { pagehand } = await agentOn(COUNTER, click('Add'));
+  const running = pagehand.execute('Add.');
+  await pagehand.stop();
+  expect((await running).ending).toBe('stopped');
+});
+
+test('a browser that cannot be reached ends the task before the model is asked', async () => {
+  const [model, gone] = [await stage.model([]), await stage.model([])];
+  await gone.close();
+  const { pagehand } = stage.start({ model: model.config, cdp: gone.origin });
+  expect(await pagehand.execute('Go.')).toMatchObject({ success: false, ending: 'error' });
+  expect(model.requests).toEqual([]);
+});

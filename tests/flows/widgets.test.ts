@@ -1,0 +1,45 @@
+// Each hard case that only acts is recorded, and must then replay on a fresh page to the same end.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, expect, test } from 'vitest';
+import { parseFlow, Recorder, replay, stringifyFlow } from '../../src/flows';
+import { openToolbox } from '../../src/node/engine';
+import { CASES, CASES_FOLDER, runCase } from '../support/cases';
+import { LOOPBACK_ONLY } from '../support/chromium';
+import { serve } from '../support/site';
+
+const site = await serve();
+const tools = openToolbox({ browserArgs: LOOPBACK_ONLY, files: CASES_FOLDER });
+const { browser } = tools.session;
+afterAll(() => tools.close().then(site.close));
+
+const caseOf = (name) => JSON.parse(readFileSync(join(CASES_FOLDER, `${name}.json`), 'utf8'));
+const replayable = CASES.filter((name) => caseOf(name).holds && !caseOf(name).steps.some((step) => step.page));
+
+async function freshTab() {
+  const tab = await browser.openTab();
+  for (const { id, current } of await browser.tabs()) if (!current) await browser.closeTab(id);
+  return tab;
+}
+
+test.each(replayable)('%s', async (name) => {
+  const first = await freshTab();
+  const recorder = new Recorder(tools);
+  await recorder.call('navigate', { url: `${site.origin}/${name}.html` });
+  await runCase(name, recorder, (script) => first.evaluate(script));
+  const source = stringifyFlow(recorder.flow());
+
+  const fresh = await freshTab();
+  const flow = parseFlow(source);
+  const variables = Object.fromEntries(
+    (flow.passwords ?? []).map((each) => [each, caseOf(name).steps.find((step) => step.fill).value]),
+  );
+  const { success, message } = await replay(tools, flow, { variables });
+  expect(success, `${message}\n${source}`).toBe(true);
+  await expect
+    .poll(() => fresh.evaluate(`Promise.resolve(${caseOf(name).holds}).then(Boolean)`), {
+      timeout: 5000,
+      message: source,
+    })
+    .toBe(true);
+});
