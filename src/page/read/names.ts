@@ -33,6 +33,8 @@ export function ariaName(element: Element): string {
   return label ? squeeze(label) : '';
 }
 
+const CELL = 'td, th, [role$=cell], [role$=header]';
+
 /** `element.labels` searches the document each time, which is quadratic; this searches each root once. */
 export class Labels {
   private readonly byRoot = new Map<Node, Map<Element, HTMLLabelElement[]>>();
@@ -43,6 +45,8 @@ export class Labels {
   isName(label: HTMLLabelElement): boolean {
     const { control } = label;
     if (!control || !isRendered(control) || this.nameOf(control).length > LONGEST_LABEL) return false;
+    // A cell that lost its text would read as empty, and its column as something else.
+    if (label.closest(CELL) !== control.closest(CELL) && control.matches('[type=checkbox], [type=radio]')) return false;
     const name = ariaName(control);
     return !name || name === this.textOf(label);
   }

@@ -1,11 +1,15 @@
 import { branch, leaf, type Part, type PartKind, type Widget } from '../../snapshot/tree';
 import { isElement, isIgnored, isRendered, shadowOf, type Win } from '../dom/tree';
 import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
-import { generatedText, mayHaveGeneratedText, withoutGlyphs } from './generated';
+import { generatedText, mayHaveGeneratedText } from './generated';
 import { addressOf, altOf, imageWidget, isPictureSized } from './images';
 import { type Handles, inferWidget, isPlainControl, type Surroundings } from './inferred';
+import { Limits } from './limits';
+import { isDrawnFormula, mathText } from './math';
 import { ariaName } from './names';
 import { LONG_LIST, type Skimmer } from './skim';
+import { TextReader } from './text';
+import { isOpaque, isUnseen, shownWhenFolded } from './visibility';
 import { explicitRole, standIn, type WidgetContext, widgetOf } from './widgets';
 
 export interface WalkContext extends WidgetContext {
@@ -30,13 +34,6 @@ interface Scope extends Surroundings {
   generated: Set<Element> | undefined;
 }
 
-const MOST_ELEMENTS = 250_000;
-const MOST_CHARACTERS = 5_000_000;
-const MOST_IN_A_NODE = 1_000_000;
-const DEEPEST = 600;
-export const UNSEEN = new Set(
-  'script style noscript template head title meta link base desc defs symbol datalist'.split(' '),
-);
 const MARKING = /^(aria-|on|data-page|role$|hidden$|contenteditable$|draggable$|tabindex$)/;
 const PICTURES = new Set(['img', 'canvas', 'video', 'svg']);
 const ROLE_KINDS = new Map<string, PartKind>([
@@ -51,14 +48,21 @@ const styles = new WeakMap<Element, CSSStyleDeclaration>();
 
 /** Reads what is rendered under an element into a tree of parts. */
 export class Walk {
-  /** The limit that was reached, in words. */
-  cut: string | undefined;
   readonly roots: ShadowRoot[] = [];
-  private elements = 0;
-  private characters = 0;
+  private readonly limits = new Limits();
+  private readonly texts: TextReader;
+  /** The last words, for a raised number to join them. */
+  private last: Part<Node> | undefined;
   private depth = 0;
 
-  constructor(private readonly context: WalkContext) {}
+  constructor(private readonly context: WalkContext) {
+    this.texts = new TextReader(this.limits, context.privacy);
+  }
+
+  /** The limit that was reached, in words. */
+  get cut(): string | undefined {
+    return this.limits.cut;
+  }
 
   from(root: HTMLElement): Part<Node> {
     const top = branch<Node>('block', root);
@@ -79,7 +83,7 @@ export class Walk {
   private element(element: HTMLElement, out: Parts, outer: Scope): void {
     const { context } = this;
     const tag = element.localName;
-    if (UNSEEN.has(tag) || this.exhausted()) return;
+    if (isUnseen(tag) || !this.limits.admits(this.depth)) return;
     const style = styleOf(element, context.win);
     const { display } = style;
     if (display === 'none' && (!context.hidden || (tag === 'input' && element.matches('[type=hidden]')))) return;
@@ -92,6 +96,7 @@ export class Walk {
     if (marked && (isIgnored(element) || (element.hidden as unknown) === 'until-found')) {
       if (!context.hidden || isIgnored(element)) return;
     }
+    if (marked && isDrawnFormula(element)) return;
     const role = marked ? explicitRole(element) : '';
     const inControl = isPlainControl(outer.control);
     const scope: Scope = {
@@ -115,6 +120,8 @@ export class Walk {
     if (icon && !scope.muted) out.push(leaf('hint', element, icon));
     if (widget && widget.shape !== 'region' && widget.shape !== 'listener') scope.control = widget.role;
 
+    const apart = widget || (kind !== 'inline' && kind !== 'block');
+    if (apart) this.texts.separate();
     let into = out;
     const boxed = kind === 'inline' && display !== 'inline' && display !== 'contents';
     const spaced = boxed || (kind === 'inline' && !scope.preformatted && standsApart(element, style, context.win));
@@ -128,12 +135,14 @@ export class Walk {
       into = part.children;
     }
     if (widget?.shape === 'leaf' && tag !== 'svg') widget = undefined;
-    else if (tag !== 'canvas' && tag !== 'video' && tag !== 'audio') {
+    else if (tag === 'math') into.push(leaf('text', element, scope.visible ? mathText(element) : ''));
+    else if (!isOpaque(tag)) {
       if (attributes.length && scope.visible)
         this.decorations(element, tag, kind !== 'inline' || boxed, style, into, scope, widget);
       // An element's content is drawn after the image that stands for it.
       this.content(element, tag, style, widget?.shape === 'leaf' ? out : into, scope);
     }
+    if (apart) this.texts.separate();
     if (boxed) out.push(leaf('text', element, ' '));
   }
 
@@ -204,16 +213,10 @@ export class Walk {
   }
 
   private content(element: HTMLElement, tag: string, style: CSSStyleDeclaration, out: Parts, outer: Scope): void {
-    if (this.depth >= DEEPEST) {
-      this.cut = `the page nests more than ${DEEPEST} levels deep`;
-      return;
-    }
     this.depth++;
     const struck = (tag === 'del' || tag === 's' || tag === 'strike') && !outer.control && outer.visible;
     const quoted = tag === 'q' && outer.visible && !outer.muted;
     if (struck || quoted) out.push(leaf('text', element, struck ? '~~' : '“'));
-    if (tag === 'sup' && !outer.control && /^[-−]?\d/.test(element.firstChild?.nodeValue ?? ''))
-      out.push(leaf('text', element, '^'));
     const generates = !outer.muted && (outer.generated?.has(element) ?? true);
     if (generates) this.generated(element, '::before', out);
 
@@ -224,19 +227,13 @@ export class Walk {
       this.context.privacy.watch(root);
     }
     const assigned = tag === 'slot' ? (element as HTMLSlotElement).assignedNodes?.() : undefined;
+    const shown = this.context.hidden ? undefined : shownWhenFolded(element, tag, style);
     if (assigned?.length) for (const node of assigned) this.node(node, style, out, { ...outer, generated: undefined });
-    else if (tag === 'details' && !element.hasAttribute('open') && !this.context.hidden) {
-      const summary = element.querySelector<HTMLElement>(':scope > summary');
-      if (summary) this.element(summary, out, scope);
-    } else if (
-      this.context.skimmer &&
-      !root &&
-      element.childElementCount > LONG_LIST &&
-      style.contentVisibility !== 'hidden'
-    ) {
-      for (const node of this.context.skimmer.children(element, () => this.characters))
+    else if (shown) for (const child of shown) this.element(child, out, scope);
+    else if (this.context.skimmer && !root && element.childElementCount > LONG_LIST) {
+      for (const node of this.context.skimmer.children(element, () => this.limits.characters))
         this.node(node, style, out, scope);
-    } else if (this.context.hidden || tag !== 'div' || style.contentVisibility !== 'hidden') {
+    } else {
       for (let node = (root ?? element).firstChild; node; node = node.nextSibling) this.node(node, style, out, scope);
     }
 
@@ -248,20 +245,24 @@ export class Walk {
   private node(node: Node, style: CSSStyleDeclaration, out: Parts, scope: Scope): void {
     const { nodeType } = node;
     if (nodeType === 1) this.element(node as HTMLElement, out, scope);
-    if (nodeType !== 3 || !scope.visible || scope.muted || this.characters >= MOST_CHARACTERS) return;
-    let { data } = node as Text;
-    if (data.length > MOST_IN_A_NODE) {
-      this.cut = `a text is longer than ${MOST_IN_A_NODE} characters`;
-      data = data.slice(0, MOST_IN_A_NODE);
-    }
+    if (nodeType !== 3 || !scope.visible || scope.muted) return;
+    const { data } = node as Text;
     // Most text nodes are the markup's own indentation.
     if (!scope.preformatted && data[0] === '\n' && data.length > 1 && !data.trim()) {
       out.push(leaf('text', node, ' '));
       return;
     }
-    this.characters += data.length;
+    const { texts, last } = this;
+    const text = texts.read(node as Text, style);
+    if (texts.joint && last) {
+      // A control's name stays as a screen reader has it, apart from spaces.
+      last.text = last.text.trimEnd() + (scope.control ? ' ' : texts.joint) + text;
+      if (node === this.context.focus) last.focus = true;
+      return;
+    }
     const keeps = (scope.preformatted || /\n|\t| {2}/.test(data)) && keepsSpace(data, style, scope);
-    const part = leaf<Node>(keeps ? 'verbatim' : 'text', node, this.context.privacy.screen(withoutGlyphs(data)));
+    const part = leaf<Node>(keeps ? 'verbatim' : 'text', node, text);
+    if (text.trim()) this.last = part;
     if (node === this.context.focus) part.focus = true;
     out.push(part);
   }
@@ -276,13 +277,6 @@ export class Walk {
     const part = branch<Node>('frame', element, frameWidget(element));
     part.focus = element === this.context.focus;
     out.push(part);
-  }
-
-  private exhausted(): boolean {
-    if (++this.elements > MOST_ELEMENTS) this.cut = `the page has more than ${MOST_ELEMENTS} elements`;
-    else if (this.characters >= MOST_CHARACTERS) this.cut = `the page has more than ${MOST_CHARACTERS} characters`;
-    else return false;
-    return true;
   }
 }
 
@@ -311,7 +305,7 @@ function kindOf(tag: string, role: string, display: string): PartKind {
   if (tag === 'td' || tag === 'th') return 'cell';
   if (tag === 'tr') return 'row';
   if (tag.length === 2 && tag[0] === 'h' && tag !== 'hr') return 'heading';
-  if (display.startsWith('inline') || display === 'contents' || display.startsWith('ruby')) {
+  if (display.startsWith('inline') || display === 'contents' || display === 'math' || display.startsWith('ruby')) {
     return tag === 'text' ? 'block' : 'inline';
   }
   return tag === 'li' || tag === 'article' ? 'item' : 'block';
