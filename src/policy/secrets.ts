@@ -1,55 +1,19 @@
-import escapeRegExp from 'escape-string-regexp';
-import { escapeText } from '../snapshot/format';
 import { PagehandError } from '../utils/errors';
+import { type Beginning, Beginnings, echoOf } from './echoes';
+import { maskPasswords } from './passwords';
 import { originOf, Sites } from './sites';
 import type { Secret } from './types';
 
 const PLACEHOLDER = /\{\{\s*secret:\s*([^{}\s]*)\s*\}\}/g;
 const [SHORTEST, LONGEST] = [3, 4096];
-/** A shorter value is masked only as a whole word, and only as it is spaced, or it would be found all over a page. */
-const DISTINCTIVE = 6;
-const ENTITIES: Record<string, string> = { '&': 'amp', '<': 'lt', '>': 'gt', '"': 'quot', "'": '#39' };
-
-const bytesOf = (text: string) => [...new TextEncoder().encode(text)];
-
-/** A character as it is, or as an address, JSON or HTML writes it. */
-function spellings(character: string): string {
-  const percent = bytesOf(character).map((byte) => `%(?:25)?${byte.toString(16).padStart(2, '0')}`);
-  const unicode = character.split('').map((unit) => `\\\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
-  const entity = ENTITIES[character] ? `&${ENTITIES[character]};|` : '';
-  return `(?:${entity}${percent.join('')}|${unicode.join('')}|\\\\{0,3}${escapeRegExp(character)})`;
-}
-
-/** The value's Base64, at each of the three offsets that it can have in a longer text such as `user:password`. */
-function base64Forms(value: string): string[] {
-  const bytes = bytesOf(value);
-  return [0, 1, 2].flatMap((skip) => {
-    const form = btoa(String.fromCharCode(...bytes.slice(skip, bytes.length - ((bytes.length - skip) % 3))));
-    // The groups on either side hold the bytes that were left over.
-    const edge = '[\\w+/=-]{0,4}';
-    return form.length >= 8 ? edge + form.replaceAll('+', '[+-]').replaceAll('/', '[/_]') + edge : [];
-  });
-}
-
-/** Finds a value as pages echo it: escaped, encoded, in another letter case, or regrouped as a card number is. */
-function echoOf(value: string): RegExp {
-  const characters = [...value.replace(/\s/g, '')].map(spellings);
-  const spaced = characters.join(
-    characters.length < DISTINCTIVE && !/\s/.test(value) ? '' : '(?:[\\s+-]|%20|%0D|%0A|\\\\n){0,3}',
-  );
-  const whole = characters.length < DISTINCTIVE ? `(?<![\\p{L}\\d])${spaced}(?![\\p{L}\\d])` : spaced;
-  // A number after an unescaped bracket is a UID.
-  const notUid = /^\d+$/.test(value) ? '(?<!(?<!\\\\)\\[(?=\\d+[:\\s\\]]))' : '';
-  return new RegExp([notUid + whole, ...base64Forms(value)].join('|'), 'giu');
-}
 
 interface Entry {
   name: string;
   value: string;
   sites: Sites;
   echo: RegExp;
-  /** As it is, in a snapshot and in an address. */
-  forms: string[];
+  beginnings: Beginnings;
+  encodedBeginnings: Beginnings;
 }
 
 function entryOf(name: string, { value, sites }: Secret): Entry {
@@ -60,8 +24,31 @@ function entryOf(name: string, { value, sites }: Secret): Entry {
     throw refuse(`needs a value of ${SHORTEST} to ${LONGEST} characters`);
   }
   if (!sites?.length) throw refuse('is bound to no site. List the sites where it may be filled in');
-  const forms = [value, escapeText(value), encodeURIComponent(value), `${new URLSearchParams({ '': value })}`.slice(1)];
-  return { name, value, sites: new Sites(sites), echo: echoOf(value), forms: [...new Set(forms)] };
+  return {
+    name,
+    value,
+    sites: new Sites(sites),
+    echo: echoOf(value),
+    beginnings: new Beginnings(value),
+    encodedBeginnings: Beginnings.ofBase64(value),
+  };
+}
+
+/** A page shortens its own texts, and names are shortened inside the page, which must not learn the value. */
+const isCutShort = ({ length, after }: Beginning) =>
+  length >= 4 && /^(%\w{0,3}|\\+\w{0,4}|&#?\w{0,4}|[\s+-])?(…|\.{3})/.test(after);
+
+const standsAlone = ({ before, after }: Beginning) =>
+  /(^|[^\p{L}\d]|%[\da-f]{2}|\\[nt])$/iu.test(before) && !/^[\p{L}\d]/u.test(after);
+
+/** What a field with a limit, or a check that lagged behind the keys, leaves on the page. A plain word is let be. */
+const isPartlyEchoed = (found: Beginning) => found.length >= 8 && /\P{L}/u.test(found.text) && standsAlone(found);
+
+/** The first few characters count only as a whole value: of a parameter, in quotes, or last in a path or a line. */
+function isLogged(found: Beginning): boolean {
+  const { length, before, after } = found;
+  if (length >= 4) return length >= 8 || standsAlone(found);
+  return /(^|[=/"'`\s]|%22|%3D)$/i.test(before) && /^(\+|%20)?($|[&#?"'`\n]|\\"|%22|%26)/.test(after);
 }
 
 /** Values that the model uses by name and never sees. */
@@ -119,36 +106,50 @@ export class Secrets {
   }
 
   isIn(text: string): boolean {
-    return this.mask(text) !== text;
+    return this.maskValues(text) !== text;
   }
 
-  /** `text` with each value's name in its place. */
-  readonly mask = (text: string): string => {
-    let masked = text;
-    for (const { name, forms, echo } of this.entries) {
-      const placeholder = `{{secret:${name}}}`;
-      // A name may hold a value, and a text may be masked twice.
-      masked = masked
-        .split(/(\{\{secret:[\w-]+\}\})/)
-        .map((part, index) =>
-          index % 2
-            ? part
-            : forms.reduce((rest, form) => withoutBeginnings(rest, form, placeholder), part.replace(echo, placeholder)),
-        )
-        .join('');
-    }
-    return masked;
+  /** `text` with each value's name in its place, and with no `user:password@` in its addresses. */
+  readonly mask = (text: string): string => this.maskValues(maskPasswords(text));
+
+  /**
+   * `mask` for a console message, or a request's address, header or body. A page that checks a field key by key sends
+   * every beginning of what is typed, so those go too.
+   */
+  readonly maskLog = (text: string): string => {
+    const plain = replaceEach(this.mask(text), this.used, (part, { beginnings }, placeholder) =>
+      beginnings.replace(part, placeholder, isLogged),
+    );
+    return replaceEach(plain, this.used, (part, { encodedBeginnings }, placeholder) =>
+      encodedBeginnings.replace(part, placeholder, (found) => found.length >= 4 && standsAlone(found)),
+    );
   };
+
+  private maskValues(text: string): string {
+    const whole = replaceEach(text, this.entries, (part, { echo }, placeholder) => part.replace(echo, placeholder));
+    const cut = /…|\.{3}/.test(text) ? this.entries : this.used;
+    return replaceEach(whole, cut, (part, entry, placeholder) =>
+      entry.beginnings.replace(
+        part,
+        placeholder,
+        (found) => isCutShort(found) || (this.used.has(entry) && isPartlyEchoed(found)),
+      ),
+    );
+  }
 }
 
-/** A long text that is shortened may end in the middle of a value. */
-function withoutBeginnings(text: string, value: string, placeholder: string): string {
-  if (!text.includes('…')) return text;
-  const pieces = text.split('…');
-  return pieces
-    .map((piece, index) => {
-      const start = index < pieces.length - 1 ? piece.indexOf(value.slice(0, 4), piece.length - value.length) : -1;
-      return start >= 0 && value.startsWith(piece.slice(start)) ? piece.slice(0, start) + placeholder : piece;
-    })
-    .join('…');
+/** Leaves the placeholders alone, as a name may hold a value, and a text may be masked twice. */
+function replaceEach(
+  text: string,
+  entries: Iterable<Entry>,
+  replace: (part: string, entry: Entry, placeholder: string) => string,
+): string {
+  let masked = text;
+  for (const entry of entries) {
+    masked = masked
+      .split(/(\{\{secret:[\w-]+\}\})/)
+      .map((part, index) => (index % 2 ? part : replace(part, entry, `{{secret:${entry.name}}}`)))
+      .join('');
+  }
+  return masked;
 }

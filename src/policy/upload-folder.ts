@@ -1,4 +1,5 @@
 import { realpath, stat } from 'node:fs/promises';
+import { homedir } from 'node:os';
 import { dirname, isAbsolute, relative, resolve, sep } from 'node:path';
 import { quote } from '../snapshot/format';
 import { PagehandError } from '../utils/errors';
@@ -15,10 +16,12 @@ function stepsTo(folder: string, path: string): string[] | undefined {
 export async function fileToUpload(chosen: string | undefined, path: string): Promise<string> {
   const folder = resolve(chosen ?? '.');
   const advice = 'The user can allow another folder with --files.';
-  // Some MCP clients start their servers there.
-  if (!chosen && dirname(folder) === folder) forbid(`the working directory is the whole disk. ${advice}`);
   const realOf = (each: string) => realpath(each).catch(() => undefined);
   const [root = folder, real] = await Promise.all([realOf(folder), realOf(resolve(folder, path))]);
+  // Many MCP clients start their servers in one of these.
+  if (!chosen && dirname(root) === root) forbid(`the working directory is the whole disk. ${advice}`);
+  if (!chosen && stepsTo(root, (await realOf(homedir())) ?? homedir()))
+    forbid(`the working directory holds the whole home folder. ${advice}`);
   // Whether a file outside exists is not told either.
   const steps = real ? stepsTo(root, real) : stepsTo(folder, resolve(folder, path));
   if (!steps) forbid(`${quote(path, 200)} is outside ${folder}. ${advice}`);
