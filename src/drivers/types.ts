@@ -23,8 +23,8 @@ export interface Browser {
   close(): Promise<void>;
 }
 
-/** Whether a tab, or a frame in it, may load the document at `url`. */
-export type DocumentFilter = (url: string, place: 'tab' | 'frame') => boolean;
+/** Whether a tab, or a frame in it, may load the document at `url`. A refusal with no `place` is not reported. */
+export type DocumentFilter = (url: string, place?: 'tab' | 'frame') => boolean;
 
 export interface TabInfo {
   id: number;

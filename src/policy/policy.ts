@@ -49,7 +49,7 @@ export class Policy {
     if (!this.allowed && !this.blocked.written.length) return;
     this.filter = (url, place) => {
       if (this.allowsSite(url)) return true;
-      this.stopped[place].add(originOf(url) as string);
+      if (place) this.stopped[place].add(originOf(url) as string);
       return false;
     };
   }

@@ -244,6 +244,18 @@ describe('files', () => {
     await expect(fileToUpload(home, name)).rejects.toThrow('holds settings');
   });
 
+  test('uploads need a chosen folder where the working directory holds the home folder', async () => {
+    onTestFinished(() => vi.unstubAllEnvs());
+    for (const home of [process.cwd(), join(process.cwd(), 'tests')]) {
+      for (const name of ['HOME', 'USERPROFILE']) vi.stubEnv(name, home);
+      await expect(fileToUpload(undefined, 'package.json')).rejects.toMatchObject({
+        code: 'forbidden',
+        message: expect.stringMatching(/home folder.*--files/),
+      });
+      expect(await fileToUpload('.', 'package.json')).toContain('package.json');
+    }
+  });
+
   test('uploads stay inside the folder', async () => {
     const user = stage.start({ files: folder });
     await user.ok('navigate', { url: stage.site.page('<input type="file" aria-label="File">') });

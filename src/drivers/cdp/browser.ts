@@ -176,7 +176,7 @@ export class CdpBrowser implements Browser {
     });
     root.on('Target.targetDestroyed', ({ targetId }) => this.ended(targetId));
     const downloads = new Downloads(root, this.options.downloads, context);
-    this.navigationFilter.watch(root);
+    this.navigationFilter.watchBrowser(root);
     await root.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] });
     // A page of the browser's own, such as an extension's panel, is a poor place to start.
     const ordinary = this.order.findLast((id) => /^(https?|file|about):/.test(this.known.get(id)?.info.url ?? ''));

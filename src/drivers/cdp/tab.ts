@@ -81,7 +81,8 @@ export class CdpTab implements Tab {
     return this.frames.get(id)?.gone === false;
   }
 
-  navigate(to: string, signal: AbortSignal): Promise<void> {
+  async navigate(to: string, signal: AbortSignal): Promise<void> {
+    await this.navigationFilter.ready;
     return navigate(this, to, signal);
   }
 
