@@ -8,7 +8,8 @@ const FORMULA = /^(?!-\d[\d.,]*%?$)[=+\-@\t\r＝＋－＠]/;
 /** With a byte-order mark, without which Excel reads UTF-8 as a legacy encoding. */
 export function toCsv({ columns, rows }: Rows): string {
   const cast = { string: (cell: string) => (FORMULA.test(cell) ? `'${cell}` : cell) };
-  return `\ufeff${stringify([columns, ...rows], { record_delimiter: 'windows', cast })}`;
+  // The library quotes only for a whole CRLF, and a bare line feed ends a row too.
+  return `\ufeff${stringify([columns, ...rows], { record_delimiter: 'windows', quoted_match: /[\r\n]/, cast })}`;
 }
 
 /** An array of objects, one to a line. */

@@ -2,13 +2,14 @@ import type { Browser } from '../../../drivers/types';
 import { parseFlow, replaceStep } from '../../../flows/file';
 import { type Flow, type Mend, startingAt } from '../../../flows/flow';
 import { describeMend } from '../../../flows/heal';
-import { type ReplayOptions, replay } from '../../../flows/replay';
+import { type ReplayOptions, replay, resolveVariables } from '../../../flows/replay';
 import { type Engine, openToolbox } from '../../../node/engine';
 import { readText, replaceFile } from '../../../node/files';
 import type { CommandOptions } from '../../../node/open-engine';
 import type { AgentFlags } from '../../../node/settings/agent';
 import { completeAddress } from '../../../tools/address';
 import type { BatchFlags } from '../batch/command';
+import { stepsWith } from '../batch/report';
 import { interruption } from '../exit';
 import { printable } from '../printable';
 import { firstAddressOf } from '../tools/input';
@@ -21,6 +22,7 @@ export interface ReplayFlags extends CommandOptions, AgentFlags, BatchFlags {
   /** In seconds. */
   timeout: number;
   heal?: boolean;
+  template?: boolean;
   json?: boolean;
 }
 
@@ -39,6 +41,10 @@ export interface ReplayRun {
 export async function runReplay(path: string, flags: ReplayFlags): Promise<number> {
   const read = (): string => readText(path, 'Save it as UTF-8.');
   const saved = parseFlow(read(), path);
+  if (flags.template) {
+    await (await import('./template')).writeTemplate(saved, flags.out);
+    return 0;
+  }
   const flow = flags.url ? startingAt(saved, completeAddress(firstAddressOf(flags.url))) : saved;
   const heal = flags.heal ? (await import('./healer')).healer(flags) : undefined;
   const bridge = flags.extension ? await import('../../../node/bridge/tools') : undefined;
@@ -68,8 +74,14 @@ export async function runReplay(path: string, flags: ReplayFlags): Promise<numbe
   return flags.data ? (await import('../batch/command')).replayRows(job, flags.data, flags) : replayOnce(job, flags);
 }
 
-async function replayOnce({ flow, options, openTools, keep }: ReplayRun, { json }: ReplayFlags): Promise<number> {
+async function replayOnce({ flow, options, openTools, keep }: ReplayRun, flags: ReplayFlags): Promise<number> {
+  const { json } = flags;
   checkComplete(flow, Object.keys(options.variables));
+  if (flags.dryRun) {
+    const steps = stepsWith(flow, resolveVariables(flow, options.variables));
+    console.log(json ? JSON.stringify({ steps }) : printable(steps.join('\n')));
+    return 0;
+  }
   const signal = interruption();
   const toolbox = openTools();
   const onStep = (index: number, text: string): void => console.error(printable(`${index + 1}. ${text}`));

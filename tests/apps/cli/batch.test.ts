@@ -1,13 +1,12 @@
-import { appendFileSync } from 'node:fs';
+import { appendFileSync, existsSync, linkSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { parse } from 'csv-parse/sync';
 import { afterAll, beforeEach, describe, expect, test, vi } from 'vitest';
-import { readRows } from '../../src/apps/cli/batch/rows';
-import { parseFlow } from '../../src/flows';
-import { startModel } from '../support/model';
-import { useShell } from '../support/shell';
-import { serve } from '../support/site';
+import { readWorkbook } from '../../../src/flows/batch/read-workbook';
+import { startModel } from '../../support/model';
+import { useShell } from '../../support/shell';
+import { serve } from '../../support/site';
 
 const site = await serve();
 afterAll(() => site.close());
@@ -40,14 +39,15 @@ steps:
   - { do: click, on: { role: button, name: Join }, expect: { text: Welcome } }
 `;
 shell.write('join.yaml', source);
-const command = (data, ...flags) => ['replay', 'join.yaml', '--data', data, ...flags];
+const withCities = (data, ...flags) => ['replay', 'join.yaml', '--data', data, ...flags];
+const command = (data, ...flags) => withCities(data, '--var', 'city=Tartu', ...flags);
 const results = (name) => parse(shell.read(`${name}.results.csv`), { bom: true, columns: true });
 const statuses = (name) => results(name).map(({ status }) => status);
 
 describe('replay --data', () => {
   test('runs each row once, in a context of its own, and writes a result for each', async () => {
     const data = shell.write('a.csv', 'full_name,city\nAnn,Oslo\nBanned,Rome\n=1+1,北京\nAnn,Oslo\n');
-    const first = await shell.run(...command(data, '--concurrency', 2, '--timeout', 2));
+    const first = await shell.run(...withCities(data, '--concurrency', 2, '--timeout', 2));
     expect(first).toMatchObject({ code: 1, out: expect.stringContaining('4 rows: 3 done, 1 failed') });
     expect(names()).toEqual(['=1+1', 'Ann', 'Ann']);
     expect(joined.filter(({ cookie }) => cookie)).toEqual([]);
@@ -59,7 +59,7 @@ describe('replay --data', () => {
     ]);
 
     shell.write(data, 'City;Full Name\nBern;Zoe\nOslo;Ann\n北京;=1+1\nOslo;Ann\n');
-    await shell.ok(...command(data));
+    await shell.ok(...withCities(data));
     expect(names()).toEqual(['=1+1', 'Ann', 'Ann', 'Zoe']);
     expect(shell.browsers()).toEqual([]);
   });
@@ -70,10 +70,13 @@ describe('replay --data', () => {
     const first = shell.start(command(data));
     await eventually(() => expect(names()).toEqual(['Ann', 'Bob']));
     expect(statuses('b')).toEqual(['done']);
-    expect(await shell.run(...command(data))).toMatchObject({
-      code: 2,
-      err: expect.stringContaining('Another replay'),
-    });
+    symlinkSync(shell.cwd, join(shell.cwd, 'linked'));
+    symlinkSync(data, join(shell.cwd, 'soft.csv'));
+    linkSync(join(shell.cwd, data), join(shell.cwd, 'hard.csv'));
+    for (const path of [data, `linked/${data}`, 'soft.csv', 'hard.csv']) {
+      const { code, err } = await shell.run(...command(path));
+      expect([code, err], path).toEqual([2, expect.stringContaining('Another replay')]);
+    }
     first.child.kill('SIGKILL');
     await first.ended;
     appendFileSync(join(shell.cwd, 'b.results.csv.journal'), '{"key":"cut sh');
@@ -87,6 +90,45 @@ describe('replay --data', () => {
     expect(statuses('b')).toEqual(['done', 'unknown', 'done']);
     await shell.ok(...command(data, '--retry', 'unknown'));
     expect(names()).toEqual(['Ann', 'Bob', 'Bob', 'Cy']);
+
+    for (const path of ['soft.csv', 'hard.csv']) await shell.ok(...command(path));
+    await shell.ok(...command(data, '--out', 'b.xlsx'));
+    expect(names()).toHaveLength(4);
+    const [{ rows }] = await readWorkbook(readFileSync(join(shell.cwd, 'b.xlsx')), 'b.xlsx');
+    expect(rows.map(({ cells }) => cells[1])).toEqual(['status', 'done', 'done', 'done']);
+    expect(await shell.run(...command(data, '--out', 'hard.csv'))).toMatchObject({
+      code: 2,
+      err: expect.stringContaining('would overwrite'),
+    });
+  });
+
+  test('stops for edited rows and for another site, and goes on as it says', async () => {
+    const data = shell.write('i.csv', 'full_name\n007\n');
+    await shell.ok(...command(data));
+    shell.write(data, 'full_name\n7\n');
+    const edited = await shell.run(...command(data));
+    expect([edited.code, edited.err]).toEqual([2, expect.stringContaining('- row 2, done: "007"\n+ row 2: "7"')]);
+    await shell.ok(...command(data, '--changed', 'same'));
+    const elsewhere = command(data, '--url', `${site.other}/join`);
+    expect(await shell.run(...elsewhere)).toMatchObject({ code: 2, err: expect.stringContaining('--out') });
+    expect(names()).toEqual(['007']);
+    await shell.ok(...elsewhere, '--out', 'elsewhere.csv');
+    expect(names()).toEqual(['007', '7']);
+  });
+
+  test('prints a template that --dry-run takes, with no browser and no results', async () => {
+    shell.write('filled.yaml', source.replace('{ city: Tartu }', '{ city: "=Tartu, EE", full_name: "007" }'));
+    const template = await shell.ok('replay', 'filled.yaml', '--template');
+    expect(parse(template, { bom: true })).toEqual([
+      ['full_name', 'city'],
+      ['007', "'=Tartu, EE"],
+    ]);
+    await shell.ok('replay', 'filled.yaml', '--template', '--out', 'j.xlsx');
+    for (const data of [shell.write('j.csv', template), 'j.xlsx']) {
+      const out = await shell.ok(...withCities(data, '--dry-run', '--cdp', site.origin));
+      expect(out).toMatch(/Row 2:.*"Full name" with "007".*"City" with "=Tartu, EE".*1 of 1 rows would be sent/s);
+    }
+    expect(existsSync(join(shell.cwd, 'j.results.csv'))).toBe(false);
   });
 
   test('goes on in a new browser when its browser dies', async () => {
@@ -124,6 +166,8 @@ describe('replay --data', () => {
       'old.yaml',
       '--data',
       shell.write('f.csv', 'full_name\nA\nB\n'),
+      '--var',
+      'city=Tartu',
       '--heal',
       '--timeout',
       2,
@@ -144,36 +188,5 @@ describe('replay --data', () => {
     expect(await shell.run(...command(data))).toMatchObject({ code: 2, err: expect.stringContaining('--encoding') });
     await shell.ok(...command(data, '--encoding', 'windows-1252'));
     expect(names()).toEqual(['José']);
-  });
-});
-
-describe('a data file', () => {
-  const read = (data) =>
-    readRows(data, parseFlow(source), { name: 'rows.csv', variables: {}, ignore: [] }).map(({ values }) => values);
-
-  test.each([
-    'full_name,city\n"Acme, Inc",007\n',
-    'Full Name;CITY\r\nAcme, Inc;007\r\n;\r\n\r\n',
-    'city\tfullname\r007\tAcme, Inc',
-    'Members, spring\n\nfull_name , city,,\n\n"Acme, Inc", 007,,\n',
-    'sep=;\nfull_name;city\nAcme, Inc;007\n',
-  ])('gives the same rows as %j', (data) => {
-    expect(read(data)).toEqual([{ full_name: 'Acme, Inc', city: '007' }]);
-  });
-
-  test.each([
-    ['Ann,Oslo\n', /needs a header row/],
-    ['full_name,city\n', /no rows/],
-    ['full_name,cty\nAnn,Oslo\n', /no variable for the column "cty"/],
-    ['full_name,city\nAcme, Inc,Oslo\n', /row 2 has 3 cells.*quotes/],
-    ['full_name,Full name\nAnn,Bob\n', /two columns/],
-    ['full_name,city\nAnn,Oslo\nfull_name,city\n', /row 3 repeats the header/],
-    ['full_name,city\n"Ann,Oslo\nBob,Rome\n', /not valid CSV/],
-    ['full_name,city\nAnn,1\nTotal,1\n', /row 3 looks like a total/],
-    ['full_name,city\n,(km)\nAnn,1\n', /row 2 looks like units/],
-    ['city\nOslo\n', /needs a value for "full_name"/],
-    ['full_name\n{{secret:KEY}}\n', /row 2.*names a secret/],
-  ])('is refused with its cause: %j', (data, message) => {
-    expect(() => read(data)).toThrow(message);
   });
 });
