@@ -35,6 +35,7 @@ export interface DataOptions {
 const HEADER_ROWS = 20;
 /** How a ZIP archive starts, and the container of an .xls file or of a workbook with a password. */
 const WORKBOOK_SIGNATURES = ['80,75,3,4', '208,207,17,224'];
+const UNTYPEABLE = /[^\P{Cc}\n\t]/u;
 
 /** "First Name", "first_name" and "FIRSTNAME" are one name. */
 const fold = (name: string): string =>
@@ -159,8 +160,11 @@ export async function readData(bytes: Uint8Array, flow: Flow, options: DataOptio
     const fault = faultOf(row, header, sheet);
     if (fault) throw refuse(`row ${number} ${fault}`);
     const entries = columns.flatMap((column, at) => {
-      if (column && faults?.has(at)) throw refuse(`${faults.get(at)}.`);
-      return column ? [[column, (cells[at] ?? '').replace(/\r\n?/g, '\n')]] : [];
+      if (!column) return [];
+      if (faults?.has(at)) throw refuse(`${faults.get(at)}.`);
+      const text = (cells[at] ?? '').replace(/\r\n?/g, '\n');
+      if (UNTYPEABLE.test(text)) throw refuse(`row ${number} has a control character under "${column}". Remove it.`);
+      return [[column, text]];
     });
     const values: Values = Object.fromEntries(entries);
     if (!Object.values(values).some(Boolean)) throw refuse(`row ${number} has no value for any variable. Remove it.`);

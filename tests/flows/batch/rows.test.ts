@@ -40,6 +40,7 @@ describe('a CSV file', () => {
     ['full_name,city\nAnn,1\nTotal,1\n', /row 3 looks like a total/],
     ['full_name,city\n,(km)\nAnn,1\n', /row 2 looks like units/],
     ['full_name,city,note\nAnn,Oslo,\n,,ask again\n', /row 3 has no value/],
+    ['full_name,city\nAnn\0,Oslo\n', /row 2 has a control character under "full_name"/],
     ['full_name\nAnn\n', /no column fills the variable "city".*--var city=VALUE/],
     ['full_name,city\n{{secret:KEY}},Oslo\n', /row 2.*names a secret/],
   ])('is refused with its cause: %j', async (data, message) => {
