@@ -8,9 +8,10 @@ export const SCRIPTED_TASK = 'Buy the red city bicycle in Medium, gift-wrapped, 
 interface Message {
   role: string;
   content: unknown;
-  tool_calls?: { function: { name: string } }[];
+  tool_calls?: { id: string }[];
 }
 
+const TO_CHECKOUT = STEPS.findIndex(([first]) => first?.[1] === 'Go to checkout');
 const ONLY_ONE =
   'FAILED: No model is set, so I know only the suggested task. For any task, start the demo with `npm run demo -- --model provider/name`.';
 
@@ -28,16 +29,26 @@ function move(messages: Message[]): object {
   const replies = since.filter(({ role }) => role === 'assistant');
   if (start < 0 || replies.some((reply) => textOf(reply))) return { content: ONLY_ONE };
 
-  const call = (name: string, input: object): object => ({
-    tool_calls: [{ id: randomUUID(), type: 'function', function: { name, arguments: JSON.stringify(input) } }],
-  });
   const seen = since.map(textOf).join('\n');
-  if (!replies.length && !seen.includes('Everything for the ride')) return call('navigate', { url: '/' });
-  const step = STEPS[replies.filter((reply) => reply.tool_calls?.[0]?.function.name === 'act').length];
-  if (!step) {
+  const uids = new Map(parseElements(seen).map(({ name, uid }) => [name, uid]));
+  // A call's id says what comes after it.
+  const call = (next: number | 'basket', name: string, input: object): object => ({
+    tool_calls: [
+      { id: `${next}-${randomUUID()}`, type: 'function', function: { name, arguments: JSON.stringify(input) } },
+    ],
+  });
+  const take = (index: number): object => {
+    const actions = STEPS[index]?.map(([verb, name, value]) => ({ do: verb, uid: uids.get(name), value }));
+    if (actions) return call(index + 1, 'act', { actions });
     const receipt = /Order \d+ is on its way[^\n]*/.exec(seen)?.[0];
     return { content: receipt ? `DONE: ${receipt}` : 'FAILED: The shop did not confirm the order.' };
-  }
-  const uids = new Map(parseElements(seen).map(({ name, uid }) => [name, uid]));
-  return call('act', { actions: step.map(([verb, name, value]) => ({ do: verb, uid: uids.get(name), value })) });
+  };
+  const goHome = (): object => call(0, 'navigate', { url: '/' });
+
+  const next = replies.at(-1)?.tool_calls?.[0]?.id.split('-')[0];
+  if (next === 'basket') return seen.includes('Red city bicycle|Medium') ? take(TO_CHECKOUT) : goHome();
+  if (next) return take(Number(next));
+  // A run that was stopped half way may have left the bicycle there.
+  if (/Basket \([1-9]/.test(seen)) return call('basket', 'navigate', { url: '/basket' });
+  return seen.includes('Everything for the ride') ? take(0) : goHome();
 }

@@ -74,6 +74,7 @@ async function forward(
   const reply = await fetch(url, { method: 'POST', headers, body: await text(request) }).catch((cause) => {
     throw new Error(`The demo's server could not reach ${baseURL}.`, { cause });
   });
-  response.writeHead(reply.status, { 'content-type': reply.headers.get('content-type') ?? 'text/plain' });
+  const passed = [...reply.headers].filter(([name]) => /^(content-type|retry-after(-ms)?)$/.test(name));
+  response.writeHead(reply.status, Object.fromEntries(passed));
   await pipeline((reply.body ?? []) as AsyncIterable<Uint8Array>, response);
 }

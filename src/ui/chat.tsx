@@ -1,44 +1,34 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { messageOf } from '../utils/errors';
 import { Composer, type ComposerProps } from './composer';
-import { plainWords } from './describe';
+import { explainError } from './describe';
 import type { EndEntry, Entry } from './entries';
+import type { FlowStore } from './flow-store';
 import { Icon } from './icons';
 import { Markdown } from './markdown';
+import { type Question, UserError } from './state';
 import { Step } from './step';
 import { type Language, STRINGS, type Strings } from './strings';
 
-/** Something that the task waits for the user to say. */
-export interface Question {
-  text: string;
-  /** Buttons to answer with, the first being the main one. Without them the user types the answer. */
-  choices?: { value: string; label: string }[];
-  onAnswer(answer: string): void;
-}
-
 export interface ChatProps extends ComposerProps {
-  entries: Entry[];
   language: Language;
-  question?: Question;
-  onSend(text: string): void;
-  /** Shown above the messages. */
-  header?: ComponentChildren;
-  /** Shown between the messages and the text box, for a status or a warning. */
-  banner?: ComponentChildren;
+  flows: FlowStore | undefined;
+  /** Shown between the messages and the text box. */
+  notice?: string;
   /** Shown under the greeting of an empty chat. */
   welcome?: ComponentChildren;
   /** Tasks that an empty chat offers. */
   suggestions?: string[];
-  /** Buttons on the closing line of the task that ends at `entries[index]`, such as Save. */
-  endActions?(end: EndEntry, index: number): ComponentChildren;
 }
 
 /** How near the end, in pixels, the reader must be for new messages to scroll into view. */
 const FOLLOW_WITHIN = 40;
 
-/** The chat. It fills its parent and keeps no state: the host passes entries in and gets the user's wishes back. */
+/** The chat. It fills its parent, and keeps no state of its own. */
 export function Chat(props: ChatProps): JSX.Element {
-  const { entries, running, question, language } = props;
+  const { controller, language } = props;
+  const { entries, question, picking, problem } = controller.state;
   const t = STRINGS[language];
   const log = useRef<HTMLDivElement>(null);
   const following = useRef(true);
@@ -47,11 +37,11 @@ export function Chat(props: ChatProps): JSX.Element {
     if (last && (following.current || last.kind === 'user')) log.current?.scrollTo(0, log.current.scrollHeight);
   });
 
+  const notice = picking ? t.picking : props.notice;
   const typedQuestion = question && !question.choices ? question : undefined;
   const busyElsewhere = question || last?.kind === 'answer' || (last?.kind === 'step' && last.state === 'running');
   return (
     <div class="chat" lang={language}>
-      {props.header}
       <div
         ref={log}
         class="log"
@@ -64,34 +54,41 @@ export function Chat(props: ChatProps): JSX.Element {
         }}
       >
         {!last && <Welcome {...props} t={t} />}
-        {entries.map((entry, index) =>
+        {entries.map((entry) =>
           entry.kind === 'end' ? (
             <End end={entry} t={t} language={language}>
-              {props.endActions?.(entry, index)}
+              {entry === last && <NextStep {...props} end={entry} t={t} />}
             </End>
           ) : (
             !(typedQuestion && entry === last && entry.kind === 'step') && <Message entry={entry} t={t} />
           ),
         )}
         {question && <QuestionCard question={question} t={t} />}
-        {running && !busyElsewhere && (
-          <p class="thinking" aria-hidden="true">
+        {controller.running && !busyElsewhere && (
+          <p class="thinking" aria-hidden="true" key={entries.length}>
             {t.thinking}
+            <span class="slow">{t.slow}</span>
           </p>
         )}
       </div>
-      {props.banner}
-      <Composer
-        {...props}
-        t={t}
-        placeholder={typedQuestion ? t.answerPlaceholder : last ? t.followUp : t.placeholder}
-        onSubmit={running ? typedQuestion?.onAnswer : props.onSend}
-      />
+      <div class="banners" role="status">
+        <Problem problem={problem} t={t} />
+        {notice && <p class="banner">{notice}</p>}
+        {controller.interrupted && (
+          <p class="banner">
+            {t.interrupted}
+            <button type="button" class="button primary" onClick={() => controller.attempt(() => controller.resume())}>
+              {t.resume}
+            </button>
+          </p>
+        )}
+      </div>
+      <Composer {...props} t={t} />
     </div>
   );
 }
 
-function Welcome({ t, suggestions, welcome, onSend }: ChatProps & { t: Strings }): JSX.Element {
+function Welcome({ t, suggestions, welcome, controller }: ChatProps & { t: Strings }): JSX.Element {
   return (
     <div class="welcome">
       <span class="logo">
@@ -100,7 +97,7 @@ function Welcome({ t, suggestions, welcome, onSend }: ChatProps & { t: Strings }
       <h2>{t.welcome}</h2>
       <p>{t.welcomeHint}</p>
       {suggestions?.map((task) => (
-        <button type="button" class="suggestion" onClick={() => onSend(task)}>
+        <button type="button" class="suggestion" onClick={() => controller.send(task)}>
           {task}
         </button>
       ))}
@@ -115,7 +112,7 @@ function Message({ entry, t }: { entry: Exclude<Entry, EndEntry>; t: Strings }):
       return (
         <div class="user">
           <span class="unseen">{t.you}: </span>
-          {entry.context && <span class="user-context">{plainWords(entry.context)}</span>}
+          {entry.context && <span class="user-context">{entry.context}</span>}
           {entry.text}
         </div>
       );
@@ -136,23 +133,63 @@ function Message({ entry, t }: { entry: Exclude<Entry, EndEntry>; t: Strings }):
       );
     case 'retry':
       return (
-        <p class="notice">
-          {entry.text} {t.retrying(entry.attempt)}
+        <p class="notice" title={entry.text}>
+          {t.retrying(entry.attempt)}
         </p>
       );
     case 'notice':
       return <p class="notice">{entry.text}</p>;
     case 'error':
-      return (
-        <div class="error" role="alert">
-          <Icon name="alert" />
-          <p>
-            <strong>{t.failure}</strong>
-            {entry.text}
-          </p>
-        </div>
-      );
+      return <Failure text={explainError(entry, t)} detail={entry.text} t={t} />;
   }
+}
+
+/** Why the last thing that the user asked for did not happen. */
+export function Problem({ problem, t }: { problem: unknown; t: Strings }): JSX.Element | null {
+  if (problem === undefined) return null;
+  if (problem instanceof UserError) return <Failure text={problem.message} t={t} />;
+  return <Failure text={t.failure.start} detail={messageOf(problem)} t={t} />;
+}
+
+function Failure({ text, detail, t }: { text: string; detail?: string; t: Strings }): JSX.Element {
+  return (
+    <div class="error" role="alert">
+      <Icon name="alert" />
+      <div>
+        <p>{text}</p>
+        {detail && (
+          <details>
+            <summary>{t.details}</summary>
+            <p lang="en">{detail}</p>
+          </details>
+        )}
+      </div>
+    </div>
+  );
+}
+
+/** The button on the closing line of the latest task. */
+function NextStep({ end, controller, flows, t }: ChatProps & { end: EndEntry; t: Strings }): JSX.Element | null {
+  const { flow, entries } = controller.state;
+  const save = (): void => {
+    if (flow) flows?.add(flow);
+    controller.update({ flow: undefined, entries: [...entries, { kind: 'notice', text: t.flow.saved }] });
+  };
+  if (controller.running) return null;
+  if (end.retriable) {
+    return (
+      <button type="button" class="button primary" onClick={() => controller.attempt(() => controller.retry())}>
+        <Icon name="retry" />
+        {t.retry}
+      </button>
+    );
+  }
+  return flow ? (
+    <button type="button" class="button" title={t.flow.saveHint} onClick={() => controller.attempt(save)}>
+      <Icon name="save" />
+      {t.flow.save}
+    </button>
+  ) : null;
 }
 
 function End(props: { end: EndEntry; t: Strings; language: Language; children: ComponentChildren }): JSX.Element {
@@ -160,32 +197,39 @@ function End(props: { end: EndEntry; t: Strings; language: Language; children: C
   const number = new Intl.NumberFormat(props.language, { maximumFractionDigits: 1 }).format;
   const { promptTokens, cachedTokens, completionTokens, totalTokens, estimated } = end.usage;
   return (
-    <div class={`end ${end.outcome}`}>
-      <strong>{t.outcome[end.outcome]}</strong>
-      <span>{t.steps(end.steps)}</span>
-      <span title={t.tokenDetail(number(promptTokens), number(cachedTokens), number(completionTokens))}>
-        {t.tokens((estimated ? '≈' : '') + number(totalTokens))}
-      </span>
-      <span>{t.seconds(number(end.ms / 1000))}</span>
-      {props.children}
-    </div>
+    <>
+      {end.replayed && end.outcome === 'done' && <p>{t.flow.replayed(end.steps)}</p>}
+      <div class={`end ${end.outcome}`}>
+        <strong>{t.outcome[end.outcome]}</strong>
+        <span>{t.steps(end.steps)}</span>
+        <span title={t.tokenDetail(number(promptTokens), number(cachedTokens), number(completionTokens))}>
+          {t.tokens((estimated ? '≈' : '') + number(totalTokens))}
+        </span>
+        <span>{t.seconds(number(end.ms / 1000))}</span>
+        {props.children}
+      </div>
+    </>
   );
 }
 
 function QuestionCard({ question, t }: { question: Question; t: Strings }): JSX.Element {
+  // A question that is typed may also be a request to log in.
+  const choices = question.choices ?? [t.handedBack, t.cannot].map((label) => ({ label, value: label }));
   return (
     <fieldset class="question">
       <legend>{t.question}</legend>
       <Markdown text={question.text} />
-      {question.choices && (
-        <div class="choices">
-          {question.choices.map(({ value, label }, index) => (
-            <button type="button" class={index ? 'button' : 'button primary'} onClick={() => question.onAnswer(value)}>
-              {label}
-            </button>
-          ))}
-        </div>
-      )}
+      <div class="choices">
+        {choices.map(({ value, label }, index) => (
+          <button
+            type="button"
+            class={index || !question.choices ? 'button' : 'button primary'}
+            onClick={() => question.onAnswer(value)}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
     </fieldset>
   );
 }

@@ -1,48 +1,40 @@
 import type { ComponentChildren, JSX, Ref } from 'preact';
+import type { PanelController } from './controller';
 import { Icon, IconButton } from './icons';
 import type { Strings } from './strings';
 
-/** Context that will go with the next message: a picked element, a selection, a tab. */
-export interface Chip {
-  label: string;
-  onRemove(): void;
-}
-
 export interface ComposerProps {
-  /** The text in the box. The host owns it, so that dictation can add to it and a failed task can give it back. */
-  draft: string;
-  onDraft(text: string): void;
-  onStop(): void;
-  running: boolean;
-  chips?: Chip[];
+  controller: PanelController;
   /** Buttons under the text box, such as the picker or dictation. */
   tools?: ComponentChildren;
   inputRef?: Ref<HTMLTextAreaElement>;
 }
 
-interface Props extends ComposerProps {
-  t: Strings;
-  placeholder: string;
-  /** Absent while nothing can be sent. */
-  onSubmit?(text: string): void;
-}
-
-export function Composer(props: Props): JSX.Element {
-  const { draft, t, running, chips = [], onSubmit } = props;
+/** The text box, for a task or for the answer to a question. */
+export function Composer({ controller, tools, inputRef, t }: ComposerProps & { t: Strings }): JSX.Element {
+  const { running } = controller;
+  const { draft, attachments, question, entries } = controller.state;
+  const answer = question && !question.choices ? question.onAnswer : undefined;
+  const onSubmit = running ? answer : (text: string) => controller.send(text);
+  const placeholder = answer ? t.answerPlaceholder : entries.length ? t.followUp : t.placeholder;
   const submit = (event: Event): void => {
     event.preventDefault();
     if (!onSubmit || !draft.trim()) return;
-    props.onDraft('');
+    controller.update({ draft: '' });
     onSubmit(draft.trim());
   };
   return (
     <form class="composer" onSubmit={submit}>
-      {chips.length > 0 && (
+      {attachments.length > 0 && (
         <ul class="chips">
-          {chips.map(({ label, onRemove }) => (
+          {attachments.map(({ label }, index) => (
             <li class="chip">
               <span>{label}</span>
-              <IconButton name="close" label={t.remove(label)} onClick={onRemove} />
+              <IconButton
+                name="close"
+                label={t.remove(label)}
+                onClick={() => controller.update({ attachments: attachments.toSpliced(index, 1) })}
+              />
             </li>
           ))}
         </ul>
@@ -50,12 +42,12 @@ export function Composer(props: Props): JSX.Element {
       {/* The wrapper repeats the text unseen, which makes the box grow with it. */}
       <div class="grow" data-text={draft}>
         <textarea
-          ref={props.inputRef}
+          ref={inputRef}
           rows={1}
           value={draft}
-          placeholder={props.placeholder}
-          aria-label={props.placeholder}
-          onInput={(event) => props.onDraft(event.currentTarget.value)}
+          placeholder={placeholder}
+          aria-label={placeholder}
+          onInput={(event) => controller.update({ draft: event.currentTarget.value })}
           onKeyDown={(event) => {
             // Enter also confirms a candidate in an input method; Safari tells that only by the key code.
             if (event.key === 'Enter' && !event.shiftKey && !event.isComposing && event.keyCode !== 229) submit(event);
@@ -63,10 +55,10 @@ export function Composer(props: Props): JSX.Element {
         />
       </div>
       <div class="composer-bar">
-        {props.tools}
+        {tools}
         <span class="spacer" />
         {running && (
-          <button type="button" class="button stop" onClick={props.onStop}>
+          <button type="button" class="button stop" onClick={() => controller.stop()}>
             <Icon name="stop" />
             {t.stop}
           </button>

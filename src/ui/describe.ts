@@ -1,4 +1,5 @@
-import type { StepEntry } from './entries';
+import type { Step } from '../flows';
+import type { ErrorEntry, StepEntry } from './entries';
 import type { Strings } from './strings';
 
 type Fields = Record<string, unknown>;
@@ -37,18 +38,38 @@ export function plainWords(text: string): string {
     .trim();
 }
 
+function quoted(value: unknown, t: Strings): string {
+  const characters = [...String(value ?? '').replace(/\s+/g, ' ')];
+  return t.quote(characters.slice(0, LONGEST_QUOTE).join('') + (characters.length > LONGEST_QUOTE ? '…' : ''));
+}
+
+function phrase<T>(phrases: Record<string, T>, key: unknown): T | undefined {
+  return Object.hasOwn(phrases, String(key)) ? phrases[String(key)] : undefined;
+}
+
+/** Why a task ended, for someone who did not set the model up. */
+export function explainError({ ending, replay }: ErrorEntry, t: Strings): string {
+  if (!replay) return phrase(t.failure, ending) ?? t.failure.other;
+  const why = phrase(t.flow.reason, replay.reason)?.(replay.target ? quoted(replay.target, t) : t.anElement);
+  return t.flow.stoppedAt(replay.steps + 1, replay.total) + (why ?? '');
+}
+
+/** A step of a saved flow in plain words. */
+export function describeFlowStep({ do: verb, on, to, value = '' }: Step, t: Strings): string {
+  const element = (target: Step['on']): string =>
+    target ? (target.name ? quoted(target.name, t) : t.anElement) : t.thePage;
+  if (verb === 'open') return (phrase(t.tool, value) ?? t.tool.navigate)(value);
+  const acted = phrase(t.verb, verb)?.(element(on), to ? element(to) : quoted(value, t));
+  return acted ?? (phrase(t.tool, verb.replace(/(.*)_tab$/, 'tabs_$1')) ?? t.tool.other)(verb);
+}
+
 /** A step in plain words: one line, or one for each action. */
 export function describeStep({ tool, input, names }: StepEntry, t: Strings): string[] {
-  const quote = (value: unknown): string => {
-    const characters = [...String(value ?? '').replace(/\s+/g, ' ')];
-    return t.quote(characters.slice(0, LONGEST_QUOTE).join('') + (characters.length > LONGEST_QUOTE ? '…' : ''));
-  };
+  const quote = (value: unknown): string => quoted(value, t);
   const element = (uid: unknown): string => {
     const name = names?.[Number(uid)];
     return name ? quote(name) : uid == null ? t.thePage : t.anElement;
   };
-  const phrase = <T>(phrases: Record<string, T>, key: unknown): T | undefined =>
-    Object.hasOwn(phrases, String(key)) ? phrases[String(key)] : undefined;
 
   if (tool === 'act' && partsOf(input).length) {
     return partsOf(input).map(

@@ -1,4 +1,5 @@
-import type { Usage } from '../agent/types';
+import type { HistoryEntry, Usage } from '../agent/types';
+import type { ReplayResult } from '../flows';
 
 export interface StepEntry {
   kind: 'step';
@@ -17,18 +18,34 @@ export interface StepEntry {
 export interface EndEntry {
   kind: 'end';
   outcome: 'done' | 'failed' | 'stopped';
+  /** The task broke off, through no choice of the model's, and can go on from there. */
+  retriable?: boolean;
+  replayed?: boolean;
   steps: number;
   usage: Usage;
   ms: number;
 }
 
+/** How a replay ended, to be put in the user's language. */
+export interface ReplaySummary extends Pick<ReplayResult, 'steps' | 'reason'> {
+  total: number;
+  /** The name of the element that the step which stopped it is about. */
+  target?: string;
+}
+
+export type ResultEntry = Extract<HistoryEntry, { type: 'result' }> & { replay?: ReplaySummary };
+
+/** `text` is for a developer. The rest says what to tell the user. */
+export type ErrorEntry = { kind: 'error'; text: string } & Partial<Pick<ResultEntry, 'ending' | 'replay'>>;
+
 /** One item of a chat. Entries are JSON, so they can be stored and passed between contexts. */
 export type Entry =
-  | { kind: 'user'; text: string; context?: string }
+  /** `context` names what went with it. While `pending`, the agent has not taken it yet. */
+  | { kind: 'user'; text: string; context?: string; pending?: boolean }
   /** The model's words, as Markdown. While `partial`, more is to come. */
   | { kind: 'answer'; text: string; partial?: boolean }
   | { kind: 'retry'; attempt: number; text: string }
   | StepEntry
   | { kind: 'notice'; text: string }
-  | { kind: 'error'; text: string }
+  | ErrorEntry
   | EndEntry;

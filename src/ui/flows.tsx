@@ -1,17 +1,13 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import { describeStep, type Flow, type Variable, variablesOf } from '../flows/flow';
+import { type Flow, type Variable, variablesOf } from '../flows/flow';
 import { messageOf } from '../utils/errors';
+import { DeleteButton } from './delete-button';
+import { describeFlowStep } from './describe';
+import type { FlowStore } from './flow-store';
 import { Icon, IconButton } from './icons';
 import { saveToDownloads } from './save-file';
 import type { Strings } from './strings';
-
-/** Each method throws a message for the user when storage fails. */
-export interface FlowStore {
-  list(): Flow[];
-  add(flow: Flow): void;
-  remove(flow: Flow): void;
-}
 
 export interface FlowListProps {
   store: FlowStore;
@@ -78,12 +74,13 @@ export function FlowList({ store, t, onReplay }: FlowListProps): JSX.Element {
                 {t.flow.replay}
               </button>
               <span class="spacer" />
-              <IconButton name="download" label={t.flow.download} onClick={() => attempt(() => download(flow))} />
-              <IconButton name="trash" label={t.flow.remove} onClick={() => attempt(() => store.remove(flow))} />
+              <DeleteButton label={t.flow.remove} t={t} onDelete={() => attempt(() => store.remove(flow))}>
+                <IconButton name="download" label={t.flow.download} onClick={() => attempt(() => download(flow))} />
+              </DeleteButton>
             </div>
             <ol>
               {flow.steps.map((step) => (
-                <li>{describeStep(step)}</li>
+                <li>{describeFlowStep(step, t)}</li>
               ))}
             </ol>
           </form>

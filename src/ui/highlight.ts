@@ -4,10 +4,10 @@ import { createOverlay } from './overlay';
 const MARGIN = 3;
 
 /**
- * Draws a ring round `element`, which follows it until the returned function is called. Given the root of a `panel` in
+ * Draws a ring round `element`, which follows it until the returned function is called. Given the layer of a `panel` in
  * the same document, the ring goes behind that.
  */
-export function highlight(element: Element, panel?: ShadowRoot): () => void {
+export function highlight(element: Element, panel?: HTMLElement): () => void {
   const view = element.ownerDocument.defaultView;
   if (!view) return () => {};
   const colour = 'var(--pagehand-accent, #4f46e5)';
@@ -15,7 +15,7 @@ export function highlight(element: Element, panel?: ShadowRoot): () => void {
   const overlay = shared ? undefined : createOverlay(view.document, 'pagehand-highlight');
   // The ring moves inside a shadow root, where the page's observers and our own wait for quiet do not see it.
   const ring = view.document.createElement('pagehand-ring');
-  (shared ?? overlay?.attachShadow({ mode: 'open' }))?.append(ring);
+  (shared ?? overlay?.layer)?.append(ring);
   ring.style.cssText = `position: fixed; z-index: -1; pointer-events: none; border-radius: 6px;
     box-shadow: 0 0 0 1px #fff, 0 0 0 3px ${colour}, 0 0 0 7px color-mix(in srgb, ${colour} 25%, transparent)`;
   let frame = 0;
@@ -33,6 +33,6 @@ export function highlight(element: Element, panel?: ShadowRoot): () => void {
   follow();
   return () => {
     view.cancelAnimationFrame(frame);
-    (overlay ?? ring).remove();
+    (overlay?.host ?? ring).remove();
   };
 }

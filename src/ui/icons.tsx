@@ -13,6 +13,7 @@ const PATHS = {
   minimise: 'M6 9l6 6 6-6',
   plus: 'M12 5v14M5 12h14',
   pick: 'M9 20H6a2 2 0 01-2-2V6a2 2 0 012-2h12a2 2 0 012 2v3M11 11l3.5 10 1.8-4.7L21 14.5z',
+  retry: 'M19 12a7 7 0 11-2.4-5.3M17.5 3v4.5H13',
   play: 'M8 5.5v13l10-6.5z',
   save: 'M7 4h10v16l-5-4-5 4z',
   download: 'M12 4v11M7.5 11l4.5 4.5 4.5-4.5M5 20h14',

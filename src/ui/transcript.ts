@@ -1,6 +1,6 @@
 import type { AgentEvent, HistoryEntry } from '../agent/types';
 import { nameIn, uidsIn } from './describe';
-import type { Entry, StepEntry } from './entries';
+import type { Entry, ResultEntry, StepEntry } from './entries';
 
 /** The chat for a stored conversation. */
 export function entriesOf(history: HistoryEntry[]): Entry[] {
@@ -47,8 +47,11 @@ function settled(entries: Entry[]): Entry[] {
 
 function addHistory(entries: Entry[], entry: HistoryEntry): Entry[] {
   switch (entry.type) {
-    case 'task':
-      return [...entries, { kind: 'user', text: entry.text, context: entry.context }];
+    case 'task': {
+      const index = entries.findLastIndex((old) => old.kind === 'user' && old.pending);
+      const { context = entry.context?.split('\n', 1)[0] } = (entries[index] ?? {}) as { context?: string };
+      return entries.toSpliced(index < 0 ? entries.length : index, 1, { kind: 'user', text: entry.text, context });
+    }
     case 'note':
       return [...settled(entries), { kind: 'answer', text: entry.text }];
     case 'step': {
@@ -65,11 +68,17 @@ function addHistory(entries: Entry[], entry: HistoryEntry): Entry[] {
       });
     }
     case 'result': {
-      const { success, ending, text, steps, usage, ms } = entry;
-      const closed = settled(entries).map((old): Entry => (isRunning(old) ? { ...old, state: 'unknown' } : old));
-      if (ending !== 'stopped') closed.push({ kind: ending === 'error' ? 'error' : 'answer', text });
+      const { success, ending, text, steps, usage, ms, replay } = entry as ResultEntry;
+      const closed = settled(entries).map((old): Entry => {
+        if (old.kind === 'user') return { ...old, pending: undefined };
+        return isRunning(old) ? { ...old, state: 'unknown' } : old;
+      });
+      const answered = ending === 'done' || ending === 'gave_up';
+      if (answered && text) closed.push({ kind: 'answer', text });
+      if (!answered && ending !== 'stopped') closed.push({ kind: 'error', text, ending, replay });
       const outcome = success ? 'done' : ending === 'stopped' ? 'stopped' : 'failed';
-      return [...closed, { kind: 'end', outcome, steps, usage, ms }];
+      const retriable = ending === 'error' && !replay;
+      return [...closed, { kind: 'end', outcome, retriable, replayed: Boolean(replay), steps, usage, ms }];
     }
   }
 }

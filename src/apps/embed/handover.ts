@@ -1,30 +1,17 @@
 // What one page leaves for the next in the same tab. It is in storage only between the two, so a tab that is
 // duplicated or restored never takes up the same task.
-import type { Conversation } from '../../agent/types';
-import type { Recording } from '../../flows';
-import type { ToolResult } from '../../tools/tool';
-import type { StoredChat } from './assistant';
-import type { ReplayState } from './replaying';
+import type { PanelState, Work } from '../../ui/state';
+import type { Visibility } from './panel';
 
 const VERSION = 1;
 /** How long after a page is shown its handover may still come, in milliseconds. */
 const LATEST = 10_000;
 
-export interface Work {
-  conversation?: Conversation;
-  recording?: Recording;
-  /** How the model's call went, if the page was left during one. */
-  outcome?: ToolResult;
-  replay?: ReplayState;
-  /** A skill's flow that such a call was running. */
-  skillFlow?: ReplayState;
-}
-
 export interface Handover extends Work {
   nextUid: number;
   /** When the page was left, in epoch ms. */
   at: number;
-  chat?: StoredChat;
+  chat?: Pick<PanelState, 'entries' | 'draft' | 'tokens' | 'typed' | 'flow'> & { visibility: Visibility };
   /** The rest did not fit the browser's storage. */
   lost?: boolean;
 }

@@ -1,69 +1,80 @@
+// The element that the panel lives in, kept within the user's sight and reach whatever the page does.
+import { activeElement, ancestry, elementAt } from '../../page/dom/tree';
 import { createOverlay } from '../../ui/overlay';
+import { delay } from '../../utils/waiting';
 
-const PRESSES = ['pointerdown', 'pointerup', 'mousedown', 'mouseup', 'click', 'dblclick', 'contextmenu'];
-const KEYS = ['keydown', 'keypress', 'keyup'];
-const OTHERS = [
-  'touchstart',
-  'touchend',
-  'wheel',
-  'focusin',
-  'focusout',
-  'input',
-  'beforeinput',
-  'copy',
-  'cut',
-  'paste',
-];
+/** The least width, in the panel's own pixels, that a pinch may leave it. */
+const NARROWEST = 280;
+const MODAL_CHECK_MS = 200;
 
-/** Adds the element that the panel lives in, and keeps it usable whatever the page does until `signal` aborts. */
-export function createHost(document: Document, signal: AbortSignal): ShadowRoot {
-  const host = createOverlay(document, 'pagehand-panel');
-  // Typing in the panel must not set off the page's shortcuts, nor a click in it close the page's menus.
-  for (const type of [...PRESSES, ...KEYS, ...OTHERS]) {
-    host.addEventListener(type, (event) => event.stopPropagation(), { passive: true });
-  }
+export interface PanelElement {
+  root: ShadowRoot;
+  /** In the page's coordinates. */
+  layer: HTMLElement;
+  /** Covers the part of the page that is on screen. */
+  screen: HTMLElement;
+  /** From now on, also looks for modal dialogs in shadow roots. Nothing announces those, so it looks often. */
+  followModals(onMove: () => void): Promise<void>;
+}
+
+export function createHost(win: Window, signal: AbortSignal): PanelElement {
+  const { document } = win;
+  const { host, layer } = createOverlay(document, 'pagehand-panel');
+  const screen = layer.appendChild(Object.assign(document.createElement('div'), { className: 'screen' }));
+  let moved = (): void => {};
+
   // A modal dialog makes all else inert, Stop included, and some routers replace the whole document.
   const place = (): void => {
-    const parent = [...document.querySelectorAll('dialog:modal')].at(-1) ?? document.documentElement;
-    if (host.parentNode === parent) return;
+    if (host.inert) host.inert = false;
+    const parent = topModal(document) ?? document.documentElement;
+    if (host.parentNode === parent && layer.matches(':popover-open')) return;
     parent.append(host);
-    host.showPopover();
+    layer.showPopover();
+    moved();
   };
   const observer = new MutationObserver((records) => {
     if (!host.isConnected || records.some(({ type }) => type === 'attributes')) place();
   });
-  observer.observe(document, { subtree: true, childList: true, attributeFilter: ['open'] });
-  place();
+  observer.observe(document, { subtree: true, childList: true, attributeFilter: ['open', 'inert'] });
+  if (document.querySelector('dialog:modal')) place();
+  if (win.visualViewport) followViewport(win.visualViewport, screen, signal);
   signal.addEventListener('abort', () => {
     observer.disconnect();
     host.remove();
   });
-  return host.attachShadow({ mode: 'open' });
+  return {
+    root: host.shadowRoot as ShadowRoot,
+    layer,
+    screen,
+    async followModals(onMove) {
+      for (moved = onMove; !signal.aborted; await delay(MODAL_CHECK_MS)) if (!document.hidden) place();
+    },
+  };
+}
+
+/** Only the topmost modal dialog takes the pointer, also on its backdrop, and only it can hold the focus. */
+function topModal(document: Document): Element | undefined {
+  const reachable = [elementAt(document, 0, 0), activeElement(document)].flatMap((each) =>
+    each ? ancestry(each) : [],
+  );
+  const modal = reachable.find((element) => element.matches('dialog:modal'));
+  return modal ?? [...document.querySelectorAll('dialog:modal')].at(-1);
 }
 
 /**
- * Keeps the user's own clicks and keys from the page while `active()`. A covering element would do that too, but the
- * page would then find the cover when it asks what lies under the agent's pointer.
+ * On a phone, what is fixed belongs to a viewport as wide as the page, of which a part is on screen: less still under
+ * a keyboard. A page that is shown zoomed out must not shrink the panel either.
  */
-export function maskInput(
-  host: Element,
-  active: () => boolean,
-  onKey: (key: string) => void,
-  signal: AbortSignal,
-): void {
-  for (const type of [...PRESSES, ...KEYS]) {
-    host.ownerDocument.defaultView?.addEventListener(
-      type,
-      (event) => {
-        if (!active() || !event.isTrusted || event.composedPath().includes(host)) return;
-        event.stopImmediatePropagation();
-        const { key, ctrlKey, metaKey } = event as KeyboardEvent;
-        // The browser's own shortcuts stay the user's.
-        if (KEYS.includes(type) && (ctrlKey || metaKey || /^F\d/.test(key))) return;
-        event.preventDefault();
-        if (type === 'keydown') onKey(key);
-      },
-      { capture: true, signal },
-    );
-  }
+function followViewport(viewport: VisualViewport, screen: HTMLElement, signal: AbortSignal): void {
+  const fit = (): void => {
+    const { offsetLeft, offsetTop, width, height, scale } = viewport;
+    const zoom = Math.min(scale, Math.max(1, NARROWEST / width));
+    Object.assign(screen.style, {
+      width: `${width * zoom}px`,
+      height: `${height * zoom}px`,
+      transform: `translate(${offsetLeft}px, ${offsetTop}px) scale(${1 / zoom})`,
+    });
+  };
+  for (const type of ['resize', 'scroll']) viewport.addEventListener(type, fit, { signal });
+  fit();
 }

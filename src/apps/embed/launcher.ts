@@ -1,11 +1,17 @@
 import { LOGO } from '../../ui/logo';
+import type { PanelElement } from './host';
 import css from './launcher.css?raw';
 import type { PanelOptions } from './options';
 
 const SVG = 'http://www.w3.org/2000/svg';
 
 /** Draws the button that stands in for the panel until that has loaded, with the reason if it could not. */
-export function showLauncher(root: ShadowRoot, options: PanelOptions, onClick: () => void, problem?: string): void {
+export function showLauncher(
+  { root, screen }: PanelElement,
+  options: PanelOptions,
+  onClick: () => void,
+  problem?: string,
+): void {
   if (!root.adoptedStyleSheets.length) {
     const sheet = new CSSStyleSheet();
     sheet.replaceSync(css);
@@ -22,5 +28,5 @@ export function showLauncher(root: ShadowRoot, options: PanelOptions, onClick: (
     onclick: onClick,
   });
   button.append(icon, problem ?? '');
-  root.replaceChildren(button);
+  screen.replaceChildren(button);
 }

@@ -1,145 +1,160 @@
+import type { AgentEvent } from '../../agent/types';
 import { activeElement } from '../../page/dom/tree';
-import type { Entry, Question } from '../../ui';
+import type { PanelController } from '../../ui/controller';
 import { highlight } from '../../ui/highlight';
 import { messageOf } from '../../utils/errors';
-import { createHost, maskInput } from './host';
+import { delay } from '../../utils/waiting';
+import { createHost, type PanelElement } from './host';
+import { isolateInput, maskInput } from './input';
 import { showLauncher } from './launcher';
 import type { PanelOptions } from './options';
+import type { PageHost, Picked } from './page-host';
+
+/** How long the ring stays on an element after its action, in milliseconds. */
+const AFTERGLOW = 700;
 
 /** `minimised` leaves a button that opens the panel; `hidden` leaves nothing. */
 export type Visibility = 'open' | 'minimised' | 'hidden';
 
-export interface PanelState {
-  visibility: Visibility;
-  entries: Entry[];
-  draft: string;
-  running: boolean;
-  /** Of the whole conversation. */
-  tokens: number;
-  question?: Question;
-  /** The snapshot of the element that goes with the next message. */
-  picked?: string;
-  picking?: AbortController;
-  /** The saved flows show in place of the chat. */
-  listing?: boolean;
-  /** The page before could not hand its conversation over. */
-  lost?: boolean;
-}
-
-export interface PanelHost extends PanelOptions {
-  mask: boolean;
-  stop(): void;
-  /** Gives the function that draws the panel in `root`. */
-  loadView(root: ShadowRoot): Promise<() => void>;
-}
-
-/** The window that floats over the page: its state, its focus and its mask. The chat's code loads when it first opens. */
+/** The window that floats over the page: its focus and its mask. The chat's code loads when it first opens. */
 export class Panel {
-  readonly state: PanelState;
+  readonly options: PanelOptions;
   readonly firstVisibility: Visibility;
-  private root: ShadowRoot | undefined;
+  visibility: Visibility;
+  /** The page before could not hand its conversation over. */
+  lost = false;
+  private element: PanelElement | undefined;
   private draw: (() => void) | undefined;
   private loading: Promise<void> | undefined;
   /** Where the focus was in the page before it came to the panel. */
   private pageFocus: HTMLElement | undefined;
+  /** The model has put a question in this page. One from the page before leaves the window as the user had it. */
+  private asked = false;
 
   constructor(
-    private readonly win: Window,
-    readonly host: PanelHost,
+    readonly controller: PanelController<Picked>,
+    readonly host: PageHost,
     private readonly signal: AbortSignal,
   ) {
-    this.firstVisibility = host.open ? 'open' : 'minimised';
-    this.state = { visibility: this.firstVisibility, entries: [], draft: '', running: false, tokens: 0 };
-    if (win.document.body) this.mount();
-    else win.document.addEventListener('DOMContentLoaded', () => this.mount(), { signal });
-    signal.addEventListener('abort', () => this.state.picking?.abort());
+    const { panel } = host.options;
+    this.options = typeof panel === 'object' ? panel : {};
+    this.firstVisibility = this.options.open ? 'open' : 'minimised';
+    this.visibility = this.firstVisibility;
+    controller.onChange = () => this.show(this.visibility);
+    if (document.body) this.mount();
+    else document.addEventListener('DOMContentLoaded', () => this.mount(), { signal });
+    signal.addEventListener('abort', () => controller.state.picking?.abort());
+
+    let ring: (() => void) | undefined;
+    host.tools.watch({
+      onStart: () => this.yieldFocus(),
+      beforeKeys: () => this.yieldFocus(),
+      onTarget: (element) => {
+        ring?.();
+        ring = this.visibility === 'hidden' ? undefined : highlight(element, this.element?.layer);
+      },
+      onEnd: () => void (ring && delay(AFTERGLOW).then(ring)),
+    });
   }
 
   /** A question lifts the mask, as its answer may be to log in. */
   get masked(): boolean {
-    const { running, question, visibility } = this.state;
-    return this.host.mask && running && !question && visibility !== 'hidden';
+    const { running, asking } = this.controller;
+    return this.host.options.enableMask !== false && running && !asking && this.visibility !== 'hidden';
   }
 
-  update(change: Partial<PanelState> = {}): void {
-    const { visibility, running } = Object.assign(this.state, change);
+  show(visibility: Visibility): void {
+    this.visibility = visibility;
+    const { element } = this;
     if (this.draw) this.draw();
-    else if (this.root) {
-      if (visibility === 'hidden') this.root.replaceChildren();
-      else if (!this.root.firstChild) this.showLauncher(this.root);
-      if (visibility === 'open' || (visibility === 'minimised' && running)) this.loading ??= this.load(this.root);
+    else if (element) {
+      if (visibility === 'hidden') element.screen.replaceChildren();
+      else if (!element.screen.firstChild) this.showLauncher(element);
+      if (visibility === 'open' || (visibility === 'minimised' && this.controller.running))
+        this.loading ??= this.load(element);
     }
-  }
-
-  /** Gives the function that takes the ring away. */
-  ring(element: Element): (() => void) | undefined {
-    return this.state.visibility === 'hidden' ? undefined : highlight(element, this.draw && this.root);
   }
 
   /** For the user's own opening and closing, which the focus follows. */
   async toggle(visibility: Visibility): Promise<void> {
-    this.state.picking?.abort();
-    this.update({ visibility });
+    this.controller.state.picking?.abort();
+    this.show(visibility);
     await this.loading;
     this.focus();
   }
 
+  hear(event: AgentEvent): void {
+    if (event.type === 'thinking') this.asked = true;
+    if (event.type !== 'status') return;
+    const last = this.controller.state.entries.at(-1);
+    if (event.status === 'running') {
+      this.lost = false;
+      this.show(this.visibility === 'minimised' && last?.kind === 'user' ? 'open' : this.visibility);
+    } else if (this.controller.state.typed !== undefined) this.offerFocus();
+  }
+
+  ask(text: string, signal: AbortSignal): Promise<string> {
+    const answer = this.controller.ask({ text }, signal);
+    if (this.asked) void this.toggle('open');
+    return answer;
+  }
+
   /** Puts the focus in the text box, or else on the first button. */
   focus(): void {
-    const { root } = this;
-    (root?.querySelector<HTMLElement>('.composer textarea') ?? root?.querySelector('button'))?.focus();
+    const screen = this.element?.screen;
+    (screen?.querySelector<HTMLElement>('.composer :read-write') ?? screen?.querySelector('button'))?.focus();
   }
 
   /** Takes the focus for the next message, but not from a field, where the user may mean to go on. */
-  offerFocus(): void {
+  private offerFocus(): void {
     // On a phone the keyboard would cover the answer.
-    const touch = this.win.matchMedia('(pointer: coarse)').matches;
-    if (!touch && !activeElement(this.win.document)?.matches(':read-write')) this.focus();
+    if (!matchMedia('(pointer: coarse)').matches && !activeElement(document)?.matches(':read-write')) this.focus();
   }
 
   /** Gives the focus back to the page, so that the agent's keys never land in the panel. */
-  yieldFocus(): void {
-    if (this.root?.activeElement) this.pageFocus?.focus({ preventScroll: true });
-    (this.root?.activeElement as HTMLElement | null)?.blur();
+  private yieldFocus(): void {
+    const root = this.element?.root;
+    if (root?.activeElement) this.pageFocus?.focus({ preventScroll: true });
+    (root?.activeElement as HTMLElement | null)?.blur();
   }
 
-  private showLauncher(root: ShadowRoot, problem?: string): void {
-    showLauncher(root, this.host, () => this.toggle('open'), problem);
+  private showLauncher(element: PanelElement, problem?: string): void {
+    showLauncher(element, this.options, () => this.toggle('open'), problem);
   }
 
-  private async load(root: ShadowRoot): Promise<void> {
+  private async load(element: PanelElement): Promise<void> {
     try {
-      const draw = await this.host.loadView(root);
-      root.replaceChildren();
+      const draw = (await import('./view')).createView(element, this);
+      element.screen.replaceChildren();
       this.draw = draw;
+      void element.followModals(draw);
     } catch (error) {
       this.loading = undefined;
-      this.state.visibility = 'minimised';
-      this.showLauncher(root, messageOf(error));
+      this.visibility = 'minimised';
+      this.showLauncher(element, messageOf(error));
     }
     this.draw?.();
   }
 
   private mount(): void {
-    const { state, signal, host } = this;
-    const root = createHost(this.win.document, signal);
-    this.root = root;
-    const onKey = (key: string): void => (key === 'Escape' ? host.stop() : this.focus());
-    maskInput(root.host, () => this.masked, onKey, signal);
-    this.win.addEventListener(
-      'focusin',
-      (event) => {
-        if (event.target !== root.host) this.pageFocus = event.composedPath()[0] as HTMLElement;
-      },
-      { capture: true, signal },
-    );
+    const { controller, signal } = this;
+    this.element = createHost(window, signal);
+    const { root } = this.element;
+    const onKey = (key: string): void => (key === 'Escape' ? void controller.stop() : this.focus());
+    isolateInput(window, root, signal);
+    maskInput(window, () => this.masked, onKey, signal);
+    const notePageFocus = (event: Event): void => {
+      this.pageFocus = event.composedPath()[0] as HTMLElement;
+    };
+    window.addEventListener('focusin', notePageFocus, { capture: true, signal });
     root.addEventListener('keydown', (event) => {
       const { key, isComposing } = event as KeyboardEvent;
       if (key !== 'Escape' || isComposing) return;
       event.preventDefault();
-      if (state.running) host.stop();
+      if (controller.running) void controller.stop();
+      else if (controller.state.picking) controller.state.picking.abort();
       else void this.toggle('minimised');
     });
-    this.update();
+    this.show(this.visibility);
   }
 }

@@ -5,14 +5,20 @@ import { pickElement } from '../../ui/picker';
 /** `pick` waits for a click; `image` looks for the image with this address; `offer` makes a choice the one to show. */
 export type PickerOrder = { pick: string } | { image: string; as: string } | { offer: string };
 
+/** `text` is whole: the panel masks it before it cuts it. */
+export interface Picked {
+  text: string;
+  origin: string;
+}
+
 const SERVED = Symbol.for('pagehand.picking');
 const chosen = new Map<string, Element>();
 let offered: Element | undefined;
 
-async function obey(order: PickerOrder, signal: AbortSignal): Promise<string | null> {
+async function obey(order: PickerOrder, signal: AbortSignal): Promise<Picked | null> {
   if ('offer' in order) {
     offered = chosen.get(order.offer);
-    return offered?.isConnected ? '' : null;
+    return offered?.isConnected ? { text: '', origin } : null;
   }
   const element =
     'pick' in order
@@ -22,7 +28,7 @@ async function obey(order: PickerOrder, signal: AbortSignal): Promise<string | n
   chosen.set('pick' in order ? order.pick : order.as, element);
   // biome-ignore lint/performance/useDomNodeTextContent: the label is what the user sees
   const { ariaLabel, alt, innerText, placeholder, localName } = element as HTMLInputElement;
-  return (ariaLabel || alt || innerText?.trim() || placeholder || localName).slice(0, 80);
+  return { text: ariaLabel || alt || innerText?.trim() || placeholder || localName, origin };
 }
 
 if (!(SERVED in window)) {
@@ -36,8 +42,8 @@ if (!(SERVED in window)) {
     const life = new AbortController();
     port.onDisconnect.addListener(() => life.abort());
     port.onMessage.addListener(async (order: PickerOrder) => {
-      const label = await obey(order, life.signal);
-      if (!life.signal.aborted) port.postMessage({ label });
+      const picked = await obey(order, life.signal);
+      if (!life.signal.aborted) port.postMessage({ picked });
     });
   });
 }

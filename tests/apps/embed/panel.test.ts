@@ -158,7 +158,7 @@ test('adds a flow from a file, and says what is wrong with a bad one or a missin
     '\uFEFFversion: 1\r\nsteps:\r\n- {do: click, on: {role: button, name: Ring}}\r\n- {do: click, on: {role: button, name: Gone}}',
   );
   await page.button('Replay');
-  await eventually(page.read).toMatch(/Stopped at step 2 of 2.*no button "Gone"/s);
+  await eventually(page.read).toMatch(/Stopped at step 2 of 2. I could not find “Gone”/);
   expect(await page.evaluate('hits')).toBe(1);
   await page.button('Saved flows');
   const downloadPath = mkdtempSync(join(tmpdir(), 'pagehand-test-'));
@@ -166,6 +166,8 @@ test('adds a flow from a file, and says what is wrong with a bad one or a missin
   await page.button('Download');
   await eventually(() => readFileSync(join(downloadPath, 'ring.yaml'), 'utf8')).toMatch(/^version: 1.*name: Ring/s);
   rmSync(downloadPath, { recursive: true });
+  await page.button('Delete');
+  await eventually(page.read).toContain('Keep');
   await page.button('Delete');
   await eventually(page.read).toContain('When a task has worked');
 });
@@ -240,9 +242,10 @@ test.each([
     /Could not reach the model/,
   ],
   ['no endpoint', async () => ({ baseURL: '' }), /names no provider/],
-])('shows the cause of %s and keeps the text', async (_, start, cause) => {
+])('folds the cause of %s away, and keeps the text', async (_, start, cause) => {
   await page.go(page.site.page(tagFor(await start(), 'data-max-retries=0')));
   await page.say('A long and careful request');
+  await page.clickOn(page.inPanel('.error summary'));
   await eventually(page.read).toMatch(cause);
   expect(await draft()).toBe('A long and careful request');
 });

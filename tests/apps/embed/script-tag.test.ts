@@ -164,27 +164,43 @@ test('the bookmarklet opens one panel, however often it is clicked', async () =>
   expect(model.requests[0].headers.authorization).toBe(`Bearer k'"%41`);
 });
 
-test('the proxy in the docs adds the key', async () => {
-  const model = await page.startModel(['Hello']);
+test('the proxy in the docs refuses all until it has a check, then adds the key and passes Retry-After', async () => {
+  const model = await page.startModel(['Hello', { status: 429, headers: { 'retry-after': '7' } }]);
   const [, code] = /```js\n(import \{ createServer.*?)```/s.exec(readFileSync('docs/script-tag.md', 'utf8'));
   const env = { OPENAI_API_KEY: 'k-server', UPSTREAM: model.baseURL, PORT: '0' };
-  const [port] = /\d+/.exec(await startNode(['--input-type=module', '-e', code], env));
+  const start = async (source) => /\d+/.exec(await startNode(['--input-type=module', '-e', source], env))[0];
   const body = JSON.stringify({ model: 'dear', messages: [{ role: 'user', content: 'Hi' }] });
-  const reply = await fetch(`http://127.0.0.1:${port}/llm/chat/completions`, { method: 'POST', body });
-  expect(await reply.text()).toContain('Hello');
+  const post = (port, headers) =>
+    fetch(`http://127.0.0.1:${port}/llm/chat/completions`, { method: 'POST', headers, body });
+  const member = { cookie: 'session=1' };
+
+  expect([(await post(await start(code), member)).status, model.requests.length]).toEqual([403, 0]);
+  const port = await start(code.replace('return false', "return request.headers.cookie === 'session=1'"));
+  expect((await post(port)).status).toBe(403);
+  expect(await (await post(port, member)).text()).toContain('Hello');
   expect(model.requests[0]).toMatchObject({
     headers: { authorization: 'Bearer k-server' },
     body: { model: 'gpt-5-mini' },
   });
+  const busy = await post(port, member);
+  expect([busy.status, busy.headers.get('retry-after')]).toEqual([429, '7']);
 });
 
 const startDemo = async (args, env) =>
   /http:\S+\d/.exec(await startNode(['dist/node/try.js', '--no-open', ...args], env))[0];
 
-test('the demo buys a bicycle over four page loads with no model, and says what it cannot do', async () => {
+test('the demo buys one bicycle with no model, also after a Stop half way, and says what it cannot do', async () => {
   await page.go(await startDemo([]));
   await page.clickOn(page.inPanel('.suggestion'));
+  await eventually(page.read).toContain('Click “Go to checkout”');
+  await eventually(() => page.evaluate('location.pathname')).toBe('/checkout');
+  await page.button('Stop');
+  await eventually(page.read).toContain('Stopped');
+  await page.say(await page.evaluate(`${page.inPanel('.user')}.lastChild.data`));
   await eventually(page.read).toMatch(/Order 1001 is on its way.*Done/s);
+  expect((await page.evaluate(`document.querySelector('tbody').innerText`)).match(/bicycle\tMedium\t\d+/g)).toEqual([
+    'bicycle\tMedium\t1',
+  ]);
   await page.say('Now a bell');
   await eventually(page.read).toContain('No model is set');
 });

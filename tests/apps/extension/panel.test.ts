@@ -215,6 +215,7 @@ test('conversations are listed, reopened, exported and deleted; a newer format i
   );
   await panel.click('Conversations');
   await panel.click('From the future');
+  await panel.click('Details');
   await panel.shows('saved by a newer Pagehand');
   await panel.click('Conversations');
   await panel.click('Delete A question to keep');

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
-import { IconButton, type Language } from '../../../ui';
+import { IconButton, type Language, STRINGS } from '../../../ui';
+import { DeleteButton } from '../../../ui/delete-button';
 import { saveToDownloads } from '../../../ui/save-file';
 import { exportConversation, listConversations, watchConversations } from '../storage/conversations';
 import type { Words } from '../ui/strings';
@@ -15,7 +15,6 @@ interface Props {
 
 export function History({ language, onOpen, onDelete, t: { panel: t } }: Props): JSX.Element {
   const summaries = useLive(listConversations, watchConversations);
-  const [doomed, setDoomed] = useState<string>();
   const when = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short' });
   return (
     <ul class="history" aria-label={t.history}>
@@ -26,21 +25,9 @@ export function History({ language, onOpen, onDelete, t: { panel: t } }: Props):
             <span class="cut">{title}</span>
             <span class="hint">{when.format(updated)}</span>
           </button>
-          {doomed === id ? (
-            <>
-              <button type="button" class="button danger" onClick={() => onDelete(id)}>
-                {t.confirmDelete}
-              </button>
-              <button type="button" class="button" onClick={() => setDoomed(undefined)}>
-                {t.keep}
-              </button>
-            </>
-          ) : (
-            <>
-              <IconButton name="download" label={t.export(title)} onClick={() => download(id, updated)} />
-              <IconButton name="trash" label={t.delete(title)} onClick={() => setDoomed(id)} />
-            </>
-          )}
+          <DeleteButton label={t.delete(title)} t={STRINGS[language]} onDelete={() => onDelete(id)}>
+            <IconButton name="download" label={t.export(title)} onClick={() => download(id, updated)} />
+          </DeleteButton>
         </li>
       ))}
     </ul>

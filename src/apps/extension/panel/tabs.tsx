@@ -8,15 +8,16 @@ import { useLive } from '../ui/use-live';
 const allTabs = (): Promise<chrome.tabs.Tab[]> => chrome.tabs.query({});
 
 function watchTabs(listener: () => void): () => void {
-  const events = [chrome.tabs.onUpdated, chrome.tabs.onRemoved, chrome.tabs.onCreated];
+  const { onUpdated, onRemoved, onCreated, onActivated, onAttached, onMoved, onReplaced } = chrome.tabs;
+  const events = [onUpdated, onRemoved, onCreated, onActivated, onAttached, onMoved, onReplaced];
   for (const event of events) event.addListener(listener);
   return () => {
     for (const event of events) event.removeListener(listener);
   };
 }
 
-export function useTabs(): chrome.tabs.Tab[] {
-  return useLive(allTabs, watchTabs) ?? [];
+export function useTabs(): chrome.tabs.Tab[] | undefined {
+  return useLive(allTabs, watchTabs);
 }
 
 async function show({ id, windowId }: chrome.tabs.Tab): Promise<void> {
@@ -26,7 +27,7 @@ async function show({ id, windowId }: chrome.tabs.Tab): Promise<void> {
 
 /** Who holds which tabs: this panel's agent, and each client of the bridge. */
 export function Holders({ own, paired, t }: { own: number[]; paired: boolean; t: Words }): JSX.Element {
-  const tabs = useTabs();
+  const tabs = useTabs() ?? [];
   const [{ state, clients }, order] = useBridge();
   const chips = (ids: number[]): JSX.Element[] =>
     tabs

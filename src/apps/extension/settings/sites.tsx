@@ -8,8 +8,12 @@ export function SitesSection({ settings, update, t }: PageProps): JSX.Element {
   const setRule = (site: string, rule: 'always' | 'never'): void =>
     update(({ sites }) => ({ sites: { ...sites, [site]: rule } }));
   const block = (typed: string): void => {
-    const site = URL.parse(typed.includes('://') ? typed : `https://${typed}`)?.hostname;
-    if (!site || site.includes('%')) throw new Error(t.sites.invalid);
+    const address = typed.replace(/^[a-z]+:\/\//i, '');
+    const host = URL.parse(`https://${address}`)?.hostname;
+    if (!host || host.includes('%')) throw new Error(t.sites.invalid);
+    // Under a scheme with no default port, 443 is kept too.
+    const port = URL.parse(`site://${address}`)?.port;
+    const site = port ? `${host}:${port}` : host;
     // A pattern that the rules refuse would stop every task.
     new Sites([site]);
     setRule(site, 'never');

@@ -51,3 +51,11 @@ export async function listConversations(): Promise<Summary[]> {
 export function watchConversations(listener: () => void): () => void {
   return watch(SUMMARY, listener);
 }
+
+/** Hears of each conversation that is deleted, in any window. */
+export function onDeleted(listener: (id: string) => void): void {
+  chrome.storage.local.onChanged.addListener((changes) => {
+    for (const [key, { newValue }] of Object.entries(changes))
+      if (key.startsWith(SUMMARY) && !newValue) listener(key.slice(SUMMARY.length));
+  });
+}

@@ -1,25 +1,18 @@
-import { type Flow, parseFlow, stringifyFlow } from '../../../flows';
-import type { FlowStore } from '../../../ui/flows';
+import { parseFlow } from '../../../flows';
+import { FlowStore } from '../../../ui/flow-store';
 
-const PREFIX = 'flow:';
+/** This storage is the extension's own, not a page's. */
+export const flows = new FlowStore(() => localStorage);
 
-const keys = (): string[] =>
-  Object.keys(localStorage)
-    .filter((key) => key.startsWith(PREFIX))
-    .sort()
-    .reverse();
-
-const read = (key: string): Flow => parseFlow(localStorage[key], 'A saved flow');
-
-/** Each flow as the text of its file, which has its version. This storage is the extension's own, not a page's. */
-export const flowStore: FlowStore = {
-  list: () => keys().map(read),
-  add(flow) {
-    this.remove(flow);
-    localStorage.setItem(PREFIX + Date.now(), stringifyFlow(flow));
-  },
-  remove(flow) {
-    const text = stringifyFlow(parseFlow(stringifyFlow(flow)));
-    for (const key of keys()) if (stringifyFlow(read(key)) === text) localStorage.removeItem(key);
-  },
-};
+/** Release 0.1 kept each flow as YAML under `flow:` and its time. One that cannot be read is left as it is. */
+export function migrateFlows(): void {
+  const keys = Object.keys(localStorage).filter((key) => key.startsWith('flow:'));
+  for (const key of keys.sort()) {
+    try {
+      flows.add(parseFlow(localStorage[key], key));
+      localStorage.removeItem(key);
+    } catch (error) {
+      console.warn(error);
+    }
+  }
+}

@@ -1,4 +1,4 @@
-import type { ToolResult } from '../../tools/tool';
+import type { ToolResult } from '../tools/tool';
 
 /** What the model is told of a call that a page load cut short. `tried` is how many actions it had begun. */
 export function cutShort(name: string, input: unknown, tried: number): ToolResult {

@@ -1,11 +1,12 @@
 // Loaded for the first replay.
-import { NO_USAGE } from '../../agent/conversation';
-import type { AgentEvent } from '../../agent/types';
-import type { Flow } from '../../flows/flow';
-import { type ReplayResult, replay } from '../../flows/replay';
-import type { Values } from '../../flows/template';
-import { MASK } from '../../page/read/privacy';
-import type { ToolResult, Tools } from '../../tools/tool';
+import { NO_USAGE } from '../agent/conversation';
+import type { AgentEvent } from '../agent/types';
+import type { Flow } from '../flows/flow';
+import { type ReplayResult, replay, resolveVariables } from '../flows/replay';
+import { fillIn, type Values } from '../flows/template';
+import { MASK } from '../page/read/privacy';
+import type { ToolResult, Tools } from '../tools/tool';
+import type { ResultEntry } from './entries';
 
 /** How far a replay has come. It is changed in place, so that it is right whenever the page unloads. */
 export interface ReplayState {
@@ -21,6 +22,11 @@ export interface ReplayState {
 }
 
 const STEP_TOOLS = ['act', 'navigate', 'tabs', 'extract'];
+
+/** Throws unless the variables are the flow's own, and all there. */
+export function checkReplay({ flow, variables }: ReplayState): void {
+  resolveVariables(flow, variables);
+}
 
 /** Replays a flow from where `state` stands, and tells of it in the agent's events. */
 export async function runReplay(
@@ -67,8 +73,14 @@ export async function runReplay(
   });
   const { success, steps, message, outputs, reason } = result;
   const ending = success ? 'done' : reason === 'cancelled' ? 'stopped' : 'error';
-  const text = [message, ...outputs.map((output) => output.replace(/^<\/?page\b.*$/gm, '~~~~~~'))].join('\n\n');
+  const text = [success ? [] : message, outputs.map((output) => output.replace(/^<\/?page\b.*$/gm, '~~~~~~'))]
+    .flat()
+    .join('\n\n');
+  const name = flow.steps[steps]?.on?.name;
+  const target = name && (masked(fillIn(name, { ...flow.variables, ...variables })) as string);
   const ms = Date.now() - startedAt;
-  emit({ type: 'entry', entry: { type: 'result', success, ending, text, steps, usage: NO_USAGE, ms } });
+  const summary = { steps, reason, total: flow.steps.length, target };
+  const entry: ResultEntry = { type: 'result', success, ending, text, steps, usage: NO_USAGE, ms, replay: summary };
+  emit({ type: 'entry', entry });
   return result;
 }

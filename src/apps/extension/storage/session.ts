@@ -1,0 +1,25 @@
+// What outlives a side panel, though not the browser, whose ids of windows and tabs it holds.
+import type { Attachment } from '../panel/attachments';
+
+interface Kept {
+  /** By window: the open conversation, and the message that is being written. */
+  window: { id: string; draft: string; attachments: Attachment[] };
+  /** By conversation: the tabs of its last task, the current one last. */
+  task: { tabs: number[] };
+}
+
+export async function loadSession<Kind extends keyof Kept>(
+  kind: Kind,
+  id: string | number,
+): Promise<Kept[Kind] | undefined> {
+  const key = `${kind}:${id}`;
+  return (await chrome.storage.session.get<Record<string, Kept[Kind] | undefined>>(key))[key];
+}
+
+export function saveSession<Kind extends keyof Kept>(
+  kind: Kind,
+  id: string | number,
+  value: Kept[Kind],
+): Promise<void> {
+  return chrome.storage.session.set({ [`${kind}:${id}`]: value });
+}
