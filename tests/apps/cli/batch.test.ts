@@ -44,6 +44,21 @@ const command = (data, ...flags) => withCities(data, '--var', 'city=Tartu', ...f
 const results = (name) => parse(shell.read(`${name}.results.csv`), { bom: true, columns: true });
 const statuses = (name) => results(name).map(({ status }) => status);
 
+test('extract --out writes rows as a workbook, and refuses text', async () => {
+  const cells = [
+    ['Part', '2024'],
+    ['007', '=1+1'],
+    ['Nut, "M5"', '1.50'],
+    ['Bolt', '-2'],
+  ];
+  const table = cells.map((row, index) => `<tr>${row.map((cell) => `<t${index ? 'd' : 'h'}>${cell}`).join('')}`);
+  expect(await shell.ok('extract', site.page(`<table>${table.join('')}</table>`), '--out', 'parts.xlsx')).toBe('');
+  const [{ rows }] = await readWorkbook(readFileSync(join(shell.cwd, 'parts.xlsx')), 'parts.xlsx');
+  expect(rows.map((row) => row.cells)).toEqual(cells);
+  const { code, err } = await shell.run('extract', site.page('<p>Only words.</p>'), '--out', 'words.xlsx');
+  expect([code, err]).toEqual([2, expect.stringContaining('a workbook holds rows')]);
+});
+
 describe('replay --data', () => {
   test('runs each row once, in a context of its own, and writes a result for each', async () => {
     const data = shell.write('a.csv', 'full_name,city\nAnn,Oslo\nBanned,Rome\n=1+1,北京\nAnn,Oslo\n');

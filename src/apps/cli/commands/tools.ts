@@ -17,6 +17,7 @@ interface Flags extends Input {
   name: string;
   json?: boolean;
   stdin?: boolean;
+  out?: string;
 }
 
 export const BROWSER_GROUP = 'Use a browser that stays open between commands:';
@@ -50,6 +51,7 @@ function commandOf(spec: CommandSpec): Command {
   if (spec.usage.at(-1)?.startsWith('<') && spec.usage.at(-1) !== '<uid>') {
     command.option('--stdin', `read ${spec.usage.at(-1)} from standard input`);
   }
+  if (spec.tool === 'extract') command.option('--out <file>', 'write the data to this file; .xlsx gives a workbook');
   command.addOption(nameFlag()).option('--json', 'print {text, isError, code, image}');
   if (STARTERS.includes(spec.tool)) addStartingFlags(command);
   if (spec.examples.length) command.addHelpText('after', examples(...spec.examples));
@@ -68,7 +70,7 @@ function addStartingFlags(command: Command): void {
   );
 }
 
-async function run(spec: CommandSpec, words: string[], { name, json, stdin, ...flags }: Flags): Promise<void> {
+async function run(spec: CommandSpec, words: string[], { name, json, stdin, out, ...flags }: Flags): Promise<void> {
   const { tool, verb } = spec;
   const piped = stdin
     ? [(await (await import('node:stream/consumers')).text(process.stdin)).replace(/\r?\n$/, '')]
@@ -77,6 +79,7 @@ async function run(spec: CommandSpec, words: string[], { name, json, stdin, ...f
   const options: InstanceOptions & Input = {};
   for (const [key, value] of Object.entries(flags)) (key in spec.flags ? given : options)[key] = value;
   for (const key of ['files', 'downloads'] as const) if (options[key]) options[key] = resolve(options[key]);
+  const save = out === undefined ? undefined : (await import('../tools/extraction-file')).saverFor(out, given);
   const running = async (): Promise<boolean> => Boolean((await reach(socketName(name)))?.destroy());
 
   if (page !== undefined) {
@@ -84,7 +87,10 @@ async function run(spec: CommandSpec, words: string[], { name, json, stdin, ...f
     const [url, firstUid] = [firstAddressOf(page), (await running()) ? UIDS_APART : undefined];
     const { callOnce } = await import('../tools/once');
     const result = await callOnce(url, tool, given, { ...options, firstUid });
-    return printResult(result, { json, samePage: [page, ...(options.source ? ['--source', options.source] : [])] });
+    return printResult((await save?.(result)) ?? result, {
+      json,
+      samePage: [page, ...(options.source ? ['--source', options.source] : [])],
+    });
   }
   if (typeof given.url === 'string') given.url = (await running()) ? addressOf(given.url) : firstAddressOf(given.url);
   if (tool === 'tabs') given.do ??= 'list';
@@ -94,5 +100,5 @@ async function run(spec: CommandSpec, words: string[], { name, json, stdin, ...f
   if (spec.optIn && reply.code === 'input' && reply.text.startsWith(tool)) {
     reply.text += ` Close the browser, and open it with --enable ${tool}.`;
   }
-  printResult(reply, { json, file, samePage: name === 'default' ? [] : ['--name', name] });
+  printResult((await save?.(reply)) ?? reply, { json, file, samePage: name === 'default' ? [] : ['--name', name] });
 }
