@@ -56,7 +56,7 @@ test('extract --out writes rows as a workbook, and refuses text', async () => {
   const [{ rows }] = await readWorkbook(readFileSync(join(shell.cwd, 'parts.xlsx')), 'parts.xlsx');
   expect(rows.map((row) => row.cells)).toEqual(cells);
   const { code, err } = await shell.run('extract', site.page('<p>Only words.</p>'), '--out', 'words.xlsx');
-  expect([code, err]).toEqual([2, expect.stringContaining('a workbook holds rows')]);
+  expect([code, err]).toEqual([1, expect.stringContaining('no table or list')]);
 });
 
 describe('replay --data', () => {

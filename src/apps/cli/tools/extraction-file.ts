@@ -19,10 +19,6 @@ export function saverFor(path: string, input: Input): (result: ToolResult) => Pr
   return async (result) => {
     const { file } = result;
     if (!file) return result;
-    if (asWorkbook && !file.name.endsWith('.csv')) {
-      const next = 'Name another kind of file, or give the --uid of a table or list.';
-      throw new PagehandError('input', `The page gave text, and a workbook holds rows. ${next}`);
-    }
     const table = (): string[][] => readCsv(file.text.replace(/^\ufeff/, ''), ',').rows.map(({ cells }) => cells);
     replaceFile(path, asWorkbook ? await writeSheet(path, table()) : file.text);
     return { ...result, file: { ...file, text: '' } };
