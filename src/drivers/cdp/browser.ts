@@ -26,14 +26,14 @@ export interface CdpOptions {
   keepCookies?: boolean | undefined;
 }
 
-interface Live {
+interface Connected {
   link: Link;
   root: CdpSession;
   downloads: Downloads;
   context: { browserContextId?: string };
 }
 
-interface Known {
+interface KnownTab {
   id: number;
   info: TargetInfo;
   tab?: Promise<CdpTab>;
@@ -43,12 +43,12 @@ const POPUP_WAIT = 1000;
 
 /** A whole browser over the DevTools protocol. It connects on first use, and again after the browser has gone. */
 export class CdpBrowser implements Browser {
-  private live: Promise<Live> | undefined;
-  private readonly known = new Map<string, Known>();
+  private live: Promise<Connected> | undefined;
+  private readonly known = new Map<string, KnownTab>();
   /** Target ids, the current tab last. */
   private order: string[] = [];
   private nextId = 1;
-  private news: BrowserEvent[] = [];
+  private events: BrowserEvent[] = [];
   /** Until when a window that the page has asked for is waited for. */
   private popupDue = 0;
   /** Told once, to the first call after the loss. */
@@ -128,7 +128,7 @@ export class CdpBrowser implements Browser {
   async takeEvents(): Promise<BrowserEvent[]> {
     while (Date.now() < this.popupDue) await delay(10);
     const live = await this.live?.catch(() => undefined);
-    return [...this.news.splice(0), ...((await live?.downloads.take()) ?? [])];
+    return [...this.events.splice(0), ...((await live?.downloads.take()) ?? [])];
   }
 
   async close(): Promise<void> {
@@ -142,7 +142,7 @@ export class CdpBrowser implements Browser {
     await live.link.close();
   }
 
-  private start(): Promise<Live> {
+  private start(): Promise<Connected> {
     if (this.closed) throw new PagehandError('gone', 'This browser has been closed. Start another.');
     this.live ??= this.open().catch((error) => {
       this.live = undefined;
@@ -151,7 +151,7 @@ export class CdpBrowser implements Browser {
     return this.live;
   }
 
-  private async open(): Promise<Live> {
+  private async open(): Promise<Connected> {
     const link = await this.connect();
     const { root } = new CdpConnection(link.transport);
     root.ended.addEventListener('abort', () => {
@@ -165,7 +165,7 @@ export class CdpBrowser implements Browser {
     const context = this.options.isolated
       ? await root.send('Target.createBrowserContext', { disposeOnDetach: true })
       : {};
-    const { browserContextId } = context as Live['context'];
+    const { browserContextId } = context as Connected['context'];
     if (browserContextId) await copyCookies(root, browserContextId);
     root.on('Target.targetCreated', ({ targetInfo: info }) => {
       if (info.type !== 'page' || info.subtype || info.url.startsWith('devtools:')) return;
@@ -187,13 +187,13 @@ export class CdpBrowser implements Browser {
   private opened(targetId: string, root: CdpSession): void {
     this.popupDue = 0;
     this.follow(targetId);
-    this.news.push({ type: 'opened', id: this.known.get(targetId)?.id as number });
+    this.events.push({ type: 'opened', id: this.known.get(targetId)?.id as number });
     this.attach(targetId, root).catch(() => undefined);
   }
 
   private ended(targetId: string): void {
     const known = this.known.get(targetId);
-    if (known && targetId === this.order.at(-1)) this.news.push({ type: 'closed', id: known.id });
+    if (known && targetId === this.order.at(-1)) this.events.push({ type: 'closed', id: known.id });
     this.remove(targetId);
   }
 
@@ -204,7 +204,7 @@ export class CdpBrowser implements Browser {
   }
 
   private attach(targetId: string, root: CdpSession): Promise<CdpTab> {
-    const known = this.known.get(targetId) as Known;
+    const known = this.known.get(targetId) as KnownTab;
     known.tab ??= root.send('Target.attachToTarget', { targetId, flatten: true }).then(({ sessionId }) => {
       const session = root.child(sessionId);
       void this.live?.then(({ downloads }) => downloads.watch(session));

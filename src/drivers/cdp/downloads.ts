@@ -7,7 +7,7 @@ import type { CdpSession } from './connection';
 type Download = Extract<BrowserEvent, { type: 'download' }>;
 
 const LONGEST_WAIT = 2500;
-const NEWS_WAIT = 1000;
+const START_WAIT = 1000;
 
 /** Follows a browser's downloads. With a folder, saves them there, never over an earlier file. */
 export class Downloads {
@@ -47,7 +47,7 @@ export class Downloads {
     });
     tab.on('Network.loadingFailed', ({ requestId, canceled }) => {
       if (canceled && answered?.requestId === requestId && answered.count === this.begun)
-        this.due = Date.now() + NEWS_WAIT;
+        this.due = Date.now() + START_WAIT;
     });
   }
 

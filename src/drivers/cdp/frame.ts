@@ -3,7 +3,8 @@ import type { PageApi } from '../../page/api';
 import { unwrap } from '../../page/dispatch';
 import engine from '../../page/isolated.ts?script';
 import type { FrameLines, ReadOptions } from '../../snapshot/lines';
-import { hasCode, PagehandError } from '../../utils/errors';
+import { hasCode, messageOf } from '../../utils/errors';
+import { callFailed, documentGone } from '../frame-errors';
 import type { Frame, PageMethod, PageResult, Resource } from '../types';
 import { readAccessibilityTree } from './accessibility';
 import { type CdpSession, ProtocolError } from './connection';
@@ -86,7 +87,7 @@ export class CdpFrame implements Frame {
       const { objectId } = await this.enter();
       const call = { functionDeclaration, objectId, arguments: args, awaitPromise: true };
       const { result, exceptionDetails } = await this.session.send('Runtime.callFunctionOn', call);
-      if (exceptionDetails) throw new ProtocolError(exceptionDetails.text);
+      if (exceptionDetails) throw callFailed(exceptionDetails.exception?.description ?? exceptionDetails.text);
       return result;
     });
   }
@@ -101,7 +102,10 @@ export class CdpFrame implements Frame {
         expression: `${this.global} = ${engine}`,
         contextId,
       });
-      if (exceptionDetails || !result.objectId) throw new ProtocolError(exceptionDetails?.exception?.description);
+      if (exceptionDetails || !result.objectId) {
+        this.world = undefined;
+        throw callFailed(exceptionDetails?.exception?.description ?? 'no engine');
+      }
       return { contextId, objectId: result.objectId };
     })();
     return this.world;
@@ -133,14 +137,24 @@ export class CdpFrame implements Frame {
 
   private async guarded<Value>(work: () => Promise<Value>): Promise<Value> {
     try {
-      if (this.tab.hung) await this.tab.checkAwake();
+      if (this.tab.guard.hung) await this.tab.checkAwake();
       if (!this.gone) return await this.tab.guarded(work);
     } catch (error) {
       // A frame's own target ends when the frame is removed; the tab lives on.
       const frameEnded = hasCode(error, 'gone') && !this.tab.session.ended.aborted;
       if (!(error instanceof ProtocolError) && !frameEnded) throw error;
+      if (!frameEnded && (await this.tab.guarded(() => this.isThere()))) throw callFailed(messageOf(error), error);
       this.gone = true;
+      throw documentGone(error);
     }
-    throw new PagehandError('navigated', 'The page changed while it was being read. Take a new snapshot.');
+    throw documentGone();
+  }
+
+  /** The protocol has one error code for a document that has gone and for any other refusal. */
+  private async isThere(): Promise<boolean> {
+    const { objectId } = (await this.world?.catch(() => undefined)) ?? {};
+    if (!objectId || this.gone) return false;
+    const asked = this.session.send('Runtime.callFunctionOn', { objectId, functionDeclaration: 'function() {}' });
+    return Boolean(await asked.catch(() => undefined)) && !this.gone;
   }
 }

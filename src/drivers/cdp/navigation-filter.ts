@@ -3,6 +3,7 @@ import speculation from '../../page/speculation.ts?script';
 import { within } from '../../utils/waiting';
 import type { DocumentFilter } from '../types';
 import type { CdpSession } from './connection';
+import { intercept } from './interception';
 
 const DOCUMENTS: Protocol.Fetch.RequestPattern = { resourceType: 'Document' };
 /** A `<link rel=prefetch>` counts as a fetch, and a document's response may name speculation rules. */
@@ -30,7 +31,7 @@ export class NavigationFilter {
   /** For the session of a tab, or of a frame in it. */
   watch(session: CdpSession): void {
     this.add(session, (filter) => {
-      void session.tell('Fetch.enable', { patterns: [...IN_A_TAB] });
+      this.intercept(session, [...IN_A_TAB]);
       void session.tell('Page.addScriptToEvaluateOnNewDocument', {
         source: speculation,
         worldName: 'pagehand-rules',
@@ -43,7 +44,7 @@ export class NavigationFilter {
   /** For the browser's own session, which sees a popup's first request. */
   watchBrowser(root: CdpSession): void {
     this.add(root, (filter) => {
-      void root.tell('Fetch.enable', { patterns: [DOCUMENTS] });
+      this.intercept(root, [DOCUMENTS]);
       this.holdPopups(root, filter).catch(() => undefined);
     });
   }
@@ -53,10 +54,13 @@ export class NavigationFilter {
     if (this.sessions.has(session)) return;
     this.sessions.set(session, start);
     session.ended.addEventListener('abort', () => this.sessions.delete(session));
-    session.on('Fetch.requestPaused', (paused) => this.judge(session, paused));
   }
 
-  private judge(session: CdpSession, paused: Protocol.Fetch.RequestPausedEvent): Promise<void> {
+  private intercept(session: CdpSession, patterns: Protocol.Fetch.RequestPattern[]): void {
+    void intercept(session, this, { patterns, isRule: true, onRequest: (paused) => this.judge(session, paused) });
+  }
+
+  private judge(session: CdpSession, paused: Protocol.Fetch.RequestPausedEvent): Promise<void> | undefined {
     const { requestId, request, frameId, resourceType, responseHeaders: headers } = paused;
     if (paused.responseStatusCode || paused.responseErrorReason) {
       const responseHeaders = headers?.filter(({ name }) => name.toLowerCase() !== 'speculation-rules') ?? [];
@@ -66,13 +70,13 @@ export class NavigationFilter {
             responseCode: paused.responseStatusCode,
             responseHeaders,
           })
-        : session.tell('Fetch.continueRequest', { requestId });
+        : undefined;
     }
     const place = this.placeOf(frameId);
     const isDocument = resourceType === 'Document';
     const isPrefetch = Object.keys(request.headers).some((name) => name.toLowerCase() === 'sec-purpose');
     if (!place || !(isDocument || isPrefetch) || this.filter?.(request.url, isDocument ? place : undefined))
-      return session.tell('Fetch.continueRequest', { requestId });
+      return undefined;
     // An aborted navigation leaves the present document in its place.
     return session.tell('Fetch.failRequest', { requestId, errorReason: 'Aborted' });
   }

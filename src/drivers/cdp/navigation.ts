@@ -20,7 +20,7 @@ const CAUSES: [RegExp, string][] = [
 /** Starts a navigation, and returns once its document has arrived or the wait is over. */
 export async function navigate(tab: CdpTab, to: string, signal: AbortSignal): Promise<void> {
   const { session, traffic, topId } = tab;
-  if (tab.hung) await within(1000, session.tell('Runtime.terminateExecution'));
+  if (tab.guard.hung) await within(1000, session.tell('Runtime.terminateExecution'));
   const started = Date.now();
   traffic.expect(topId);
   try {

@@ -1,33 +1,35 @@
 import mainWorld from '../../page/main-world/entry.ts?script';
 import { PagehandError } from '../../utils/errors';
-import { abortable, delay, within } from '../../utils/waiting';
+import { delay, within } from '../../utils/waiting';
+import { CallGuard } from '../call-guard';
 import type { Dialog, DocumentFilter, Frame, LogEntry, Picture, Tab, UploadRoute } from '../types';
 import type { CdpSession } from './connection';
 import { CdpFrame } from './frame';
 import { CdpInput } from './input';
+import { TabLog } from './log';
 import { navigate } from './navigation';
 import { NavigationFilter } from './navigation-filter';
+import { isDocument, type Target, Targets } from './targets';
 import { Traffic } from './traffic';
+import { upload } from './upload';
 
-const LONGEST_CALL = 20_000;
 const SECOND_CHANCE = 2000;
-const CHOOSER_WAIT = 1500;
 const RESUME_WAIT = 3000;
 
 /** A tab, over its own protocol session and those of its cross-origin frames. */
 export class CdpTab implements Tab {
   readonly input: CdpInput;
   readonly traffic = new Traffic();
-  dialog: Dialog | undefined;
-  /** A call went unanswered, so the next navigation must first stop the page's script. */
-  hung = false;
+  readonly log = new TabLog();
+  readonly targets: Targets;
+  readonly guard = new CallGuard(
+    () =>
+      `${this.isLeaving() ? 'Its server is not answering' : 'Its script may be stuck'}: navigate elsewhere, or close the tab.`,
+  );
   private readonly navigationFilter = new NavigationFilter((frameId) => (frameId === this.topId ? 'tab' : 'frame'));
-  private blocked = new AbortController();
   private readonly frames = new Map<string, CdpFrame>();
   /** The sessions of frames that run in another process, by frame id. */
   private readonly remote = new Map<string, CdpSession>();
-  /** Resolves when a session has announced the frames that it holds. */
-  private readonly enabling = new WeakMap<CdpSession, Promise<void>>();
 
   /** `topId` is the target's id, which its top frame shares. */
   constructor(
@@ -37,23 +39,30 @@ export class CdpTab implements Tab {
   ) {
     this.input = new CdpInput(this);
     session.on('Page.javascriptDialogOpening', ({ type, message, url, defaultPrompt }) => {
-      this.dialog = { type, message, url, suggestion: defaultPrompt };
-      this.blocked.abort(new PagehandError('dialog', 'A dialog is open. Answer it with act: accept or dismiss.'));
+      this.guard.block({ type, message, url, suggestion: defaultPrompt });
     });
     session.on('Page.javascriptDialogClosed', ({ result }) => this.dialogClosed(result));
     session.on('Inspector.targetCrashed', () => {
       session.end(new PagehandError('gone', 'The tab crashed. Call navigate to open the page again in a new tab.'));
     });
     this.watch(session);
+    this.targets = new Targets({ session, id: topId, type: 'page' });
+    this.targets.each((target) => this.setUp(target));
+    void this.targets.attach();
+  }
+
+  get dialog(): Dialog | undefined {
+    return this.guard.dialog;
   }
 
   /** Goes on after the debugger was detached and attached again. The documents that are still there keep their UIDs. */
   async resume(): Promise<void> {
     this.remote.clear();
-    this.traffic.resume(this.session);
-    await within(RESUME_WAIT, this.enable(this.session));
+    this.traffic.resume();
+    this.log.resume(this.session);
+    await within(RESUME_WAIT, this.targets.attach());
     const rejoin = async (frame: CdpFrame): Promise<void> => {
-      await this.enabling.get(frame.owner?.frame.session ?? this.session);
+      await this.targets.announced(frame.owner?.frame.session ?? this.session);
       if (!(await frame.rejoin(this.sessionOf(frame.id, frame.owner)))) return this.drop(frame.id);
       await Promise.all([...this.frames.values()].filter((each) => each.owner?.frame === frame).map(rejoin));
     };
@@ -104,45 +113,8 @@ export class CdpTab implements Tab {
     if (this.dialog === dialog) this.dialogClosed(accept);
   }
 
-  async upload(files: string[], route: UploadRoute): Promise<void> {
-    if ('input' in route) {
-      const frame = route.frame as CdpFrame;
-      const backendNodeId = (await frame.describe('element', route.input))?.backendNodeId as number;
-      await this.guarded(() => frame.session.send('DOM.setFileInputFiles', { files, backendNodeId }));
-      return;
-    }
-    if ('drop' in route) return this.input.dropFiles(route.drop, files);
-    const sessions = [this.session, ...this.remote.values()];
-    // The frames of a page that was left are frozen for "back", and do not answer.
-    const intercept = (enabled: boolean): Promise<unknown> =>
-      within(
-        500,
-        Promise.all(sessions.map((session) => session.tell('Page.setInterceptFileChooserDialog', { enabled }))),
-      );
-    const stops: (() => void)[] = [];
-    const opened = new Promise<{ session: CdpSession; backendNodeId?: number | undefined }>((resolve) => {
-      for (const session of sessions)
-        stops.push(session.on('Page.fileChooserOpened', ({ backendNodeId }) => resolve({ session, backendNodeId })));
-    });
-    try {
-      await intercept(true);
-      await route.open();
-      const { session, backendNodeId } = (await within(CHOOSER_WAIT, opened)) ?? {};
-      if (!session)
-        throw new PagehandError(
-          'refused',
-          'a click on it opened no file chooser. Give the UID of the file input or its button.',
-        );
-      if (!backendNodeId)
-        throw new PagehandError(
-          'unsupported',
-          "it opens the system's own file picker, which only the user can answer.",
-        );
-      await this.guarded(() => session.send('DOM.setFileInputFiles', { files, backendNodeId }));
-    } finally {
-      for (const stop of stops) stop();
-      void intercept(false);
-    }
+  upload(files: string[], route: UploadRoute): Promise<void> {
+    return upload(this, files, route);
   }
 
   async evaluate(expression: string): Promise<unknown> {
@@ -167,24 +139,11 @@ export class CdpTab implements Tab {
   }
 
   logs(): Promise<LogEntry[]> {
-    return this.traffic.logs();
+    return this.log.read();
   }
 
-  /** Runs work that needs the page's thread, which a dialog or an endless script can hold. */
-  async guarded<Value>(work: () => Promise<Value>, limit = LONGEST_CALL): Promise<Value> {
-    const { signal } = this.blocked;
-    signal.throwIfAborted();
-    const done = await within(
-      limit,
-      abortable(work(), signal).then((value) => ({ value })),
-    );
-    this.hung = !done;
-    if (done) return done.value;
-    const cause = this.isLeaving() ? 'Its server is not answering' : 'Its script may be stuck';
-    throw new PagehandError(
-      'timeout',
-      `The page did not respond within ${limit / 1000} s. ${cause}: navigate elsewhere, or close the tab.`,
-    );
+  guarded<Value>(work: () => Promise<Value>, limit?: number): Promise<Value> {
+    return this.guard.run(work, limit);
   }
 
   /** After one call went unanswered, the next is refused quickly unless the page has come back. */
@@ -203,8 +162,7 @@ export class CdpTab implements Tab {
       if (accepted) this.traffic.expect(this.topId);
       else this.traffic.forget(this.topId);
     }
-    this.dialog = undefined;
-    this.blocked = new AbortController();
+    this.guard.unblock();
   }
 
   private sessionOf(id: string, owner: CdpFrame['owner']): CdpSession {
@@ -220,29 +178,28 @@ export class CdpTab implements Tab {
     for (const frame of [...this.frames.values()]) if (frame.owner?.frame === dropped) this.drop(frame.id);
   }
 
-  // Nothing here is awaited: commands keep their order, and a page that is busy must not hold up the rest.
   private watch(session: CdpSession): void {
     this.traffic.watch(session);
+    this.log.watch(session);
     session.on('Page.frameNavigated', ({ frame }) => this.drop(frame.id));
     session.on('Page.frameDetached', ({ frameId }) => this.drop(frameId));
-    session.on('Target.attachedToTarget', ({ sessionId, targetInfo: { type, targetId } }) => {
-      const child = session.child(sessionId);
-      if (type === 'iframe') {
-        this.remote.set(targetId, child);
-        child.ended.addEventListener('abort', () => {
-          if (this.remote.get(targetId) !== child) return;
-          this.remote.delete(targetId);
-          this.traffic.forget(targetId);
-          this.drop(targetId);
-        });
-        this.watch(child);
-      }
-      void child.tell('Runtime.runIfWaitingForDebugger');
-    });
-    this.enabling.set(session, this.enable(session));
   }
 
-  private enable(session: CdpSession): Promise<void> {
+  private addRemoteFrame({ session, id }: Target): void {
+    this.remote.set(id, session);
+    session.ended.addEventListener('abort', () => {
+      if (this.remote.get(id) !== session) return;
+      this.remote.delete(id);
+      this.traffic.forget(id);
+      this.drop(id);
+    });
+    this.watch(session);
+  }
+
+  private setUp(target: Target): void {
+    if (!isDocument(target)) return;
+    if (target.type === 'iframe') this.addRemoteFrame(target);
+    const { session } = target;
     this.navigationFilter.watch(session);
     // A tab in the background draws no frames and slows its timers. This command crashes a renderer that has not
     // started yet if a navigation overtakes it, so another is answered first.
@@ -252,7 +209,5 @@ export class CdpTab implements Tab {
     void session.tell('Page.addScriptToEvaluateOnNewDocument', { source: mainWorld, runImmediately: true });
 
     void session.tell('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 });
-    // Chromium pauses every new worker, also one that a filter leaves out, and only a session can resume it.
-    return session.tell('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true });
   }
 }

@@ -1,7 +1,8 @@
 import type { PageApi } from '../../page/api';
 import { type PageReply, unwrap } from '../../page/dispatch';
-import { PagehandError } from '../../utils/errors';
+import { messageOf } from '../../utils/errors';
 import { abortable, within } from '../../utils/waiting';
+import { callFailed, documentGone } from '../frame-errors';
 import type { Frame, PageMethod, PageResult } from '../types';
 import { CONTENT_FILE, type FromPage, MAIN_WORLD_FILE, PORT, type Request } from './messages';
 import type { DriverMethods } from './page/methods';
@@ -69,8 +70,8 @@ export class ScriptFrame implements Frame {
     return this.ask('findListeners');
   }
 
-  close(): void {
-    this.life.abort(new PagehandError('navigated', 'The page changed while it was being read. Take a new snapshot.'));
+  close(cause?: unknown): void {
+    this.life.abort(documentGone(cause));
     this.port?.then((port) => port.disconnect()).catch(() => undefined);
     for (const child of this.children.values()) child.close();
   }
@@ -81,8 +82,19 @@ export class ScriptFrame implements Frame {
     this.port ??= this.connect();
     const id = ++this.lastId;
     const reply = new Promise<PageReply>((resolve) => this.awaited.set(id, resolve));
-    this.port.then((port) => port.postMessage({ id, method, args } satisfies Request)).catch(() => this.close());
-    return unwrap(await abortable(reply, signal).finally(() => this.awaited.delete(id)));
+    const sent = this.port.then((port) => port.postMessage({ id, method, args } satisfies Request));
+    const answered = sent.catch((error) => this.explain(error)).then(() => reply);
+    return unwrap(await abortable(answered, signal).finally(() => this.awaited.delete(id)));
+  }
+
+  /** Chrome refuses a document that has gone in the same way as one that it keeps us out of. */
+  private async explain(error: unknown): Promise<void> {
+    const found = await chrome.webNavigation.getFrame({ documentId: this.documentId }).catch(() => undefined);
+    if (found?.documentLifecycle !== 'active' || found.errorOccurred || this.gone) return this.close(error);
+    this.port?.catch(() => {
+      this.port = undefined;
+    });
+    throw callFailed(messageOf(error), error);
   }
 
   private async connect(): Promise<chrome.runtime.Port> {
@@ -94,7 +106,7 @@ export class ScriptFrame implements Frame {
     ]);
     const port = chrome.tabs.connect(tab.id, { name: PORT, documentId });
     port.onMessage.addListener((message: FromPage) =>
-      'id' in message ? this.awaited.get(message.id)?.(message) : tab.hear(message, this),
+      'id' in message ? this.awaited.get(message.id)?.(message) : tab.onPageEvent(message, this),
     );
     port.onDisconnect.addListener(() => {
       void chrome.runtime.lastError;

@@ -14,16 +14,18 @@ export interface Request {
 }
 
 /** What a document tells unasked. */
-export type Happening =
+export type PageEvent =
   /** `url` is where the page was about to go, when the dialog is our own question about unsaved changes. */
   | { type: 'dialog'; dialog: Dialog; url?: string }
   | { type: 'dialog-closed' }
   /** An alert that was not shown. */
   | { type: 'alert'; message: string }
   /** A tab that the popup blocker keeps the page from opening. */
-  | { type: 'open'; url: string };
+  | { type: 'open'; url: string }
+  /** The same for a form, whose request cannot be made in another way. */
+  | { type: 'form-popup' };
 
-export type FromPage = (PageReply & { id: number }) | Happening;
+export type FromPage = (PageReply & { id: number }) | PageEvent;
 
 export interface FileData {
   name: string;

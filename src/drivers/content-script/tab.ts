@@ -1,22 +1,23 @@
 import { quote } from '../../snapshot/format';
 import { hasCode, PagehandError } from '../../utils/errors';
 import { abortable, delay, within } from '../../utils/waiting';
+import { CallGuard } from '../call-guard';
 import { failure } from '../cdp/navigation';
 import { describeClosedAlert } from '../dialogs';
 import { SyntheticInput } from '../synthetic-input';
 import type { Dialog, Picture, Tab, UploadRoute } from '../types';
 import { injectEarly } from './early';
 import { ScriptFrame } from './frame';
-import type { FileData, Happening } from './messages';
+import type { FileData, PageEvent } from './messages';
 import { Navigations } from './navigations';
 import { outOfReach } from './reach';
 import { captureScreen } from './screenshot';
 
-const LONGEST_CALL = 20_000;
 const LONGEST_NAVIGATION = 10_000;
 /** How long a step through the history may take to begin, and a click to open a file chooser. */
-const BEGINNING = 1500;
+const START_WAIT = 1500;
 const USER_ANSWERS = 'Without the debugger, only the user can answer this dialog. Ask them to, then go on.';
+const FORM_NOT_SENT = 'The form was not sent: it opens a new tab, which needs the debugger. Ask the user to send it.';
 
 /** What a tab needs from the browser around it. */
 export interface ScriptHost {
@@ -26,14 +27,15 @@ export interface ScriptHost {
   readFile(path: string): Promise<FileData>;
 }
 
-/** A tab that is worked through content scripts. It hears of navigations only between `wake` and `rest`. */
+/** A tab that is worked through content scripts. It hears of navigations only between `attach` and `detach`. */
 export class ScriptTab implements Tab {
   readonly input = new SyntheticInput();
-  dialog: Dialog | undefined;
   /** What accepting does, when the dialog is our own question about unsaved changes. */
   private leave: (() => Promise<unknown>) | undefined;
-  private blocked = new AbortController();
-  private awake: AbortController | undefined;
+  private readonly guard = new CallGuard(
+    () => 'Its script may be stuck, or it may show a dialog that only the user can answer.',
+  );
+  private attached: AbortController | undefined;
   private readonly frames = new Map<string, ScriptFrame>();
   private readonly navigations: Navigations;
 
@@ -49,23 +51,27 @@ export class ScriptTab implements Tab {
     });
   }
 
-  async wake(url: string): Promise<void> {
-    if (this.awake) return;
-    this.awake = new AbortController();
-    this.navigations.watch(this.awake.signal);
+  get dialog(): Dialog | undefined {
+    return this.guard.dialog;
+  }
+
+  async attach(url: string): Promise<void> {
+    if (this.attached) return;
+    this.attached = new AbortController();
+    this.navigations.watch(this.attached.signal);
     await injectEarly(this.id, url);
   }
 
-  async rest(): Promise<void> {
-    if (!this.awake) return;
-    this.awake.abort();
-    this.awake = undefined;
+  async detach(): Promise<void> {
+    if (!this.attached) return;
+    this.attached.abort();
+    this.attached = undefined;
     await injectEarly(this.id);
   }
 
   close(): Promise<void> {
     for (const frame of this.frames.values()) frame.close();
-    return this.rest();
+    return this.detach();
   }
 
   async top(): Promise<ScriptFrame> {
@@ -96,11 +102,11 @@ export class ScriptTab implements Tab {
   }
 
   async navigate(to: string, signal: AbortSignal): Promise<void> {
-    const top = await within(BEGINNING, this.top()).catch(() => undefined);
-    const unsaved = top && (await within(BEGINNING, top.ask('wouldAskToStay')).catch(() => false));
+    const top = await within(START_WAIT, this.top()).catch(() => undefined);
+    const unsaved = top && (await within(START_WAIT, top.ask('wouldAskToStay')).catch(() => false));
     if (!unsaved) return this.go(to, top, signal);
     this.block({ type: 'beforeunload', message: '' }, () => this.go(to, top, new AbortController().signal));
-    this.blocked.signal.throwIfAborted();
+    this.guard.throwIfBlocked();
   }
 
   isLoading(since: number): boolean {
@@ -126,7 +132,7 @@ export class ScriptTab implements Tab {
     const frames = [...this.frames.values()].filter((frame) => !frame.gone);
     await Promise.allSettled(frames.map((frame) => frame.ask('forgetChooser')));
     await route.open();
-    for (const deadline = Date.now() + BEGINNING; Date.now() < deadline; await delay(20)) {
+    for (const deadline = Date.now() + START_WAIT; Date.now() < deadline; await delay(20)) {
       for (const frame of frames) {
         if (await frame.ask('hasChooser').catch(() => false)) return frame.ask('chooseFiles', files, null);
       }
@@ -159,30 +165,20 @@ export class ScriptTab implements Tab {
     return captureScreen(this.id, await (await this.top()).ask('view'), clip, scale);
   }
 
-  hear(happening: Happening, frame: ScriptFrame): void {
-    if (happening.type === 'open') this.host.popup(happening.url);
-    else if (happening.type === 'dialog-closed') this.unblock();
-    else if (happening.type === 'alert') this.host.notice(describeClosedAlert(happening.message));
+  onPageEvent(event: PageEvent, frame: ScriptFrame): void {
+    if (event.type === 'open') this.host.popup(event.url);
+    else if (event.type === 'form-popup') this.host.notice(FORM_NOT_SENT);
+    else if (event.type === 'dialog-closed') this.unblock();
+    else if (event.type === 'alert') this.host.notice(describeClosedAlert(event.message));
     else {
-      const { dialog, url } = happening;
+      const { dialog, url } = event;
       this.block(dialog, url ? () => frame.ask('go', url) : undefined);
-      if (!url && this.awake) this.host.notice(USER_ANSWERS);
+      if (!url && this.attached) this.host.notice(USER_ANSWERS);
     }
   }
 
-  /** Runs work that needs the page's thread, which a dialog or an endless script can hold. */
-  async guarded<Value>(work: () => Promise<Value>): Promise<Value> {
-    const { signal } = this.blocked;
-    signal.throwIfAborted();
-    const done = await within(
-      LONGEST_CALL,
-      abortable(work(), signal).then((value) => ({ value })),
-    );
-    if (done) return done.value;
-    throw new PagehandError(
-      'timeout',
-      `The page did not respond within ${LONGEST_CALL / 1000} s. Its script may be stuck, or it may show a dialog that only the user can answer.`,
-    );
+  guarded<Value>(work: () => Promise<Value>): Promise<Value> {
+    return this.guard.run(work);
   }
 
   private async go(to: string, top: ScriptFrame | undefined, signal: AbortSignal): Promise<void> {
@@ -200,7 +196,7 @@ export class ScriptTab implements Tab {
     else if (top) await top.ask('go', to).catch(() => undefined);
     else await chrome.tabs[to === 'back' ? 'goBack' : 'goForward'](id).catch(() => Promise.reject(nowhere));
     while ((navigations.ended === ended || this.isLeaving()) && Date.now() - started < LONGEST_NAVIGATION) {
-      if (traverses && !this.isLeaving() && Date.now() - started > BEGINNING) throw nowhere;
+      if (traverses && !this.isLeaving() && Date.now() - started > START_WAIT) throw nowhere;
       await abortable(delay(5), signal);
     }
     // A download, or a page that leaves again at once, ends as aborted.
@@ -209,15 +205,12 @@ export class ScriptTab implements Tab {
   }
 
   private block(dialog: Dialog, leave: (() => Promise<unknown>) | undefined): void {
-    this.dialog = dialog;
     this.leave = leave;
-    this.blocked.abort(new PagehandError('dialog', 'A dialog is open.'));
+    this.guard.block(dialog);
   }
 
   private unblock(): void {
-    if (!this.dialog) return;
-    this.dialog = undefined;
     this.leave = undefined;
-    this.blocked = new AbortController();
+    this.guard.unblock();
   }
 }

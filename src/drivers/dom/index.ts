@@ -39,8 +39,8 @@ export class DomBrowser implements Browser {
   }
 
   async takeEvents(): Promise<BrowserEvent[]> {
-    const news = this.tab.news.splice(0);
-    return this.tab.isLeaving() ? [...news, { type: 'notice', text: MAYBE_A_FILE }] : news;
+    const events = this.tab.events.splice(0);
+    return this.tab.isLeaving() ? [...events, { type: 'notice', text: MAYBE_A_FILE }] : events;
   }
 
   async close(): Promise<void> {

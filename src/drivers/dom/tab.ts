@@ -24,7 +24,7 @@ export class DomTab implements Tab {
   readonly id = 1;
   readonly input = new SyntheticInput();
   readonly dialog = undefined;
-  news: BrowserEvent[] = [];
+  events: BrowserEvent[] = [];
   onlooker: Onlooker = {};
   private readonly frames = new Map<Document, DomFrame>();
   private readonly leaving = new Set<DomFrame>();
@@ -151,15 +151,15 @@ export class DomTab implements Tab {
 
   private watch(frame: DomFrame): void {
     if (!this.watching) return;
-    const witness = {
+    const listener = {
       refuse: (error: PagehandError): void => {
         this.refusal ??= error;
       },
-      notice: (text: string): void => void this.news.push({ type: 'notice', text }),
+      notice: (text: string): void => void this.events.push({ type: 'notice', text }),
       allows: (url: string): boolean => this.filter?.(url, frame.owner ? 'frame' : 'tab') ?? true,
       leaving: (): void => void this.leaving.add(frame),
     };
-    watchLimits(frame.win, witness, this.watching);
+    watchLimits(frame.win, listener, this.watching);
     watchCode(frame.win, this.code, this.watching);
   }
 }

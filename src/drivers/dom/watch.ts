@@ -16,6 +16,10 @@ export function unwatched(listen: () => void): void {
   paused = false;
 }
 
+export function isUnwatched(): boolean {
+  return paused;
+}
+
 /** From now on, notes the listeners and the closed shadow roots that the page makes. */
 export function watchPage(win: Win): void {
   if (watched.has(win.EventTarget)) return;

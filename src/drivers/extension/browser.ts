@@ -3,9 +3,9 @@ import { delay, within } from '../../utils/waiting';
 import { listen } from '../content-script/listen';
 import type { FileData } from '../content-script/messages';
 import type { Browser, BrowserEvent, Tab, TabInfo } from '../types';
-import { Control } from './control';
 import { Downloads } from './downloads';
-import { heldTabs, hold, mark } from './tab-locks';
+import { DriverChoice } from './driver-choice';
+import { lockedTabs, lockTab, setBadge } from './tab-locks';
 
 const POPUP_WAIT = 1500;
 
@@ -29,14 +29,14 @@ export class ChromeBrowser implements Browser {
   /** Whether a tool is running. Only then is anything attached, or a new tab or a download taken for our doing. */
   working = false;
   /** The way to let go of each tab, in the order in which they were taken. */
-  private readonly held = new Map<number, () => void>();
+  private readonly locks = new Map<number, () => void>();
   /** The held tabs, the current one last. */
   order: number[] = [];
   /** These outlast a hold, so that a later task can go on with the same UIDs. */
-  private readonly controls = new Map<number, Control>();
+  private readonly drivers = new Map<number, DriverChoice>();
   private readonly downloads = new Downloads();
   private readonly life = new AbortController();
-  private news: BrowserEvent[] = [];
+  private events: BrowserEvent[] = [];
   private loss: PagehandError | undefined;
   private popupDue = 0;
   private debuggerCancelled = false;
@@ -47,10 +47,10 @@ export class ChromeBrowser implements Browser {
     listen(chrome.tabs.onRemoved, signal, (id) => this.removed(id));
     // Chrome takes a tab's badge off at each navigation.
     listen(chrome.tabs.onUpdated, signal, (id, { status }) => {
-      if (status && this.held.has(id)) void mark(id, options.title());
+      if (status && this.locks.has(id)) void setBadge(id, options.title());
     });
     listen(chrome.webNavigation.onCreatedNavigationTarget, signal, ({ sourceTabId, tabId }) => {
-      if (this.working && this.held.has(sourceTabId)) void this.follow(async () => tabId);
+      if (this.working && this.locks.has(sourceTabId)) void this.follow(async () => tabId);
     });
     listen(chrome.downloads.onCreated, signal, async ({ id, referrer, url }) => {
       if (!this.working) return;
@@ -66,14 +66,14 @@ export class ChromeBrowser implements Browser {
     if (!this.working) throw new PagehandError('cancelled', 'Cancelled.');
     const id = this.order.at(-1);
     if (id === undefined) return this.openTab();
-    const tab = await this.control(id).tab();
+    const tab = await this.driver(id).tab();
     if (!tab) this.removed(id);
     return tab ?? this.current();
   }
 
   async tabs(): Promise<TabInfo[]> {
-    const [all, taken] = await Promise.all([chrome.tabs.query({}), heldTabs()]);
-    const own = [...this.held.keys()].flatMap((id) => all.find((tab) => tab.id === id) ?? []);
+    const [all, taken] = await Promise.all([chrome.tabs.query({}), lockedTabs()]);
+    const own = [...this.locks.keys()].flatMap((id) => all.find((tab) => tab.id === id) ?? []);
     const free = this.options.ownTabsOnly ? [] : all.filter(({ id }) => !taken.includes(id as number));
     return [...own, ...free].map(({ id, title = '', url, pendingUrl }) => ({
       id: id as number,
@@ -112,7 +112,7 @@ export class ChromeBrowser implements Browser {
 
   async takeEvents(): Promise<BrowserEvent[]> {
     while (Date.now() < this.popupDue) await delay(10);
-    return [...this.news.splice(0), ...(await this.downloads.take())];
+    return [...this.events.splice(0), ...(await this.downloads.take())];
   }
 
   takeLoss(): PagehandError | undefined {
@@ -122,19 +122,19 @@ export class ChromeBrowser implements Browser {
   }
 
   notice(text: string): void {
-    this.news.push({ type: 'notice', text });
+    this.events.push({ type: 'notice', text });
   }
 
   /** Holds a tab and makes it current, without bringing it to the front. */
   async take(id: number): Promise<void> {
-    if (!this.held.has(id)) {
+    if (!this.locks.has(id)) {
       if (!(await chrome.tabs.get(id).catch(() => undefined))) {
         throw new PagehandError('input', `There is no tab ${id}. Call tabs with "list" to see which are open.`);
       }
-      const release = await hold(id);
+      const release = await lockTab(id);
       if (!release) throw new PagehandError('refused', `Another agent is working in tab ${id}. Use a new tab.`);
-      this.held.set(id, release);
-      await mark(id, this.options.title());
+      this.locks.set(id, release);
+      await setBadge(id, this.options.title());
     }
     this.order = [...this.order.filter((each) => each !== id), id];
     this.options.onChange();
@@ -142,40 +142,40 @@ export class ChromeBrowser implements Browser {
 
   /** Detaches the debugger. The tabs stay held. */
   async rest(): Promise<void> {
-    await Promise.all([...this.controls.values()].map((control) => control.rest()));
+    await Promise.all([...this.drivers.values()].map((driver) => driver.detach()));
   }
 
   /** Leaves every page, so that nothing of an earlier session stays in it. The tabs stay held. */
   async restart(): Promise<void> {
-    const controls = [...this.controls.values()];
-    this.controls.clear();
-    await Promise.all(controls.map((control) => control.close()));
-    if (controls.length) this.notice("The user's rules have changed. Earlier UIDs are void.");
+    const drivers = [...this.drivers.values()];
+    this.drivers.clear();
+    await Promise.all(drivers.map((driver) => driver.close()));
+    if (drivers.length) this.notice("The user's rules have changed. Earlier UIDs are void.");
   }
 
   /** Gives all tabs back to the user. */
   async release(): Promise<void> {
-    await Promise.all([...this.held.keys()].map((id) => this.letGo(id)));
+    await Promise.all([...this.locks.keys()].map((id) => this.unlock(id)));
     this.debuggerCancelled = false;
-    this.news = [];
+    this.events = [];
     this.loss = undefined;
   }
 
   async close(): Promise<void> {
     this.working = false;
     this.life.abort();
-    await Promise.all([...new Set([...this.held.keys(), ...this.controls.keys()])].map((id) => this.forget(id)));
+    await Promise.all([...new Set([...this.locks.keys(), ...this.drivers.keys()])].map((id) => this.forget(id)));
   }
 
   private removed(id: number): void {
-    if (id === this.order.at(-1)) this.news.push({ type: 'closed', id });
+    if (id === this.order.at(-1)) this.events.push({ type: 'closed', id });
     void this.forget(id);
   }
 
-  private control(id: number): Control {
-    const control =
-      this.controls.get(id) ??
-      new Control(id, {
+  private driver(id: number): DriverChoice {
+    const driver =
+      this.drivers.get(id) ??
+      new DriverChoice(id, {
         wantsDebugger: () => this.options.wantsDebugger() && !this.debuggerCancelled,
         notice: (text) => this.notice(text),
         readFile: this.options.readFile,
@@ -185,8 +185,8 @@ export class ChromeBrowser implements Browser {
         },
         lost: (error, cause) => this.lost(id, error, cause),
       });
-    this.controls.set(id, control);
-    return control;
+    this.drivers.set(id, driver);
+    return driver;
   }
 
   private lost(id: number, error: PagehandError, cause: 'cancelled' | 'crashed'): void {
@@ -206,7 +206,7 @@ export class ChromeBrowser implements Browser {
     try {
       const id = await open();
       await this.take(id);
-      this.news.push({ type: 'opened', id });
+      this.events.push({ type: 'opened', id });
     } catch {
       // It closed at once.
     }
@@ -224,20 +224,20 @@ export class ChromeBrowser implements Browser {
     return created?.tabs?.[0]?.id as number;
   }
 
-  private async letGo(id: number, first?: Promise<void>): Promise<void> {
-    const release = this.held.get(id);
-    this.held.delete(id);
+  private async unlock(id: number, first?: Promise<void>): Promise<void> {
+    const release = this.locks.get(id);
+    this.locks.delete(id);
     this.order = this.order.filter((each) => each !== id);
-    await (first ?? this.controls.get(id)?.rest({ evenInDialog: true }));
+    await (first ?? this.drivers.get(id)?.detach({ evenInDialog: true }));
     if (!release) return;
-    await mark(id);
+    await setBadge(id);
     release();
     this.options.onChange();
   }
 
   private forget(id: number): Promise<void> {
-    const closing = this.controls.get(id)?.close();
-    this.controls.delete(id);
-    return this.letGo(id, closing);
+    const closing = this.drivers.get(id)?.close();
+    this.drivers.delete(id);
+    return this.unlock(id, closing);
   }
 }

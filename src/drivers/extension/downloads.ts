@@ -14,7 +14,7 @@ export class Downloads {
 
   /** The downloads that began or ended since the last call. A new one gets a moment to finish. */
   async take(): Promise<BrowserEvent[]> {
-    const news: BrowserEvent[] = [];
+    const events: BrowserEvent[] = [];
     const deadline = Date.now() + LONGEST_WAIT;
     for (const [id, announced] of this.open) {
       const find = async (): Promise<chrome.downloads.DownloadItem | undefined> =>
@@ -26,9 +26,9 @@ export class Downloads {
       else this.open.delete(id);
       if (!item || (running && announced)) continue;
       const name = (item.filename || item.url).split(/[\\/]/).at(-1) as string;
-      if (item.state === 'complete') news.push({ type: 'download', name, state: 'saved', path: item.filename });
-      else news.push({ type: 'download', name, state: running ? 'running' : 'failed' });
+      if (item.state === 'complete') events.push({ type: 'download', name, state: 'saved', path: item.filename });
+      else events.push({ type: 'download', name, state: running ? 'running' : 'failed' });
     }
-    return news;
+    return events;
   }
 }

@@ -4,7 +4,7 @@ import { injectEarly, injectedEarly } from '../content-script/early';
 const PREFIX = 'tab:';
 
 /** Gives the way to let go, or nothing if another holds the tab. */
-export function hold(tabId: number): Promise<(() => void) | undefined> {
+export function lockTab(tabId: number): Promise<(() => void) | undefined> {
   return new Promise((resolve) => {
     const held = (): Promise<void> => new Promise((release) => resolve(release));
     // A sweep has the lock for a moment.
@@ -14,13 +14,13 @@ export function hold(tabId: number): Promise<(() => void) | undefined> {
   });
 }
 
-export async function heldTabs(): Promise<number[]> {
+export async function lockedTabs(): Promise<number[]> {
   const { held = [] } = await navigator.locks.query();
   return held.flatMap(({ name }) => (name?.startsWith(PREFIX) ? Number(name.slice(PREFIX.length)) : []));
 }
 
 /** Puts a badge on the toolbar icon while this tab is in front, or with no `title` takes it off. */
-export async function mark(tabId: number, title = ''): Promise<void> {
+export async function setBadge(tabId: number, title = ''): Promise<void> {
   await Promise.allSettled([
     chrome.action.setBadgeText({ tabId, text: title && 'ON' }),
     chrome.action.setTitle({ tabId, title }),
@@ -34,7 +34,7 @@ export async function sweep(): Promise<void> {
   const clear = async (tabId: number): Promise<void> => {
     if (!injected.includes(tabId) && !(await chrome.action.getBadgeText({ tabId }))) return;
     await navigator.locks.request(PREFIX + tabId, { ifAvailable: true }, (free) =>
-      free ? Promise.allSettled([chrome.debugger.detach({ tabId }), injectEarly(tabId), mark(tabId)]) : undefined,
+      free ? Promise.allSettled([chrome.debugger.detach({ tabId }), injectEarly(tabId), setBadge(tabId)]) : undefined,
     );
   };
   await Promise.allSettled([...new Set([...open, ...injected])].map(clear));

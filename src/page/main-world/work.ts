@@ -136,7 +136,7 @@ export function trackWork(win: Win): Work {
       const job = open(signature(args));
       return promise.finally(() => finish(job));
     });
-  const place = (address: unknown): string => `${(address as Request)?.url ?? address}`.split('?')[0] as string;
+  const place = (address: unknown): string => String((address as Request)?.url ?? address).split('?')[0] as string;
   promised(win, 'fetch', (args) => place(args[0]));
   for (const name of ['json', 'text', 'blob', 'arrayBuffer']) {
     promised(win.Response.prototype, name, () => `${name} ${action} ${Math.random()}`);

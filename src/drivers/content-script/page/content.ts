@@ -3,8 +3,8 @@ import { createPageApi } from '../../../page/api';
 import { dispatch } from '../../../page/dispatch';
 import { closedRoots } from '../../../page/dom/tree';
 import { type FromPage, PORT, type Request } from '../messages';
+import { InputEffects } from './input-effects';
 import { driverMethods } from './methods';
-import { Witness } from './witness';
 
 const SERVED = Symbol.for('pagehand.serving');
 
@@ -13,10 +13,10 @@ function serve(port: chrome.runtime.Port): void {
   const life = new AbortController();
   const send = (message: FromPage): void => (life.signal.aborted ? undefined : port.postMessage(message));
   const page = createPageApi(window);
-  const witness = new Witness(send, life.signal);
-  const api = { ...page, ...driverMethods(page, witness, life.signal) };
+  const effects = new InputEffects(send, life.signal);
+  const api = { ...page, ...driverMethods(page, effects, life.signal) };
   port.onMessage.addListener(async ({ id, method, args }: Request) => {
-    send({ id, ...(await witness.during(method, () => dispatch(api, method, args))) });
+    send({ id, ...(await effects.during(method, () => dispatch(api, method, args))) });
   });
   port.onDisconnect.addListener(() => {
     void chrome.runtime.lastError;

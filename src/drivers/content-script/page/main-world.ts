@@ -1,8 +1,10 @@
 // The entry that runs among the page's own scripts, to learn what a debugger would have been told.
 import { hookListeners } from '../../../page/main-world/hooks';
 import { serveMainWorld } from '../../../page/main-world/server';
-import { opensTab } from '../../dom/limits';
-import { FOUND, type Handle, REVEAL, tell } from './events';
+import { isUnwatched } from '../../dom/watch';
+import { interceptOpeningCalls } from '../../openings';
+import { wrapMethod } from '../../wrap-method';
+import { CHOOSER, FOUND, type Handle, REVEAL, tell } from './events';
 
 const MOST_LISTENERS = 5000;
 const SERVED = Symbol.for('pagehand.watching');
@@ -10,6 +12,7 @@ const SERVED = Symbol.for('pagehand.watching');
 function watchListeners(): void {
   const noted: Record<Handle, WeakRef<Node>[]> = { clicks: [], drops: [] };
   hookListeners(window, (element, handle) => {
+    if (isUnwatched()) return;
     if (noted[handle].push(new WeakRef(element)) > 2 * MOST_LISTENERS) noted[handle].splice(0, MOST_LISTENERS);
   });
   addEventListener(REVEAL, () => {
@@ -25,27 +28,27 @@ function watchListeners(): void {
 
 function watchDialogs(): void {
   for (const type of ['alert', 'confirm', 'prompt'] as const) {
-    const apply = (original: () => unknown, _: unknown, args: unknown[]): unknown => {
+    wrapMethod(window, type, (call, _, args) => {
       const message = String(args[0] ?? '');
       if (type === 'alert' && tell({ type, message })) return undefined;
       tell({ type: 'dialog', dialog: { type, message } });
       try {
-        return Reflect.apply(original, window, args);
+        return call();
       } finally {
         tell({ type: 'dialog-closed' });
       }
-    };
-    Object.assign(window, { [type]: new Proxy(window[type], { apply }) });
+    });
   }
 }
 
-function watchPopups(): void {
-  window.open = new Proxy(window.open, {
-    apply(original, _, args) {
-      const url = URL.parse(args[0] ?? '', document.baseURI)?.href;
-      const blocked = url && args[0] && !navigator.userActivation.isActive && opensTab(window, args[1] || '_blank');
-      return blocked && tell({ type: 'open', url }) ? null : Reflect.apply(original, window, args);
+function watchOpenings(): void {
+  interceptOpeningCalls(window, {
+    popup(address, by) {
+      const url = address && URL.parse(address, document.baseURI)?.href;
+      if (!url || navigator.userActivation.isActive) return false;
+      return tell(by === 'form' ? { type: 'form-popup' } : { type: 'open', url });
     },
+    chooser: (input) => !dispatchEvent(new FocusEvent(CHOOSER, { relatedTarget: input, cancelable: true })),
   });
 }
 
@@ -54,5 +57,5 @@ if (!(SERVED in window)) {
   serveMainWorld(window);
   watchListeners();
   watchDialogs();
-  watchPopups();
+  watchOpenings();
 }

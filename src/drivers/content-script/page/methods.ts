@@ -7,15 +7,15 @@ import { delay } from '../../../utils/waiting';
 import { wouldAskToStay } from '../../dom/limits';
 import type { FileData } from '../messages';
 import { FOUND, type Handle, REVEAL } from './events';
-import type { Witness } from './witness';
+import type { InputEffects } from './input-effects';
 
 const INTRODUCTION = /^\{"pagehand":"([\w-]+)"\}$/;
-const PATIENCE = 1500;
+const INTRODUCTION_WAIT = 1500;
 
 export type DriverMethods = ReturnType<typeof driverMethods>;
 
 /** What the driver itself asks of a document, beside the methods of the page API. */
-export function driverMethods(page: PageApi, witness: Witness, signal: AbortSignal) {
+export function driverMethods(page: PageApi, effects: InputEffects, signal: AbortSignal) {
   // No API says which frame element holds which of Chrome's frames, so each child tells its parent its name.
   const names = new WeakMap<MessageEventSource, string>();
   const heard = new Set<string>();
@@ -32,7 +32,7 @@ export function driverMethods(page: PageApi, witness: Witness, signal: AbortSign
 
     /** Which of the children that were introduced is in this frame element. */
     async childIn(token: number, introduced: string[]): Promise<string | null> {
-      for (const deadline = performance.now() + PATIENCE; ; await delay(5)) {
+      for (const deadline = performance.now() + INTRODUCTION_WAIT; ; await delay(5)) {
         const view = (page.frameElement(token) as HTMLIFrameElement | undefined)?.contentWindow;
         const name = view && names.get(view);
         if (name && introduced.includes(name)) return name;
@@ -55,19 +55,19 @@ export function driverMethods(page: PageApi, witness: Witness, signal: AbortSign
 
     /** `to` is an address, `back` or `forward`. Chrome's own Back skips the pages that had no real click. */
     go(to: string): void {
-      witness.standDown();
+      effects.stopActing();
       if (to === 'back' || to === 'forward') history[to]();
       else location.assign(to);
     },
 
     forgetChooser(): void {
-      witness.chooser = undefined;
+      effects.chooser = undefined;
     },
-    hasChooser: (): boolean => Boolean(witness.chooser),
+    hasChooser: (): boolean => Boolean(effects.chooser),
 
     /** Without a handle, the files go to the input that was clicked last. */
     chooseFiles(files: FileData[], handle: number | null): void {
-      const input = (handle === null ? witness.chooser : page.element(handle)) as HTMLInputElement;
+      const input = (handle === null ? effects.chooser : page.element(handle)) as HTMLInputElement;
       if (files.length > 1 && !input.multiple) throw new PagehandError('refused', 'it takes one file at a time.');
       input.files = transferOf(files).files;
       for (const type of ['input', 'change']) input.dispatchEvent(new Event(type, { bubbles: true }));

@@ -5,7 +5,7 @@ import { type ScriptHost, ScriptTab } from '../content-script/tab';
 import type { Tab } from '../types';
 import { Debuggee } from './debuggee';
 
-export interface ControlHost extends ScriptHost {
+export interface DriverHost extends ScriptHost {
   wantsDebugger(): boolean;
   /** The page has asked for a window. */
   expectPopup(): void;
@@ -14,7 +14,7 @@ export interface ControlHost extends ScriptHost {
 }
 
 /** Chooses the driver for one tab: the debugger where it is wanted and Chrome allows it, else content scripts. */
-export class Control {
+export class DriverChoice {
   private debuggee: Debuggee | undefined;
   private script: ScriptTab | undefined;
   /** The address at which attaching failed. It is tried again on the next page. */
@@ -23,7 +23,7 @@ export class Control {
 
   constructor(
     private readonly id: number,
-    private readonly host: ControlHost,
+    private readonly host: DriverHost,
   ) {}
 
   /** Nothing if the tab has been closed. */
@@ -32,12 +32,12 @@ export class Control {
   }
 
   /** Lets go of the page until `tab` is next called. With the debugger gone, nobody could answer an open dialog. */
-  rest({ evenInDialog = false } = {}): Promise<void> {
+  detach({ evenInDialog = false } = {}): Promise<void> {
     return this.inTurn(async () => {
       const { debuggee } = this;
       if (!debuggee?.tab?.dialog) await debuggee?.detach();
       else if (evenInDialog) await this.dropDebuggee();
-      await this.script?.rest();
+      await this.script?.detach();
     });
   }
 
@@ -68,7 +68,7 @@ export class Control {
     }
     await this.dropDebuggee();
     this.script ??= new ScriptTab(this.id, this.host);
-    await this.script.wake(url);
+    await this.script.attach(url);
     return this.script;
   }
 

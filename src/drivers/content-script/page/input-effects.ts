@@ -1,37 +1,46 @@
-import { isTag } from '../../../page/dom/tree';
-import { type NavigateEvent, opensTab, wouldAskToStay } from '../../dom/limits';
-import type { Happening } from '../messages';
-import { TELL } from './events';
+import { type NavigateEvent, wouldAskToStay } from '../../dom/limits';
+import { interceptOpeningEvents } from '../../openings';
+import type { PageEvent } from '../messages';
+import { CHOOSER, TELL } from './events';
 
 /** How long after our input the page's doings still count as its result. */
-const AFTERMATH = 3000;
+const EFFECT_WINDOW = 3000;
 
 /** Reports what script-made input sets off and the browser then holds back: dialogs, new tabs and file choosers. */
-export class Witness {
+export class InputEffects {
   /** The file input that was clicked last. */
   chooser: HTMLInputElement | undefined;
   private actingUntil = 0;
 
   constructor(
-    private readonly send: (happening: Happening) => void,
-    private readonly signal: AbortSignal,
+    private readonly send: (event: PageEvent) => void,
+    signal: AbortSignal,
   ) {
     const { navigation } = window as { navigation?: EventTarget };
     addEventListener(TELL, (event) => this.relay(event as CustomEvent<string>), { signal });
-    addEventListener('click', (event) => this.onClick(event), { capture: true, signal });
+    const onChooser = (event: Event): void => {
+      const input = (event as FocusEvent).relatedTarget;
+      if (input instanceof HTMLInputElement && this.takeChooser(input)) event.preventDefault();
+    };
+    addEventListener(CHOOSER, onChooser, { signal });
+    interceptOpeningEvents(
+      window,
+      { popup: (url, by) => this.takePopup(url, by === 'form'), chooser: (input) => this.takeChooser(input) },
+      signal,
+    );
     navigation?.addEventListener('navigate', (event) => this.onNavigate(event as NavigateEvent), { signal });
     // From here on it is the user who acts.
     for (const type of ['pointerdown', 'keydown']) {
-      addEventListener(type, (event) => event.isTrusted && this.standDown(), { capture: true, signal });
+      addEventListener(type, (event) => event.isTrusted && this.stopActing(), { capture: true, signal });
     }
   }
 
   during<Reply>(method: string, call: () => Reply): Reply {
-    if (method === 'startWork' || method === 'gesture') this.actingUntil = performance.now() + AFTERMATH;
+    if (method === 'startWork' || method === 'gesture') this.actingUntil = performance.now() + EFFECT_WINDOW;
     return call();
   }
 
-  standDown(): void {
+  stopActing(): void {
     this.actingUntil = 0;
   }
 
@@ -48,34 +57,19 @@ export class Witness {
     else if (this.acting && type === 'alert') {
       event.preventDefault();
       this.send({ type, message: String(message) });
-    } else if (this.acting && type === 'open') this.open(String(url), event);
-  }
-
-  private open(url: string, event: Event): void {
-    if (!/^https?:/.test(url)) return;
-    event.preventDefault();
-    this.send({ type: 'open', url });
-  }
-
-  private onClick(event: MouseEvent): void {
-    if (event.isTrusted || !this.acting) return;
-    const path = event.composedPath() as Node[];
-    const [target] = path;
-    const link = path.find((node) => isTag(node, 'a') || isTag(node, 'area'));
-    if (target && isTag(target, 'input') && target.type === 'file') {
-      this.chooser = target;
+    } else if ((type === 'open' || type === 'form-popup') && this.takePopup(String(url), type !== 'open'))
       event.preventDefault();
-    } else if (link?.href && !link.hasAttribute('download') && opensTab(window, link.target)) {
-      // The page's own handlers have their turn first, wherever one of them stops the event.
-      const done = new AbortController();
-      const last = (each: Event): void => {
-        if (each !== event || event.defaultPrevented) return;
-        if (event.cancelBubble || event.currentTarget === window) this.open(link.href, event);
-      };
-      for (const node of path)
-        node.addEventListener('click', last, { signal: AbortSignal.any([done.signal, this.signal]) });
-      setTimeout(() => done.abort());
-    }
+  }
+
+  private takePopup(url: string, byForm: boolean): boolean {
+    if (!this.acting || (byForm ? navigator.userActivation.isActive : !/^https?:/.test(url))) return false;
+    this.send(byForm ? { type: 'form-popup' } : { type: 'open', url });
+    return true;
+  }
+
+  private takeChooser(input: HTMLInputElement): boolean {
+    if (this.acting) this.chooser = input;
+    return this.acting;
   }
 
   /** Chrome asks about unsaved changes only after a real click, and would otherwise drop them without a word. */
