@@ -8,7 +8,8 @@ import { serve } from './site';
 import { userOf } from './user';
 
 export const SCRIPT = '<script src="/dist/pagehand.iife.js"></script>';
-export const PANEL = `document.querySelector('pagehand-panel')?.shadowRoot`;
+/** A page whose modal dialog is in a shadow root names that `appRoot`, as the panel moves there. */
+export const PANEL = `(document.querySelector('pagehand-panel') ?? window.appRoot?.querySelector('pagehand-panel'))?.shadowRoot`;
 const KEY_CODES = { Enter: 13, Escape: 27, Tab: 9 };
 
 /** Waits until `look` gives what is expected, through page loads. */
@@ -46,16 +47,21 @@ async function visitorOf({ endpoint }) {
 
   async function clickOn(element) {
     const centre = `(() => { const e = ${element}; e.scrollIntoView({ block: 'nearest' });
-      const { x, y, width, height } = e.getBoundingClientRect(); return { x: x + width / 2, y: y + height / 2 } })()`;
-    await eventually(() => evaluate(`Boolean(${element})`)).toBe(true);
-    const at = await evaluate(centre);
+      const box = e.getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
+      return e.contains(e.getRootNode().elementFromPoint(x, y)) && { x, y } })()`;
+    let at;
+    await eventually(async () => (at = await evaluate(centre))).toBeTruthy();
     await send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...at });
     for (const type of ['mousePressed', 'mouseReleased'])
       await send('Input.dispatchMouseEvent', { type, ...at, button: 'left', clickCount: 1 });
   }
   async function press(key) {
     const event = { key, code: key, windowsVirtualKeyCode: KEY_CODES[key] };
-    await send('Input.dispatchKeyEvent', { type: 'keyDown', ...event, text: key === 'Enter' ? '\r' : undefined });
+    await send('Input.dispatchKeyEvent', {
+      type: 'keyDown',
+      ...event,
+      text: { Enter: '\r' }[key] ?? (KEY_CODES[key] ? undefined : key),
+    });
     await send('Input.dispatchKeyEvent', { type: 'keyUp', ...event });
   }
   const type = (text) => send('Input.insertText', { text });

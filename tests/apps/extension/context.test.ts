@@ -14,6 +14,17 @@ const middleOf = (page, selector) =>
     return { x: x + width / 2, y: y + height / 2 };
   }, selector);
 
+async function pick(page, selector) {
+  await panel.click('Point at an element');
+  const point = await middleOf(page, selector);
+  await until(async () => {
+    for (const each of [{ x: 500, y: 300 }, point])
+      await page.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...each });
+    return page.evaluate('Boolean(document.querySelector("pagehand-highlight"))');
+  });
+  await page.clickAt(point);
+}
+
 test.each(['cdp', 'content-script'])('a picked element is given by its UID (%s)', async (driver) => {
   await browser.configure({ driver });
   const page = await browser.open(
@@ -24,14 +35,7 @@ test.each(['cdp', 'content-script'])('a picked element is given by its UID (%s)'
     (turn) => act({ do: 'click', uid: Number(/pointed at.*\n\[(\d+)/.exec(turn.latest)[1]) }),
     'DONE: Pressed.',
   ]);
-  await panel.click('Point at an element');
-  const point = await middleOf(page, '#b');
-  await until(async () => {
-    for (const each of [{ x: 500, y: 300 }, point])
-      await page.send('Input.dispatchMouseEvent', { type: 'mouseMoved', ...each });
-    return page.evaluate('Boolean(document.querySelector("pagehand-highlight"))');
-  });
-  await page.clickAt(point);
+  await pick(page, '#b');
   await panel.shows('Edit');
   await say('Press this');
   await panel.shows('Pressed.');
@@ -96,4 +100,75 @@ test('dictation adds to the draft', async () => {
   await panel.click('Dictate');
   await until(() => panel.evaluate('document.querySelector("textarea").value.endsWith("order a bicycle")'));
   await panel.click('Dictate');
+});
+
+test('a secret in a long label or selection is masked before the cut', async () => {
+  const value = 'sk-live-4f9a8b7c6d5e4f3a2b1c';
+  await browser.configure({ secrets: { KEY: { value, sites: ['127.0.0.1'] } } });
+  const page = await browser.open(site.page(`<button id=b>${'Copy the key. '.repeat(5)}${value} now</button>`));
+  const model = await useModel(['DONE: A key.']);
+  await pick(page, '#b');
+  await panel.shows('Copy the key');
+  await page.evaluate('getSelection().selectAllChildren(b)');
+  await panel.click('Add the selected text');
+  await panel.shows('“Copy the key');
+  await say('What is this?');
+  await panel.shows('A key.');
+  expect(model.requests[0].latest).toMatch(/pointed at.*selected by/s);
+  expect(JSON.stringify(model.requests[0].body) + (await panel.text())).not.toContain('sk-l');
+});
+
+test('nothing from a blocked site becomes context, also from a frame or when it is blocked afterwards', async () => {
+  const blocked = { [site.other]: 'never' };
+  const bank = site.page(
+    '<title>Bank</title><p id=p>Balance 900</p><script>getSelection().selectAllChildren(p)</script>',
+  );
+  const model = await useModel([]);
+  const refused = async () => {
+    await panel.shows('You have blocked localhost');
+    await panel.click('New conversation');
+    await until(async () => !(await panel.text()).includes('You have blocked'));
+  };
+  const page = await browser.open(bank.replace(site.origin, site.other));
+  await panel.click('Add the selected text');
+  await panel.shows('Balance 900');
+  await browser.configure({ sites: blocked });
+  await say('How much?');
+  await refused();
+  await panel.click('Remove “Balance 900”');
+
+  await panel.click('Add the selected text');
+  await refused();
+  await pick(page, '#p');
+  await refused();
+  const pageUrl = site.page(`<iframe src="${bank.replace(site.origin, site.other)}"></iframe>`);
+  await browser.open(pageUrl);
+  await panel.click('Add the selected text');
+  await refused();
+  await panel.click('Add a tab');
+  await panel.click('Bank');
+  await refused();
+  await (await browser.worker()).evaluate(
+    async (info) => chrome.contextMenus.onClicked.dispatch(info, (await chrome.tabs.query({ url: info.pageUrl }))[0]),
+    { menuItemId: 'selection', selectionText: 'Balance 900', pageUrl, frameUrl: `${site.other}/`, frameId: 1 },
+  );
+  await refused();
+  expect([await panel.evaluate('document.querySelectorAll(".chip").length'), model.requests]).toEqual([0, []]);
+});
+
+test('the tabs to add are those of now', async () => {
+  const listed = async () => {
+    await panel.click('Add a tab');
+    const titles = await until(() => panel.evaluate('document.querySelector(".menu")?.innerText'));
+    await panel.click('Add a tab');
+    return titles.match(/Tab \w+/g);
+  };
+  const open = (name) => browser.open(site.page(`<title>Tab ${name}</title>`));
+  const [one, two] = [await open('one'), await open('two'), await open('three')];
+  expect(await listed()).toEqual(['Tab one', 'Tab two']);
+  await two.send('Page.bringToFront');
+  expect(await listed()).toEqual(['Tab one', 'Tab three']);
+  await one.close();
+  await until(async () => !(await browser.targets()).some(({ targetId }) => targetId === one.targetId));
+  expect(await listed()).toEqual(['Tab three']);
 });

@@ -277,4 +277,14 @@ test('a task is saved as a flow and replayed with another value and no model', a
   await idle();
   expect(orders).toEqual(['/order?code=C3-one', '/order?code=D4-two']);
   expect([model.requests.length, await browser.debugged()]).toEqual([2, []]);
+
+  await panel.click('New conversation');
+  await panel.click('Conversations');
+  await panel.clickAt(
+    await until(() => panel.evaluate('document.querySelector(".reopen").getBoundingClientRect().toJSON()')).then(
+      ({ x, y }) => ({ x: x + 20, y: y + 10 }),
+    ),
+  );
+  await panel.shows('Replayed 3 steps');
+  expect(await panel.text()).toContain('Fill “Code” with “D4-two”');
 });
