@@ -1,6 +1,5 @@
 // Pagehand in a page: the script tag with its lazy parts, the ES module, the userscript and the bookmarklet's page.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { build } from 'vite';
 import { inlineScript } from '../inline-script.mjs';
 import { splitScript } from '../split-script.mjs';
@@ -25,9 +24,8 @@ const ownZodForTools = {
   name: 'own-zod-for-tools',
   enforce: 'pre',
   async resolveId(source, importer = '') {
-    if (source === 'zod' && importer.includes('/src/tools/'))
-      return `${resolve('scripts/small-zod.mjs').replaceAll('\\', '/')}?tools`;
-    if (!importer.endsWith('?tools')) return;
+    const isTools = source.startsWith('zod/') && importer.includes('/src/tools/');
+    if (!isTools && !importer.endsWith('?tools')) return;
     const resolved = await this.resolve(source, importer.replace('?tools', ''));
     return { ...resolved, id: `${resolved.id}?tools` };
   },

@@ -1,5 +1,6 @@
 import type { ToolCallPart } from 'ai';
 import type { Picture } from '../drivers/types';
+import type { PageText } from '../session/reply';
 import type { ToolResult } from '../tools/tool';
 import { PagehandError } from '../utils/errors';
 import { abortable } from '../utils/waiting';
@@ -12,7 +13,7 @@ import { fenceContext, systemPrompt } from './prompt';
 import { describeSkills } from './skills/tools';
 import type { Toolset } from './toolset';
 import { Transcript } from './transcript';
-import type { Agent, AgentEvent, AgentOptions, Conversation, Ending, HistoryEntry, Usage } from './types';
+import type { Agent, AgentEvent, AgentOptions, Conversation, Ending, HistoryEntry, StepEntry, Usage } from './types';
 
 /** What a task needs of the agent that runs it. */
 export interface Host {
@@ -101,12 +102,9 @@ export class Task {
   /** Shows the model the page, which spares it the step of asking. */
   private async look(): Promise<void> {
     if (!this.host.toolset.spec('take_snapshot')) return;
-    const { text } = await this.host.toolset.call('take_snapshot', {}, this.signal);
-    this.transcript.say(
-      / url="about:blank" snapshot="\w+">\s*<\/page>/.test(text)
-        ? 'The tab is blank.'
-        : limitReply(text, this.room / 3),
-    );
+    const { text, page } = await this.host.toolset.call('take_snapshot', {}, this.signal);
+    const isBlank = page?.url === 'about:blank' && !page.lines.length;
+    this.transcript.say(isBlank ? 'The tab is blank.' : limitReply(text, this.room / 3));
   }
 
   private async prepare(): Promise<void> {
@@ -208,7 +206,7 @@ export class Task {
       if (failures > FAILURES_BEFORE_WARNING) {
         outcome = {
           ending: 'stuck',
-          text: `Stopped, as the same ${name} call failed ${failures} times: ${result.text.split(/\n<page/)[0]}`,
+          text: `Stopped, as the same ${name} call failed ${failures} times: ${result.summary ?? result.text}`,
         };
       } else if (failures === FAILURES_BEFORE_WARNING) {
         result = {
@@ -231,11 +229,12 @@ export class Task {
   }
 
   private report(call: ToolCallPart, result: ToolResult, usage: Usage, ms: number): void {
-    const { text: output, ...rest } = result;
+    const { text: output, page, elements: _, data: __, ...rest } = result;
     this.transcript.addResult(call, result);
     const action = { name: call.toolName, input: call.input, output };
     this.host.record({
       ...rest,
+      ...(page && { page: withoutLines(page) }),
       type: 'step',
       id: call.toolCallId,
       stepIndex: this.progress.steps - 1,
@@ -260,4 +259,8 @@ export class Task {
     this.transcript.say(`That answer does not fit the schema:\n${answer.problem}\nSend it again, corrected.`);
     return undefined;
   }
+}
+
+function withoutLines({ lines: _, ...rest }: PageText): StepEntry['page'] {
+  return rest;
 }

@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import type { ToolResult, ToolSpec } from '../tools/tool';
 import { messageOf, PagehandError } from '../utils/errors';
+import { mapStrings } from '../utils/strings';
 import { abortable } from '../utils/waiting';
 import { toJsonSchema } from './answer';
 import { skillTools } from './skills/tools';
@@ -87,10 +88,22 @@ export class Toolset {
     const own = this.own.get(name);
     const result = await abortable(own ? runOwn(own, input, signal) : tools.call(name, input, { signal }), signal);
     signal.throwIfAborted();
-    const text = own ? this.mask(result.text) : result.text;
+    const masked = own ? { ...result, text: this.mask(result.text) } : result;
     const fromPage = !own || name === 'run_skill';
-    return { ...result, text: fromPage && transformPageContent ? await transformPageContent(text) : text };
+    return fromPage && transformPageContent ? transformed(masked, transformPageContent) : masked;
   }
+}
+
+/** The result with each of its texts rewritten. What only repeats the page's lines is left out. */
+async function transformed(
+  { image, thumbnail, page, elements: _, data: __, ...result }: ToolResult,
+  transform: NonNullable<AgentOptions['transformPageContent']>,
+): Promise<ToolResult> {
+  const kept = { ...result, page: page && { ...page, lines: [] } };
+  const texts = new Map<string, string>();
+  mapStrings(kept, (text) => texts.set(text, '') && text);
+  for (const text of texts.keys()) if (text) texts.set(text, await transform(text));
+  return { ...mapStrings(kept, (text) => texts.get(text) ?? ''), image, thumbnail };
 }
 
 async function runOwn(tool: OwnTool, input: unknown, signal: AbortSignal): Promise<ToolResult> {

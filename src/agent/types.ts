@@ -1,5 +1,6 @@
 import type { LanguageModel, ModelMessage } from 'ai';
 import type * as z from 'zod';
+import type { PageText } from '../session/reply';
 import type { ToolResult, Tools } from '../tools/tool';
 import type { ProviderId } from './models/presets';
 
@@ -84,7 +85,7 @@ export interface AgentOptions extends AgentHooks, RequestHooks {
   };
   /** Replaces the built-in system prompt. */
   customSystemPrompt?: string;
-  /** Rewrites each reply of a page tool before the model or the history sees it. */
+  /** Rewrites a page tool's reply, and each text in its data, before the model or the history sees it. */
   transformPageContent?(content: string): string | Promise<string>;
   /** Adds tools or replaces those of the same name; `null` removes one. */
   customTools?: Record<string, CustomTool | null>;
@@ -129,8 +130,10 @@ export type TaskResult<Data = string> = ({ success: true; data: Data } | { succe
 };
 
 /** One finished tool call. Only the newest step that has an `image` keeps it. */
-export interface StepEntry extends Omit<ToolResult, 'text'> {
+export interface StepEntry extends Omit<ToolResult, 'text' | 'page' | 'elements' | 'data'> {
   type: 'step';
+  /** What the reply showed. Its lines are in `action.output`. */
+  page?: Omit<PageText, 'lines'> | undefined;
   /** The `id` of its `tool-start` event. */
   id: string;
   stepIndex: number;

@@ -2,7 +2,7 @@
 // client, and the hub passes messages between the clients and the one extension.
 
 /** Goes up when one release's messages would be misread by another. */
-export const PROTOCOL = 1;
+export const PROTOCOL = 2;
 
 export type Dialer = 'extension' | 'client';
 

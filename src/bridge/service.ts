@@ -2,12 +2,14 @@
 import type { ModelConfig } from '../agent/types';
 import type { FileData } from '../drivers/content-script/messages';
 import type { Rules } from '../policy/types';
-import type { TextFile } from '../session/session';
+import type { TextFile } from '../session/reply';
+import type { SessionState } from '../session/state';
+import type { StepEvent } from '../session/steps';
 import type { CallOptions, ToolResult } from '../tools/tool';
 import type { ToolboxOptions } from '../tools/toolbox';
 
 /** A client's flags. Its rules add to those in the extension's settings. */
-export interface ClientOptions extends Pick<ToolboxOptions, 'source' | 'enable' | 'maxTokens' | 'firstUid'> {
+export interface ClientOptions extends Pick<ToolboxOptions, 'source' | 'enable' | 'maxTokens'> {
   rules?: Omit<Rules, 'approveSite'>;
   visionModel?: ModelConfig;
   /** Act on sites that have no lasting answer without asking. */
@@ -22,8 +24,12 @@ export interface Caller {
   id: string;
   name: string;
   options: ClientOptions;
-  /** No UID below this may be given out again. */
-  nextUid: number;
+  /** What the client's session saved after its last call. */
+  state: SessionState;
+  /** It has been given UIDs, which a restart of the extension makes void. */
+  hasUids: boolean;
+  /** It wants to be told of each step. */
+  listens: boolean;
 }
 
 export interface ExtensionMethods {
@@ -34,7 +40,7 @@ export interface ExtensionMethods {
     options: Omit<CallOptions, 'signal'>,
     /** The reply has no budget, which JSON cannot say in `maxTokens`, and brings its `file`. */
     whole: boolean,
-  ): { result: ToolResult; nextUid: number };
+  ): { result: ToolResult; state: SessionState; steps: StepEvent[] };
   url(caller: Caller): string;
   leave(id: string): void;
   version(): string;

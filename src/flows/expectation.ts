@@ -1,6 +1,6 @@
 import { quote as quoteText, squeeze } from '../snapshot/format';
+import { type Page, type PageElement, type Phrase, phrasesOf } from '../snapshot/phrases';
 import { type Expectation, quote } from './flow';
-import { type Page, type PageElement, type Phrase, phrasesOf } from './page';
 import type { Generalise } from './target';
 import { anyNumbers, literal, matcher, type Values, variablesIn } from './template';
 

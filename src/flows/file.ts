@@ -1,5 +1,6 @@
 import { Document, isCollection, isMap, isNode, isScalar, isSeq, LineCounter, parseDocument, visit } from 'yaml';
 import * as z from 'zod';
+import { VERBS } from '../tools/act/verbs';
 import { PagehandError } from '../utils/errors';
 import { FLOW_VERSION, type Flow, type Step } from './flow';
 
@@ -7,23 +8,13 @@ const MAX_FLOW_LENGTH = 1_000_000;
 
 /** What each kind of step cannot do without. */
 const NEEDS: Record<string, (keyof Step)[]> = {
+  ...Object.fromEntries(
+    VERBS.map(({ name, takes }) => [
+      name,
+      [...(takes.uid === 'needed' ? ['on' as const] : []), ...(takes.value === 'needed' ? ['value' as const] : [])],
+    ]),
+  ),
   open: ['value'],
-  click: [],
-  dblclick: [],
-  rightclick: [],
-  hover: [],
-  fill: ['on', 'value'],
-  type: ['value'],
-  select: ['on', 'value'],
-  check: ['on'],
-  uncheck: ['on'],
-  press: ['value'],
-  scroll: [],
-  drag: ['on'],
-  upload: ['on', 'value'],
-  accept: [],
-  dismiss: [],
-  wait: [],
   new_tab: [],
   select_tab: ['value'],
   close_tab: [],

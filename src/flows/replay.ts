@@ -1,3 +1,4 @@
+import type { Page } from '../snapshot/phrases';
 import type { ToolResult, Tools } from '../tools/tool';
 import { hasCode, PagehandError } from '../utils/errors';
 import { delay } from '../utils/waiting';
@@ -13,8 +14,7 @@ import {
   variablesOf,
 } from './flow';
 import { type Ask, type Healing, healExpectation, healTarget } from './heal';
-import { type Page, parsePage, readPage, searchPage } from './page';
-import { tabAt } from './tabs';
+import { readPage, searchPage } from './page';
 import { locate } from './target';
 import { fillIn, type Values } from './template';
 
@@ -184,7 +184,8 @@ class Replay {
         return ['tabs', { do: 'new', url: url() || undefined }];
       case 'select_tab':
       case 'close_tab': {
-        const id = step.value ? await tabAt(this.tools, step.value) : undefined;
+        const { tabs } = await this.tools.call('tabs', { do: 'list' });
+        const id = step.value ? tabs?.[Number(step.value) - 1]?.id : undefined;
         if (step.value && id === undefined) throw new Stop('missing', 'there are not that many tabs.');
         return ['tabs', { do: step.do.replace('_tab', ''), id }];
       }
@@ -204,9 +205,9 @@ class Replay {
     const result = await this.tools.call(tool, input, { signal, maxTokens });
     if (result.isError) {
       const lost = result.code === 'gone' || result.code === 'timeout';
-      throw new Stop(lost ? 'interrupted' : 'failed', result.text.split('\n<page')[0] ?? '');
+      throw new Stop(lost ? 'interrupted' : 'failed', result.summary ?? result.text);
     }
-    this.url = parsePage(result.text).url || this.url;
+    this.url = result.page?.url ?? this.url;
     return result;
   }
 

@@ -1,5 +1,5 @@
+import type { Page, PageElement, Phrase } from '../snapshot/phrases';
 import type { Target } from './flow';
-import type { Page, PageElement, Phrase } from './page';
 import { matcher, type Values } from './template';
 
 /** How far a card or section is taken to reach, as a snapshot marks only where one starts. */

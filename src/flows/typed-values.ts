@@ -1,6 +1,6 @@
 import { squeeze } from '../snapshot/format';
+import { type Page, type PageElement, phrasesOf } from '../snapshot/phrases';
 import type { Flow } from './flow';
-import { type Page, type PageElement, phrasesOf } from './page';
 import { literal, type Values, withVariables } from './template';
 
 interface Typed {

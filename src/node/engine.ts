@@ -34,8 +34,8 @@ export interface EngineOptions extends Omit<ToolboxOptions, 'resolveFile' | 'rul
 }
 
 /** A toolbox, or the bridge to one in the extension. Of the bridge's session only the local parts are real. */
-export interface Engine extends Pick<Toolbox, 'list' | 'call' | 'url' | 'mask' | 'close'> {
-  session: Pick<Session, 'nextUid' | 'options' | 'policy'>;
+export interface Engine extends Pick<Toolbox, 'list' | 'call' | 'url' | 'mask' | 'listen' | 'close'> {
+  session: Pick<Session, 'save' | 'restore' | 'options' | 'policy'>;
 }
 
 export function browserOptions(options: EngineOptions): BrowserOptions {

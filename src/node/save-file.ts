@@ -1,6 +1,6 @@
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
-import type { TextFile } from '../session/session';
+import type { TextFile } from '../session/reply';
 
 /** Writes a file into `folder`, never over an earlier one, and gives its path. */
 export async function saveIn(folder: string, file: TextFile): Promise<string> {

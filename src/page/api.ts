@@ -1,4 +1,4 @@
-import type { FrameLines, ReadOptions } from '../snapshot/lines';
+import type { FrameLines, ReadOptions, Wording } from '../snapshot/lines';
 import type { Passage } from '../snapshot/search';
 import { PagehandError } from '../utils/errors';
 import { actionMethods } from './act/methods';
@@ -6,15 +6,16 @@ import { Settler } from './act/settle';
 import { collectHandlers } from './adapters/react';
 import { POINT, POINTED } from './dom/channel';
 import { type Box, boxOf, intersection, viewportOf } from './dom/geometry';
-import { ancestry, closedRoots, elementOf, isElement, isRendered, type Win } from './dom/tree';
+import { closedRoots, elementOf, isElement, isRendered, type Win } from './dom/tree';
 import { Editors } from './editors/editors';
 import type { createExtras } from './extras';
+import { Counters } from './identity/counters';
 import { Records } from './identity/records';
-import { labelOf, Registry, type Staleness } from './identity/registry';
+import { Registry, type Staleness } from './identity/registry';
 import { Additions, type Searches } from './read/additions';
 import type { AxPart } from './read/adopt';
 import { Privacy } from './read/privacy';
-import { type Allocated, type PageOptions, Reader } from './read/reader';
+import { type PageOptions, Reader } from './read/reader';
 import { createSyntheticInput } from './synthetic';
 import { cssHover } from './synthetic/hover';
 
@@ -27,16 +28,17 @@ export interface PageContext {
   privacy: Privacy;
   /** Aborts when the engine leaves the document. */
   signal: AbortSignal;
-  /** The node of a UID or a held number. Throws if it has left the document. */
+  /** The node of a key or a held number. Throws if it has left the document. */
   node(handle: number): Node;
 }
 
-export interface Checked extends Allocated {
-  label: string;
+export interface Checked {
   role: string;
-  stale?: Staleness;
-  /** The lines of what stands in its place. */
-  now?: string[];
+  /** As it was last shown. */
+  name: string;
+  stale?: Staleness | undefined;
+  /** What stands in its place. */
+  now?: Pick<FrameLines, 'lines' | 'relabelled'>;
 }
 
 /** All that can be asked of one document. Arguments and results are JSON, so that any driver can carry them. */
@@ -44,7 +46,8 @@ export type PageApi = ReturnType<typeof createPageApi>;
 
 export function createPageApi(win: Win, options: PageOptions = {}) {
   const lifetime = new win.AbortController();
-  const registry = new Registry(new Records(win, lifetime.signal));
+  const counters = new Counters(win, lifetime.signal);
+  const registry = new Registry(new Records(win, counters, lifetime.signal), counters);
   const editors = new Editors();
   const privacy = new Privacy(win, lifetime.signal);
   const reader = new Reader(win, registry, privacy, editors, options);
@@ -55,7 +58,9 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
   const node = (handle: number): Node => {
     const found = registry.find(handle);
     if (found) return found;
-    throw new PagehandError('stale', 'it left the page meanwhile. Take a snapshot to see what is there now.');
+    throw new PagehandError('stale', 'it left the page meanwhile. Take a snapshot to see what is there now.', {
+      reason: { kind: 'gone' },
+    });
   };
   const context: PageContext = { win, registry, reader, editors, privacy, signal: lifetime.signal, node };
   let extras: Record<string, (...args: never[]) => unknown> | undefined;
@@ -68,12 +73,13 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
       }
       const lines = reader.read(options);
       additions.changes.watch(reader.roots);
+      counters.watch(reader.roots);
       return lines;
     },
     linesOnScreen: (): number[] => reader.linesOnScreen(),
-    pinPassages: (passages: Passage[], nextUid: number) => reader.pinPassages(passages, nextUid),
-    pinHeadings: (headings: { line: number; name: string }[], nextUid: number) => reader.pinHeadings(headings, nextUid),
-    describe: (handle: number, widely: boolean, nextUid: number) => reader.describe(node(handle), nextUid, widely),
+    pinPassages: (passages: Passage[]) => reader.pinPassages(passages),
+    pinHeadings: (headings: { line: number; name: string }[]) => reader.pinHeadings(headings),
+    describe: (handle: number, widely: boolean) => reader.describe(node(handle), widely),
     location: () => ({ url: win.location.href, origin: win.origin, title: win.document.title }),
     /** What the screen shows, also where a snapshot masks it. */
     shownTexts(): string[] {
@@ -98,29 +104,22 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
     /** In viewport pixels. */
     box: (handle: number): Box => boxOf(node(handle)),
 
-    /** Whether a UID still stands for what it did when it was last shown. */
-    check(uid: number, nextUid: number): Checked {
-      const entry = registry.entry(uid);
-      if (!entry) return { label: `[${uid}]`, role: '', stale: 'gone', nextUid };
-      const known = { label: labelOf(entry), role: entry.role };
-      registry.begin(nextUid);
-      // Reading the element that has its id now hands the UID over, if that leaves no doubt.
-      const heir = !registry.find(uid) && entry.id && win.document.getElementById(entry.id);
-      if (heir) reader.readPart(heir, nextUid);
-      const stale = registry.staleness(entry);
-      const present = registry.find(uid) ?? heir;
-      if (!stale || !present) return { ...known, ...(stale && { stale }), nextUid: registry.next };
-      const { records } = registry;
-      const row =
-        ancestry(present)
-          .slice(0, 6)
-          .find((each) => each.parentElement && records.of(each) !== records.of(each.parentElement)) ?? present;
-      const now = reader.readPart(row, registry.next).slice(0, 6);
-      return { ...known, stale, now, nextUid: registry.next };
+    /** Whether an element still stands for what it did when it was `shown`, or else when it was first read. */
+    async check(key: number, shown?: Wording | null): Promise<Checked> {
+      const entry = registry.entry(key);
+      if (!entry) return { role: 'link', name: '', stale: 'gone' };
+      const { words, name } = shown ?? entry.first ?? entry;
+      // Reading the element that has its id now hands the key over, if that leaves no doubt.
+      const heir = !registry.find(key) && entry.id && win.document.getElementById(entry.id);
+      if (heir) reader.readPart(heir);
+      const present = registry.find(key) ?? heir;
+      if (!present) return { role: entry.role, name, stale: 'gone' };
+      await counters.decide(present);
+      const stale = registry.staleness(entry, { words, name });
+      if (!stale) return { role: entry.role, name: entry.name };
+      const lines = reader.readPart(registry.records.rowOf(present) ?? present).slice(0, 6);
+      return { role: entry.role, name, stale, now: { lines, relabelled: registry.relabelled } };
     },
-
-    /** Drops UIDs that the caller never heard of, and may have given out elsewhere. */
-    forgetFrom: (uid: number): void => registry.forgetFrom(uid),
 
     /** From now on, the page's timers and requests count as an action's work. */
     startWork(): void {
@@ -153,7 +152,7 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
     element: (handle: number): Node => node(handle),
     searches: (): Searches | undefined => additions.take(),
     /** Names this very node, which a person pointed at. */
-    describeNode: (pointed: Node, nextUid: number) => reader.describe(pointed, nextUid, false, 1),
+    describeNode: (pointed: Node) => reader.describe(pointed, false, 1),
     /** Takes what a debugger found: closed shadow roots, elements with listeners, the accessibility tree's nodes. */
     reveal(what: 'root' | 'clicks' | 'drops' | 'delegates' | 'node', keys: number[], ...nodes: Node[]): void {
       for (const [index, each] of nodes.entries()) {

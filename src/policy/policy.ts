@@ -54,11 +54,13 @@ export class Policy {
     };
   }
 
-  /** What a model should know of the rules, to go with a tool's description. */
-  noteFor(tool: string): string {
-    if (tool === 'navigate') return this.allowed ? `Allowed sites: ${this.allowed}.` : '';
-    if (tool !== 'act') return '';
-    return this.rules.readOnly ? 'Read-only mode: only scroll, hover and wait work.' : this.secrets.describe();
+  /** What a model should know of where it may go. */
+  describeSites(): string {
+    return this.allowed ? `Allowed sites: ${this.allowed}.` : '';
+  }
+
+  get readOnly(): boolean {
+    return Boolean(this.rules.readOnly);
   }
 
   /** True for an address with no site, which is a matter of its scheme. */

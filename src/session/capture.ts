@@ -1,10 +1,11 @@
 import type { Frame } from '../drivers/types';
-import type { FrameLines, ReadOptions, Span } from '../snapshot/lines';
+import type { FrameLines, ReadOptions, Span, Wording } from '../snapshot/lines';
 import { hasCode, PagehandError } from '../utils/errors';
 import { delay, within } from '../utils/waiting';
 import type { Session } from './session';
 
-export type CaptureOptions = Omit<ReadOptions, 'nextUid'>;
+/** `focus` is a UID. */
+export type CaptureOptions = ReadOptions;
 
 /** A stretch of a capture's lines that came from one frame. */
 interface Run {
@@ -31,6 +32,8 @@ export class Capture {
   focus: Span | undefined;
   /** The limits that cut the reading short, in words. */
   readonly cuts = new Set<string>();
+  /** By UID, the elements that have not always read as they do here. */
+  readonly relabelled = new Map<number, Wording>();
   private readonly runs: Run[] = [];
   /** Whether a secret's value was replaced by its name. */
   masked = false;
@@ -52,10 +55,11 @@ export class Capture {
         await session.policy.checkRead(capture.top);
 
         const read = await capture.read(capture.top);
-        capture.title = session.policy.secrets.mask(read.title);
-        capture.url = session.policy.secrets.mask(read.url);
+        capture.title = session.mask(read.title);
+        capture.url = session.mask(read.url);
         capture.deadline = Date.now() + ALL_FRAMES_WAIT;
         await capture.add(capture.top, read, undefined);
+        if (!options.links && !options.hidden && !capture.skimmed) session.latest = capture;
         return capture;
       } catch (error) {
         if (!hasCode(error, 'navigated') || tries === 5) throw error;
@@ -91,42 +95,45 @@ export class Capture {
   /** Gives UIDs to things on some lines, frame by frame. */
   async pin<Item extends { line: number }>(
     items: Item[],
-    ask: (frame: Frame, items: Item[], nextUid: number) => Promise<{ uids: (number | null)[]; nextUid: number }>,
-  ): Promise<Map<Item, number | null | undefined>> {
-    const uids = new Map<Item, number | null | undefined>();
+    ask: (frame: Frame, items: Item[]) => Promise<(number | null)[]>,
+  ): Promise<Map<Item, number>> {
+    const uids = new Map<Item, number>();
     for (const frame of new Set(items.map(({ line }) => this.origin(line).frame))) {
       const own = items.filter(({ line }) => this.origin(line).frame === frame);
       const local = own.map((item) => ({ ...item, line: this.origin(item.line).line }));
-      const pinned = await this.session.allocate(frame, (next) => ask(frame, local, next));
-      for (const [index, item] of own.entries()) uids.set(item, pinned.uids[index]);
+      const keys = await ask(frame, local);
+      for (const [index, item] of own.entries()) {
+        const key = keys[index];
+        if (key) uids.set(item, this.session.uids.uidOf(frame, key));
+      }
     }
     return uids;
   }
 
-  private read(frame: Frame): Promise<FrameLines> {
+  private async read(frame: Frame): Promise<FrameLines> {
     const { session, options } = this;
-    const focus = options.focus && session.frameOf(options.focus) === frame ? options.focus : undefined;
-    return session.allocate(frame, (nextUid) => {
-      const request = { ...options, focus, nextUid };
-      if (session.options.source !== 'ax') return frame.call('read', request);
-      if (frame.readAccessibilityTree) return frame.readAccessibilityTree(request);
-      throw new PagehandError('unsupported', 'The ax source needs a debugger. Use the dom source here.');
-    });
+    const focus = options.focus ? session.uids.find(options.focus) : undefined;
+    const request = { ...options, focus: focus?.frame === frame ? focus.handle : undefined };
+    if (session.options.source !== 'ax') return frame.call('read', request);
+    if (frame.readAccessibilityTree) return frame.readAccessibilityTree(request);
+    throw new PagehandError('unsupported', 'The ax source needs a debugger. Use the dom source here.');
   }
 
   /** Before a search or a budget can cut a value into pieces that would not be recognised. */
   private mask(lines: string[]): void {
     const { secrets } = this.session.policy;
-    if (!secrets.any) return;
     for (const [index, line] of lines.entries()) {
       lines[index] = secrets.mask(line);
-      this.masked ||= lines[index] !== line;
+      this.masked ||= secrets.any && lines[index] !== line;
     }
   }
 
   private async add(frame: Frame, read: FrameLines, holder: number | undefined): Promise<void> {
     if (read.cut) this.cuts.add(read.cut);
     this.skimmed ||= Boolean(read.skimmed);
+    const { uids } = this.session;
+    read.lines = uids.translate(frame, read.lines);
+    for (const [uid, wording] of uids.wordings(frame, read.relabelled)) this.relabelled.set(uid, wording);
     this.mask(read.lines);
     const room = Math.max(0, MOST_FRAMES - this.frames);
     this.frames += read.frames.length;

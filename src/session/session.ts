@@ -2,14 +2,13 @@ import type { Browser, Frame, Tab } from '../drivers/types';
 import type { Box } from '../page/dom/geometry';
 import { Policy } from '../policy/policy';
 import type { Rules } from '../policy/types';
-import { fence } from '../snapshot/format';
+import { type ElementName, formatName } from '../snapshot/format';
 import { hasCode, PagehandError } from '../utils/errors';
 import type { VisionOptions } from '../vision/types';
-
-export interface TextFile {
-  name: string;
-  text: string;
-}
+import type { Capture } from './capture';
+import type { TextFile } from './reply';
+import type { SessionState } from './state';
+import { type Handle, UidTable } from './uids';
 
 export interface SessionOptions {
   /** Where snapshots come from: the in-page walk, or Chrome's accessibility tree. */
@@ -23,15 +22,13 @@ export interface SessionOptions {
   vision?: VisionOptions | undefined;
   /** Keeps an extraction that is too large for a reply, and says where it is. Without it such a reply is only cut. */
   saveFile?: ((file: TextFile) => Promise<string>) | undefined;
-  /** For a session that goes on from an earlier one, whose UIDs must not be given out again. */
-  firstUid?: number | undefined;
+  /** What an earlier session saved, for one that goes on from it. */
+  state?: SessionState | undefined;
 }
 
 /** An element that a UID was found to stand for. */
-export interface ResolvedElement {
-  frame: Frame;
-  uid: number;
-  role: string;
+export interface ResolvedElement extends Handle {
+  element: ElementName;
   /** As a reply names it: `[12:button Pay]`. */
   label: string;
 }
@@ -71,24 +68,43 @@ const PROBLEMS = {
 /** One user's state over a browser: its UIDs, and what it has been shown. */
 export class Session {
   readonly policy: Policy;
-  nextUid: number;
+  readonly uids = new UidTable();
   snapshots = 0;
   /** How many actions were begun, for a session that may be unloaded in the middle of a batch. */
   actions = 0;
   readonly seen = new WeakMap<Tab, Seen>();
+  /** The last plain reading of a whole page, shown or not. */
+  latest: Capture | undefined;
   reading: Reading | undefined;
   shot: Shot | undefined;
-  private ranges: { start: number; end: number; frame: Frame }[] = [];
-  /** Frames that may have given out UIDs, from this one on, in a call that we stopped waiting for. */
-  private readonly unheard = new WeakMap<Frame, number>();
 
   constructor(
     readonly browser: Browser,
     readonly options: SessionOptions = {},
   ) {
-    this.nextUid = options.firstUid ?? 1;
+    this.restore(options.state);
     this.policy = new Policy(options.rules);
     if (this.policy.filter) browser.restrict?.(this.policy.filter);
+  }
+
+  /** For any text from a page, before it is searched or cut. */
+  readonly mask = (text: string): string => this.policy.secrets.mask(text);
+
+  save(): SessionState {
+    return { nextUid: this.uids.next };
+  }
+
+  restore(state: SessionState | undefined): void {
+    this.uids.next = Math.max(this.uids.next, state?.nextUid ?? 1);
+  }
+
+  async url(): Promise<string> {
+    return this.mask((await this.browser.tabs()).find(({ current }) => current)?.url ?? '');
+  }
+
+  /** Makes a reading the one that changes are reported against. */
+  remember({ top, url, lines }: Capture): void {
+    this.seen.set(top.tab, { top, url, lines });
   }
 
   async tab(): Promise<Tab> {
@@ -97,36 +113,14 @@ export class Session {
     return tab;
   }
 
-  /** Runs a page method that may give out UIDs, and notes that they belong to `frame`. One at a time. */
-  async allocate<Result extends { nextUid: number }>(
-    frame: Frame,
-    work: (nextUid: number) => Promise<Result>,
-  ): Promise<Result> {
-    const unheard = this.unheard.get(frame);
-    if (unheard) await frame.call('forgetFrom', unheard);
-    const start = this.nextUid;
-    this.unheard.set(frame, start);
-    const result = await work(start);
-    this.unheard.delete(frame);
-    if (result.nextUid <= start) return result;
-    this.nextUid = result.nextUid;
-    const last = this.ranges.at(-1);
-    if (last?.frame === frame) last.end = result.nextUid;
-    else this.ranges = [...this.ranges.filter((range) => !range.frame.gone), { start, end: result.nextUid, frame }];
-    return result;
-  }
-
-  frameOf(uid: number): Frame | undefined {
-    return this.ranges.find(({ start, end }) => uid >= start && uid < end)?.frame;
-  }
-
   /** Finds a UID's element, or throws the reason why it can no longer be trusted. */
   async resolve(uid: number): Promise<ResolvedElement> {
-    if (uid < 1 || uid >= this.nextUid) {
+    if (uid < 1 || uid >= this.uids.next) {
       throw new PagehandError('stale', `There is no UID ${uid}. Use one from take_snapshot or search_page.`);
     }
     const tab = await this.tab();
-    const frame = this.frameOf(uid);
+    const found = this.uids.find(uid);
+    const frame = found?.frame;
     if (frame && !frame.gone && frame.tab !== tab) {
       const open = (await this.browser.tabs()).some(({ id }) => id === frame.tab.id);
       if (open)
@@ -136,21 +130,32 @@ export class Session {
         );
     }
     const checked =
-      frame?.tab === tab
-        ? await this.allocate(frame, (next) => frame.call('check', uid, next)).catch(unlessNavigated)
-        : undefined;
-    if (!frame || !checked) {
-      throw new PagehandError('stale', `UID ${uid} belongs to an earlier page. Use the UIDs of the latest snapshot.`);
+      found?.frame.tab === tab &&
+      (await found.frame.call('check', found.handle, this.uids.lastShown(found)).catch(unlessNavigated));
+    if (!checked) {
+      throw new PagehandError('stale', `UID ${uid} belongs to an earlier page. Use the UIDs of the latest snapshot.`, {
+        reason: { kind: 'gone' },
+      });
     }
-    const { label, role, stale, now } = checked;
-    if (!stale) return { frame, uid, role, label };
-    const instead = now?.length ? `There now:\n${fence('now', now)}` : 'Use a UID from the latest snapshot.';
-    throw new PagehandError('stale', `${label} ${PROBLEMS[stale]} ${instead}`);
+    const { role, name, stale, now } = checked;
+    const element = { uid, role, name: this.mask(name) };
+    const label = formatName(element);
+    if (!stale) return { ...found, element, label };
+    const lines = this.uids.translate(found.frame, now?.lines ?? []).map(this.mask);
+    // The refusal shows what is there now.
+    this.uids.markShown(lines, new Map(this.uids.wordings(found.frame, now?.relabelled ?? {})));
+    const advice = lines.length ? '' : ' Use a UID from the latest snapshot.';
+    throw new PagehandError('stale', `${label} ${PROBLEMS[stale]}${advice}`, { reason: { kind: stale, now: lines } });
   }
 
-  /** Names a node that a page method held, giving it a UID if it has none. */
-  async describe(frame: Frame, handle: number, widely = false): Promise<string> {
-    return (await this.allocate(frame, (next) => frame.call('describe', handle, widely, next))).label;
+  /** Names a node that a page method held, giving it a UID if it has none. The page itself has no name. */
+  async describe({ frame, handle }: Handle, widely = false): Promise<ElementName | undefined> {
+    return this.adopt(frame, await frame.call('describe', handle, widely));
+  }
+
+  /** An element that a document named by its key, with its UID. */
+  adopt(frame: Frame, named: ElementName | null): ElementName | undefined {
+    return named ? { ...named, uid: this.uids.uidOf(frame, named.uid), name: this.mask(named.name) } : undefined;
   }
 }
 

@@ -1,6 +1,7 @@
 import type { Frame, Tab } from '../drivers/types';
 import { hasCode } from '../utils/errors';
 import { abortable, delay, within } from '../utils/waiting';
+import type { PendingWork } from './reply';
 import type { Session } from './session';
 
 const ACTION_WAIT = 3000;
@@ -26,21 +27,21 @@ export interface Waiting {
   signal: AbortSignal;
 }
 
-/** Waits for the work that an action or a navigation started. Gives false if it is still going on at the limit. */
+/** Waits for the work that an action or a navigation started. Gives what is still going on at the limit. */
 export async function settle(
   session: Session,
   { since, loadingSince = since, top: before, frames = [], goesOn, signal }: Waiting,
-): Promise<boolean> {
+): Promise<PendingWork[]> {
   const start = before ? Date.now() : since;
   const given = new Set(frames);
   const watched = new Set(given);
   for (let limit = ACTION_WAIT; ; ) {
     const tab = await session.tab();
-    if (tab.dialog) return true;
+    if (tab.dialog) return [];
     const top = await tab.top();
     if (top !== before || tab.isLeaving?.()) limit = NAVIGATION_WAIT;
     const left = start + limit - MARGIN - Date.now();
-    if (left <= 0) return false;
+    if (left <= 0) return [{ kind: 'task', ms: Date.now() - since }];
     watched.add(top);
     const live = [...watched].filter((frame) => frame.tab === tab && !frame.gone);
     try {
@@ -48,7 +49,7 @@ export async function settle(
       const quiet = await abortable(within(left, round(tab, live, watched, Math.min(left, SLICE))), signal);
       if (!quiet || wasLoading || tab.isLoading(loadingSince) || top.gone) continue;
       stopWork(live.filter((frame) => !goesOn || !given.has(frame)));
-      return true;
+      return [];
     } catch (error) {
       // A popup that closes itself ends here too. A crash is the browser's to report.
       if (!hasCode(error, 'navigated', 'dialog', 'gone')) throw error;

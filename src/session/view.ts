@@ -1,46 +1,86 @@
-// Fits a capture into a budget, as the reply of take_snapshot, navigate and act.
-
+// Fits the page's text into a budget.
 import { joinRows, pickOutline, pickRows, type Row, readOn, toRows } from '../snapshot/budget';
-import { attribute, fence, formatElement, parseLine, plainText, shorten, squeeze } from '../snapshot/format';
-import type { Span } from '../snapshot/lines';
+import { changedLines } from '../snapshot/diff';
+import { shortenLine } from '../snapshot/excerpt';
+import { formatElement, parseLine, plainText, shorten, squeeze } from '../snapshot/format';
 import { countFitting, estimateTokens } from '../snapshot/tokens';
 import { PagehandError } from '../utils/errors';
 import type { Capture } from './capture';
+import type { Continuation, Listing, PageText, View } from './reply';
 import type { Session } from './session';
 
+type ViewOf<Kind> = Extract<View, { kind: Kind }>;
+
+const LONGEST_CHANGED_LINE = 1500;
 const OUTLINE_SHARE = 0.09;
 const OUTLINE_ENTRY = 13;
 /** For the fence and the line that says how to go on. */
 const OVERHEAD = 40;
 
-function headOf(session: Session, { title, url }: Capture, part: boolean): string {
-  if (!part || !session.snapshots) session.snapshots++;
-  return `${attribute('title', title, 120)} ${attribute('url', url, 300)} snapshot="s${session.snapshots}"${part ? ' part' : ''}`;
+export async function fitView(session: Session, view: View, budget: number): Promise<PageText> {
+  if (view.kind === 'list') return fitListing(session, view, budget);
+  if (view.kind === 'part') return fitPart(session, view, budget);
+  if (view.kind === 'changes') return fitChanges(session, view, budget);
+  return fitSnapshot(session, view.capture, budget, view.again);
 }
 
-function ending({ cuts }: Capture, more?: object): string {
-  const limits = cuts.size ? `\nNot all was read: ${[...cuts].join('; ')}.` : '';
-  return limits + (more ? `\nMore: take_snapshot ${JSON.stringify(more).replace(/[:,]/g, '$& ')}` : '');
+function fitListing(session: Session, { name, url, lines, keepsEnd, ending }: Listing, budget: number): PageText {
+  const all = lines.map(session.mask);
+  const count = Math.min(all.length, countFitting(keepsEnd ? all.toReversed() : all, budget - OVERHEAD) || 1);
+  return {
+    kind: name,
+    url: url && session.mask(url),
+    lines: keepsEnd ? all.slice(all.length - count) : all.slice(0, count),
+    omitted: ending?.(all.length - count),
+  };
 }
 
-export function fits(lines: readonly string[], budget: number): boolean {
-  return countFitting(lines, budget - OVERHEAD) === lines.length;
+async function fitChanges(
+  session: Session,
+  { capture, scrolled }: ViewOf<'changes'>,
+  budget: number,
+): Promise<PageText> {
+  const { top, url, lines } = capture;
+  const seen = session.seen.get(top.tab);
+  const changes = seen?.top !== top || (scrolled && !fits(lines, budget)) ? undefined : changedLines(seen.lines, lines);
+  const moved = seen?.url !== url;
+  // An application that swaps most of the page under a new address has navigated.
+  if (!changes || (moved && changes.length > Math.max(lines.length / 2, 5)))
+    return fitSnapshot(session, capture, budget);
+  session.remember(capture);
+  const short = changes.map((line) => shortenLine(line, LONGEST_CHANGED_LINE));
+  const count = countFitting(short, budget - 60);
+  const omitted =
+    count < short.length ? `${short.length - count} more lines changed. Read them with take_snapshot.` : undefined;
+  return { kind: 'changes', url, moved, lines: short.slice(0, count), omitted };
 }
 
-/** The whole page if it fits; else what is on screen, what follows, and an outline. `again` repeats the call's options. */
-export async function pageView(
+/** A snapshot's heading, and what is left of the budget beside it. */
+function begin(session: Session, capture: Capture, kind: 'snapshot' | 'part', budget: number) {
+  const { title, url, cuts } = capture;
+  if (kind === 'snapshot' || !session.snapshots) session.snapshots++;
+  const omitted = cuts.size ? `Not all was read: ${[...cuts].join('; ')}.` : undefined;
+  const room = budget - estimateTokens(`title="${title.slice(0, 120)}" url="${url.slice(0, 300)}" snapshot="s1"`);
+  return { head: { kind, title, url, snapshotId: `s${session.snapshots}`, omitted }, room };
+}
+
+function fits(lines: readonly string[], budget: number): boolean {
+  return budget === Number.POSITIVE_INFINITY || countFitting(lines, budget - OVERHEAD) === lines.length;
+}
+
+/** The whole page if it fits; else what is on screen, what follows, and an outline. */
+async function fitSnapshot(
   session: Session,
   capture: Capture,
   budget: number,
-  again: object = {},
-): Promise<string> {
+  again: Continuation = {},
+): Promise<PageText> {
   const { lines, top } = capture;
-  const head = headOf(session, capture, false);
-  const room = budget - estimateTokens(head);
-  // A recorder reads the whole page between a model's calls, which must not lose the model's place.
-  if (budget === Number.POSITIVE_INFINITY) return fence(head, lines) + ending(capture);
+  const { head, room } = begin(session, capture, 'snapshot', budget);
+  // Changes are reported against a plain, whole reading.
+  if (capture === session.latest) session.remember(capture);
   session.reading = undefined;
-  if (fits(lines, room)) return fence(head, lines) + ending(capture);
+  if (fits(lines, room)) return { ...head, lines };
 
   const rows = toRows(lines, capture.runOn);
   const outlineRoom = room * OUTLINE_SHARE;
@@ -54,7 +94,7 @@ export async function pageView(
     ? [`Not shown, of ${capture.skimmed ? 'over ' : ''}${lines.length} lines (open by uid): ${kept.join(' ')}`]
     : [];
   const more = shown.length < rows.length ? { from: from + 1, ...again } : undefined;
-  return fence(head, [...joinRows(rows, shown), ...rest]) + ending(capture, more);
+  return { ...head, lines: [...joinRows(rows, shown), ...rest], more };
 }
 
 /** Headings of what is not shown, or where there are none, its first words at even steps. */
@@ -67,7 +107,7 @@ async function outline(capture: Capture, shown: ReadonlySet<number>, count: numb
   );
   if (headings.length >= Math.min(3, count)) {
     const items = headings.map(({ line }) => ({ line, name: words(line) }));
-    const uids = await capture.pin(items, (frame, local, next) => frame.call('pinHeadings', local, next));
+    const uids = await capture.pin(items, (frame, local) => frame.call('pinHeadings', local));
     return items.flatMap((item) => entry(uids.get(item), 'heading', item.name));
   }
   const unseen = lines.flatMap((text, line) => (shown.has(line) || text.length < 8 ? [] : { line, level: 1 }));
@@ -77,23 +117,15 @@ async function outline(capture: Capture, shown: ReadonlySet<number>, count: numb
     )[0];
     return text ? { line, text, nth: 0 } : [];
   });
-  const uids = await capture.pin(items, (frame, local, next) => frame.call('pinPassages', local, next));
+  const uids = await capture.pin(items, (frame, local) => frame.call('pinPassages', local));
   return items.flatMap((item) => entry(uids.get(item), 'text', words(item.line)));
 }
 
-function entry(uid: number | null | undefined, role: string, name: string): string[] {
+function entry(uid: number | undefined, role: string, name: string): string[] {
   return uid ? [formatElement({ uid, role, states: [], name })] : [];
 }
 
-/** Lines from row `from` (counted from 1), within `span` if there is one. */
-export function partView(
-  session: Session,
-  capture: Capture,
-  budget: number,
-  from: number | undefined,
-  span: Span | undefined,
-  again: object,
-): string {
+function fitPart(session: Session, { capture, from, span, again }: ViewOf<'part'>, budget: number): PageText {
   const rows = toRows(capture.lines, capture.runOn);
   const rowOf = (line: number): number => {
     const index = rows.findIndex((row) => row.line >= line);
@@ -114,8 +146,8 @@ export function partView(
   }
   const wrapAt = span ? 0 : (reading?.start ?? 0);
   const end = span ? rowOf(span[1]) : start < wrapAt ? wrapAt : rows.length;
-  const head = headOf(session, capture, true);
-  const shown = readOn(rows, start, end, budget - estimateTokens(head) - OVERHEAD);
+  const { head, room } = begin(session, capture, 'part', budget);
+  const shown = readOn(rows, start, end, room - OVERHEAD);
   const after = start + shown.length;
   const next = after < end ? after : wrapAt && start >= wrapAt ? 0 : undefined;
   session.reading = {
@@ -124,9 +156,7 @@ export function partView(
     next: next ?? -1,
     text: rows[next ?? 0]?.text ?? '',
   };
-  return (
-    fence(head, joinRows(rows, shown)) + ending(capture, next === undefined ? undefined : { from: next + 1, ...again })
-  );
+  return { ...head, lines: joinRows(rows, shown), more: next === undefined ? undefined : { from: next + 1, ...again } };
 }
 
 /** The row nearest to `index` that has this text. */

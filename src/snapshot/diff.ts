@@ -26,6 +26,11 @@ export function changedLines(before: readonly string[], after: readonly string[]
   });
 }
 
+/** Of the changed lines, those that are on the page now. */
+export function withoutRemoved(changes: readonly string[]): string[] {
+  return changes.filter((line) => !line.startsWith('- '));
+}
+
 function isMarked(line: string, bare: string): boolean {
   return line.length === bare.length + 2 && line.startsWith('* ') && line.endsWith(bare);
 }

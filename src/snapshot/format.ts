@@ -7,6 +7,8 @@ export interface SnapshotElement {
   value?: string | undefined;
 }
 
+export type ElementName = Pick<SnapshotElement, 'uid' | 'role' | 'name'>;
+
 /** A stretch of a line: one element, or the text between two. `raw` is as written, `text` as the page has it. */
 export interface Segment {
   raw: string;
@@ -15,6 +17,7 @@ export interface Segment {
 }
 
 const SPECIAL = /[\\[\]]|<(?=\/?page)/gi;
+const UID = /\\.|\[(\d+)/gs;
 const ELEMENT = /\\.|\[(\d+)(?::([^\s\]]+))?(?: ((?:\\.|[^\]\\])*))?\]/gs;
 
 /** Makes page text unable to pass for an element or a fence. */
@@ -52,6 +55,20 @@ export function formatElement({ uid, role, states, name, value }: SnapshotElemen
   if (name) text += ` ${name.includes('=') ? escapeText(name).replace(/(?<=^| )=(?= |$)/g, '\\=') : escapeText(name)}`;
   if (value) text += ` = ${escapeText(value)}`;
   return `${text}]`;
+}
+
+/** An element as a sentence names it: `[12:button Pay]`. */
+export function formatName({ uid, role, name }: ElementName): string {
+  return formatElement({ uid, role, states: [], name: shorten(name, 60) });
+}
+
+/** The line with each element's number replaced. */
+export function renumber(line: string, change: (uid: number) => number): string {
+  return line.includes('[') ? line.replace(UID, (all, uid?: string) => (uid ? `[${change(Number(uid))}` : all)) : line;
+}
+
+export function uidsIn(line: string): number[] {
+  return [...line.matchAll(UID)].flatMap(([, uid]) => (uid ? Number(uid) : []));
 }
 
 export function parseLine(line: string): Segment[] {

@@ -1,18 +1,23 @@
 export interface ReadOptions {
-  /** The first UID that the document may give out. */
-  nextUid: number;
   links?: boolean | undefined;
   hidden?: boolean | undefined;
   /** Of a very long list, only this many characters beyond the screen are needed. */
   skim?: number | undefined;
-  /** A UID whose lines are wanted in `FrameLines.focus`. */
+  /** The key of an element whose lines are wanted in `FrameLines.focus`. */
   focus?: number | undefined;
 }
 
 /** Line numbers, the end not included. */
 export type Span = [start: number, end: number];
 
-/** One document as lines of snapshot text. */
+/** How an element reads. */
+export interface Wording {
+  /** Its own words, the same whichever source named it. */
+  words: string;
+  name: string;
+}
+
+/** One document as lines of snapshot text. Its elements have the document's own keys, which are not yet UIDs. */
 export interface FrameLines {
   title: string;
   url: string;
@@ -27,5 +32,6 @@ export interface FrameLines {
   skimmed?: boolean | undefined;
   /** The limit that cut the reading short, in words. */
   cut?: string | undefined;
-  nextUid: number;
+  /** By key, the elements that have not always read as they do now. */
+  relabelled: Record<number, Wording>;
 }

@@ -11,7 +11,7 @@ import { takeSnapshot } from './take-snapshot';
 import type { Tool } from './tool';
 
 /** Every tool, in the order in which a model is told of them. */
-export const TOOLS: readonly Tool[] = [
+export const TOOLS = [
   takeSnapshot,
   searchPage,
   navigate,
@@ -22,4 +22,4 @@ export const TOOLS: readonly Tool[] = [
   takeScreenshot,
   evaluate,
   readLogs,
-];
+] as const satisfies readonly Tool[];

@@ -1,22 +1,24 @@
-import * as z from 'zod';
-import { report } from '../session/report';
+import * as z from 'zod/mini';
+import { observe } from '../session/observe';
+import type { Reply } from '../session/reply';
 import { settle } from '../session/settle';
 import { joinRows, readOn, toRows } from '../snapshot/budget';
 import { escapeText, fence } from '../snapshot/format';
-import { hasCode } from '../utils/errors';
+import { hasCode, PagehandError } from '../utils/errors';
 import { abortable } from '../utils/waiting';
 import { defineTool } from './tool';
 
 export const evaluate = defineTool({
   name: 'evaluate',
   description: "Run JavaScript in the page and get its last expression's value as JSON. Promises are awaited.",
-  input: z.object({ script: z.string().min(1).max(200_000) }),
+  input: z.object({ script: z.string().check(z.minLength(1), z.maxLength(200_000)) }),
   optIn: true,
-  async run({ script }, { session, budget: whole, signal, skill }) {
+  step: () => ({ do: 'evaluate' }),
+  async run({ script }, { session, budget: whole, signal, skill }): Promise<Reply> {
     // A skill's script is an action, so its reply also says what changed.
     const budget = skill ? whole / 2 : whole;
     const show = (text: string): string => {
-      const rows = toRows(escapeText(session.policy.secrets.mask(text.slice(0, budget * 40))).split('\n'));
+      const rows = toRows(escapeText(session.mask(text).slice(0, budget * 40)).split('\n'));
       const shown = readOn(rows, 0, rows.length, budget - 40);
       const rest =
         shown.length < rows.length ? `\nCut: it has ${text.length} characters. Return less, or a slice of it.` : '';
@@ -27,16 +29,15 @@ export const evaluate = defineTool({
       await session.policy.checkScript(tab, signal, skill);
       const [since, top] = [Date.now(), await tab.top()];
       if (skill) await top.call('startWork');
-      const value = await abortable(tab.evaluate(script), signal);
-      const result = show(typeof value === 'string' ? value : (JSON.stringify(value) ?? 'undefined'));
-      if (!skill) return result;
-      const quiet = await settle(session, { since, top, signal });
-      return [result, ...(await report(session, { quiet, show: 'changes', since, budget, signal }))].join('\n');
+      const data = await abortable(tab.evaluate(script), signal);
+      const message = show(typeof data === 'string' ? data : (JSON.stringify(data) ?? 'undefined'));
+      if (!skill) return { message, data };
+      const pending = await settle(session, { since, top, signal });
+      return { ...(await observe(session, { pending, show: 'changes', since, signal })), message, data };
     } catch (error) {
-      if (hasCode(error, 'forbidden'))
-        return { text: `Did not run the script: ${error.message}`, isError: true, code: error.code };
-      if (!hasCode(error, 'refused')) throw error;
-      return { text: `The script failed:\n${show(error.message)}`, isError: true, code: error.code };
+      if (hasCode(error, 'forbidden')) throw new PagehandError(error.code, `Did not run the script: ${error.message}`);
+      if (hasCode(error, 'refused')) throw new PagehandError(error.code, `The script failed:\n${show(error.message)}`);
+      throw error;
     }
   },
 });

@@ -1,14 +1,19 @@
-import * as z from 'zod';
-import { report } from '../session/report';
+import * as z from 'zod/mini';
+import { observe } from '../session/observe';
+import type { Reply } from '../session/reply';
 import { settle } from '../session/settle';
 import { hasCode } from '../utils/errors';
 import { completeAddress } from './address';
-import { defineTool, type ToolContext, type ToolResult } from './tool';
+import { defineTool, type ToolContext } from './tool';
 
 export const navigate = defineTool({
   name: 'navigate',
   description: 'Open an address in the current tab and get its snapshot.',
-  input: z.object({ url: z.string().max(20_000).describe('An address, or back, forward or reload') }),
+  input: z.object({ url: z.string().check(z.maxLength(20_000), z.describe('An address, or back, forward or reload')) }),
+  navigates: true,
+  needsNoPage: true,
+  note: (policy) => policy.describeSites(),
+  step: ({ url }) => ({ do: 'open', value: url }),
   run: ({ url }, context) => open(url, context),
 });
 
@@ -21,8 +26,8 @@ export async function destination(url: string, { session }: ToolContext): Promis
   return address;
 }
 
-export async function open(url: string, context: ToolContext): Promise<ToolResult> {
-  const { session, signal, budget } = context;
+export async function open(url: string, context: ToolContext): Promise<Reply> {
+  const { session, signal } = context;
   const to = await destination(url, context);
   const tab = await session.tab();
   const since = Date.now();
@@ -31,8 +36,8 @@ export async function open(url: string, context: ToolContext): Promise<ToolResul
   await tab.navigate(to, signal).catch((error) => {
     if (!hasCode(error, 'dialog')) throw error;
   });
-  const quiet = await settle(session, { since, top: undefined, signal });
-  const lines = await report(session, { quiet, show: 'page', since, budget, signal });
-  const stayed = tab.dialog?.type === 'beforeunload';
-  return { text: lines.join('\n'), ...(stayed && { isError: true }) };
+  const pending = await settle(session, { since, top: undefined, signal });
+  const reply = await observe(session, { pending, show: 'snapshot', since, signal });
+  const stayed = reply.dialog?.type === 'beforeunload';
+  return stayed ? { ...reply, failure: { code: 'dialog', message: 'The page asks before it is left.' } } : reply;
 }

@@ -1,9 +1,9 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import type { LogEntry } from '../drivers/types';
 import { MASK } from '../page/read/privacy';
-import { escapeText, fence, shorten } from '../snapshot/format';
-import { countFitting } from '../snapshot/tokens';
+import { escapeText, shorten } from '../snapshot/format';
 import { PagehandError } from '../utils/errors';
+import { mapStrings } from '../utils/strings';
 import { defineTool } from './tool';
 
 const CREDENTIAL =
@@ -13,31 +13,28 @@ export const readLogs = defineTool({
   name: 'read_logs',
   description: "Read the tab's latest console messages and network requests.",
   input: z.object({
-    kind: z.enum(['console', 'network']).optional(),
-    query: z.string().describe('Only entries with this text').optional(),
-    headers: z.boolean().optional(),
+    kind: z.optional(z.enum(['console', 'network'])),
+    query: z.optional(z.string().check(z.describe('Only entries with this text'))),
+    headers: z.optional(z.boolean()),
   }),
   readOnly: true,
   optIn: true,
-  async run({ kind, query = '', headers = false }, { session, budget }) {
+  needsBrowser: true,
+  async run({ kind, query = '', headers = false }, { session }) {
     const tab = await session.tab();
     if (!tab.logs)
       throw new PagehandError(
         'unsupported',
         'Logs need a debugger. Use the MCP server, or the extension with its debugger on.',
       );
-    const newestFirst = (await tab.logs())
+    const lines = mapStrings(await tab.logs(), session.mask)
       .filter((entry) => !kind || (entry.kind === 'console') === (kind === 'console'))
       .map((entry) => escapeText(describe(entry, headers)))
-      .filter((text) => text.toLowerCase().includes(query.toLowerCase()))
-      .reverse();
-    if (!newestFirst.length) return 'Nothing has been logged that fits.';
-    const count = Math.max(1, countFitting(newestFirst, budget - 40));
-    const rest =
-      count < newestFirst.length
-        ? `\n${newestFirst.length - count} earlier entries are left out. Narrow with "query" or "kind".`
-        : '';
-    return fence('logs', newestFirst.slice(0, count).reverse()) + rest;
+      .filter((text) => text.toLowerCase().includes(query.toLowerCase()));
+    if (!lines.length) return { message: 'Nothing has been logged that fits.' };
+    const ending = (omitted: number): string =>
+      omitted ? `${omitted} earlier entries are left out. Narrow with "query" or "kind".` : '';
+    return { view: { kind: 'list', name: 'logs', lines, keepsEnd: true, ending } };
   },
 });
 

@@ -1,13 +1,13 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { defineTool } from './tool';
 
 export const recognizeImage = defineTool({
   name: 'recognize_image',
   description: 'Say what an image, canvas or chart shows or says. Give its uid or imageUrl.',
   input: z.object({
-    uid: z.int().optional(),
-    imageUrl: z.string().max(20_000).optional(),
-    question: z.string().max(4000).optional(),
+    uid: z.optional(z.int()),
+    imageUrl: z.optional(z.string().check(z.maxLength(20_000))),
+    question: z.optional(z.string().check(z.maxLength(4000))),
   }),
   readOnly: true,
   run: async (input, context) => (await import('./pictures/recognize')).recognize(input, context),

@@ -1,43 +1,50 @@
-import type * as z from 'zod';
-import type { Picture } from '../drivers/types';
-import type { Session, TextFile } from '../session/session';
-import type { ErrorCode } from '../utils/errors';
+import type * as z from 'zod/mini';
+import type { Policy } from '../policy/policy';
+import type { Reply, ToolResult } from '../session/reply';
+import type { Session } from '../session/session';
+import type { StepInput, StepListener, Steps } from '../session/steps';
 
-/** What every tool call resolves to. A failure is a result too, so that the model can read it. */
-export interface ToolResult {
-  text: string;
-  isError?: boolean;
-  /** The kind of failure, where it is known. */
-  code?: ErrorCode;
-  image?: Picture;
-  /** A small copy of what the tool looked at, for people. It is never sent to a model. */
-  thumbnail?: Picture;
-  /** All that `extract` found, whatever the budget, unfenced and unescaped. It is never sent to a model. */
-  file?: TextFile;
-}
+export type { ToolResult };
 
 export interface ToolContext {
   session: Session;
+  steps: Steps;
   signal: AbortSignal;
   /** The most tokens that the reply may take. */
   budget: number;
   skill?: CallOptions['skill'];
 }
 
-/** The one definition that MCP, the agent, the command line and the reference are derived from. */
-export interface Tool<Input extends z.ZodType = z.ZodType> {
-  name: string;
+/** The one definition that MCP, the agent, the command line, the recorder and the reference are derived from. */
+export interface Tool<
+  Name extends string = string,
+  Input extends z.ZodMiniType = z.ZodMiniType,
+  Output extends Reply = Reply,
+> {
+  name: Name;
   description: string;
   input: Input;
   /** It changes nothing on the page. */
   readOnly?: boolean;
   /** It is offered only when the user asks for it by name. */
   optIn?: boolean;
-  /** Throws a PagehandError when it fails. */
-  run(input: z.output<Input>, context: ToolContext): Promise<string | ToolResult>;
+  /** It can start a navigation, and so has failed if the user's rules stop that. It asks the rules itself. */
+  navigates?: boolean;
+  /** It works when the page is lost or off limits. */
+  needsNoPage?: boolean;
+  /** It could only refuse in a script tag, so it is not offered there. */
+  needsBrowser?: boolean;
+  /** What a model should know of the user's rules, to go with the description. */
+  note?(policy: Policy): string;
+  /** What a call does, in a flow's terms. A tool that only reads has none. */
+  step?(input: z.output<Input>, context: ToolContext): Promise<StepInput | undefined> | StepInput;
+  /** Throws a PagehandError when it fails and has nothing else to tell. */
+  run(input: z.output<Input>, context: ToolContext): Promise<Output>;
 }
 
-export function defineTool<Input extends z.ZodType>(tool: Tool<Input>): Tool<Input> {
+export function defineTool<const Name extends string, Input extends z.ZodMiniType, Output extends Reply>(
+  tool: Tool<Name, Input, Output>,
+): Tool<Name, Input, Output> {
   return tool;
 }
 
@@ -67,4 +74,6 @@ export interface Tools {
   url?(): Promise<string>;
   /** Puts each secret's name in place of its value. Replies come that way; this is for other text, such as a task. */
   mask?(text: string): string;
+  /** Tells of each step that a call takes, until the function that it gives is called. */
+  listen?(listener: StepListener): () => void;
 }

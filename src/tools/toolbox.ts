@@ -1,132 +1,142 @@
 import type { Browser } from '../drivers/types';
 import { checkPage } from '../session/checks';
-import { describeDialog, describeEvent } from '../session/report';
+import { failureIn, toFailure } from '../session/failure';
+import { dialogOf } from '../session/observe';
+import { render } from '../session/render';
+import type { Reply } from '../session/reply';
 import { Session, type SessionOptions } from '../session/session';
+import { type StepListener, Steps } from '../session/steps';
 import { quote } from '../snapshot/format';
-import { codeOf, failureOf, hasCode, messageOf, PagehandError } from '../utils/errors';
+import { hasCode, PagehandError } from '../utils/errors';
 import { abortable, oneAtATime } from '../utils/waiting';
 import { TOOLS } from './all';
 import { parseInput, specOf } from './schema';
-import type { CallOptions, Tool, ToolResult, ToolSpec, Tools } from './tool';
+import type { CallOptions, Tool, ToolContext, ToolResult, ToolSpec, Tools } from './tool';
 
 export interface ToolboxOptions extends SessionOptions {
   /** The opt-in tools to offer: `evaluate`, `read_logs`. */
   enable?: readonly string[] | undefined;
   /** The most tokens that a reply may take. The default is 3,000. */
   maxTokens?: number | undefined;
+  /** The engine is a script in the page, so the tools that need a browser are not offered. */
+  inPage?: boolean | undefined;
 }
 
 const BUDGET = 3000;
-/** These need no page to work, so a lost one does not stop them. */
-const FRESH_STARTS = ['navigate', 'tabs'];
-
-/** These can start a navigation, and so have failed if it is stopped. */
-const MOVERS = [...FRESH_STARTS, 'act'];
+const ALL: readonly Tool[] = TOOLS;
 
 /** The tools over one browser. Every surface is this class behind another door. */
 export class Toolbox implements Tools {
   readonly session: Session;
+  private readonly steps: Steps;
   private readonly tools: Tool[];
   private readonly inTurn = oneAtATime();
 
   constructor(
     browser: Browser,
     private readonly options: ToolboxOptions = {},
+    listeners = new Set<StepListener>(),
   ) {
     const { enable = [] } = options;
-    const optIn = TOOLS.filter((tool) => tool.optIn).map(({ name }) => name);
+    const optIn = ALL.filter((tool) => tool.optIn).map(({ name }) => name);
     const unknown = enable.find((name) => !optIn.includes(name));
     if (unknown)
       throw new PagehandError('input', `There is no opt-in tool ${quote(unknown)}. There are ${optIn.join(' and ')}.`);
     this.session = new Session(browser, options);
-    this.tools = TOOLS.filter((tool) => !tool.optIn || enable.includes(tool.name));
+    this.steps = new Steps(this.session, listeners);
+    this.tools = ALL.filter((tool) => !tool.optIn || enable.includes(tool.name));
   }
 
   list(): ToolSpec[] {
-    return this.tools.map(specOf).map((spec) => {
-      const note = this.session.policy.noteFor(spec.name);
-      return note ? { ...spec, description: `${spec.description} ${note}` } : spec;
-    });
+    return this.tools
+      .filter(({ needsBrowser }) => !(needsBrowser && this.options.inPage))
+      .map((tool) => {
+        const [spec, note] = [specOf(tool), tool.note?.(this.session.policy)];
+        return note ? { ...spec, description: `${spec.description} ${note}` } : spec;
+      });
   }
 
-  call(
-    name: string,
-    input?: unknown,
-    { signal = new AbortController().signal, ...options }: CallOptions = {},
-  ): Promise<ToolResult> {
-    let started = false;
-    const result = this.inTurn(() => {
+  async call(name: string, input?: unknown, options: CallOptions = {}): Promise<ToolResult> {
+    const {
+      signal = new AbortController().signal,
+      skill,
+      maxTokens: budget = this.options.maxTokens ?? BUDGET,
+    } = options;
+    const { session, steps } = this;
+    let started: Tool | undefined;
+    const result = this.inTurn(async () => {
       signal.throwIfAborted();
-      started = true;
-      return this.run(name, input, signal, options);
+      started = this.find(name, Boolean(skill));
+      const reply = await this.run(started, parseInput(started, input), { session, steps, signal, skill, budget });
+      // A reply that nobody will get must not count as shown.
+      signal.throwIfAborted();
+      return render(session, this.withStopped(reply, started), budget);
     });
     // A cancelled call answers at once, but the next one waits until it has really stopped.
-    return abortable(result, signal).then(
-      (reply) => this.screen(reply, name),
-      (error) => {
-        if (!signal.aborted) return this.screen(failureOf(error), name);
-        const partly = started && !this.tools.find((tool) => tool.name === name)?.readOnly;
-        return {
-          text: `Cancelled.${partly ? ' Part of it may have been done: take a snapshot to see.' : ''}`,
-          isError: true,
-          code: 'cancelled',
-        };
-      },
-    );
+    return abortable(result, signal).catch((error) => {
+      const partly = started && !started.readOnly ? ' Part of it may have been done: take a snapshot to see.' : '';
+      const cause = signal.aborted ? new PagehandError('cancelled', `Cancelled.${partly}`) : error;
+      return render(session, { failure: toFailure(cause) }, budget);
+    });
   }
 
-  async url(): Promise<string> {
-    return this.mask((await this.session.browser.tabs()).find(({ current }) => current)?.url ?? '');
+  listen(listener: StepListener): () => void {
+    return this.steps.listen(listener);
+  }
+
+  url(): Promise<string> {
+    return this.session.url();
   }
 
   mask(text: string): string {
-    return this.session.policy.secrets.mask(text);
+    return this.session.mask(text);
   }
 
   close(): Promise<void> {
     return this.session.browser.close();
   }
 
-  /** Every reply leaves through here: without secrets, and with word of what the rules stopped meanwhile. */
-  private screen(reply: ToolResult, name: string): ToolResult {
-    const { lines, failed } = this.session.policy.takeStopped();
-    const stopped = failed && MOVERS.includes(name);
-    // The browser's own word for a navigation that we stopped would only mislead.
-    const said = stopped && reply.code === 'navigation' ? lines : [...lines, reply.text];
-    return { ...reply, text: this.mask(said.join('\n')), ...(stopped && { isError: true, code: 'forbidden' }) };
+  private find(name: string, forSkill: boolean): Tool {
+    const tool = (forSkill ? ALL : this.tools).find((each) => each.name === name);
+    if (tool) return tool;
+    if (ALL.some((each) => each.name === name))
+      throw new PagehandError('input', `${name} is off until the user enables it.`, { reason: { kind: 'disabled' } });
+    const names = this.tools.map((each) => each.name).join(', ');
+    throw new PagehandError('input', `There is no tool ${quote(name, 40)}. There are ${names}.`);
   }
 
-  private async run(
-    name: string,
-    given: unknown,
-    signal: AbortSignal,
-    { skill, maxTokens = this.options.maxTokens ?? BUDGET }: CallOptions,
-  ): Promise<ToolResult> {
-    const { session } = this;
+  private async run(tool: Tool, input: unknown, context: ToolContext): Promise<Reply> {
+    const { session, steps } = context;
     const { browser } = session;
-    const tool = (skill ? TOOLS : this.tools).find((each) => each.name === name);
-    if (!tool) {
-      const names = this.tools.map((each) => each.name).join(', ');
-      const off = TOOLS.some((each) => each.name === name);
-      throw new PagehandError(
-        'input',
-        off ? `${name} is off until the user enables it.` : `There is no tool ${quote(name, 40)}. There are ${names}.`,
-      );
-    }
-    const input = parseInput(tool, given);
     const loss = browser.takeLoss?.();
-    if (loss && !FRESH_STARTS.includes(name)) throw loss;
-    const news = (await browser.takeEvents()).map(describeEvent);
+    if (loss && !tool.needsNoPage) throw loss;
+    const notices = await browser.takeEvents();
+    const step = steps.heard && (await tool.step?.(input, context));
+    let reply: Reply;
     try {
-      if (!MOVERS.includes(name)) await checkPage(session);
-      const reply = await tool.run(input, { session, signal, skill, budget: maxTokens });
-      const result = typeof reply === 'string' ? { text: reply } : reply;
-      return news.length ? { ...result, text: [...news, result.text].join('\n') } : result;
+      if (!tool.navigates && !tool.needsNoPage) await checkPage(session);
+      if (step) await steps.start(step);
+      reply = await tool.run(input, context);
     } catch (error) {
-      const dialog = hasCode(error, 'dialog') && (await session.tab()).dialog;
+      const dialog = hasCode(error, 'dialog') ? dialogOf(session, await session.tab()) : undefined;
       const lost = hasCode(error, 'gone') && browser.takeLoss?.();
-      const text = [...news, dialog ? describeDialog(session, dialog) : messageOf(lost || error)].join('\n');
-      return { text, isError: true, ...codeOf(error) };
+      reply = { failure: toFailure(lost || error), dialog };
     }
+    const { evidence, pending, view } = reply;
+    if (step) await steps.end({ worked: !failureIn(reply), evidence, pending }, view?.capture);
+    return { ...reply, notices: [...notices, ...(reply.notices ?? [])] };
+  }
+
+  /** Adds word of the documents that the user's rules stopped meanwhile. */
+  private withStopped(reply: Reply, tool: Tool): Reply {
+    const { lines, failed } = this.session.policy.takeStopped();
+    const fails = failed && tool.navigates;
+    const notices = [
+      ...(fails ? [] : lines).map((text) => ({ type: 'notice' as const, text })),
+      ...(reply.notices ?? []),
+    ];
+    // This takes the place of the browser's own word for the navigation, which would only mislead.
+    const failure = fails ? { code: 'forbidden' as const, message: lines.join('\n') } : reply.failure;
+    return { ...reply, notices: notices.length ? notices : undefined, failure };
   }
 }

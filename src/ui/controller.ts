@@ -151,6 +151,7 @@ export class PanelController<A extends Attachment = Attachment> {
   private takeConversation(): Conversation {
     const conversation = this.agent?.conversation ?? this.work.conversation ?? newConversation();
     if (this.agent) this.work.recording = this.recorder?.suspend();
+    this.recorder?.stop();
     this.agent = undefined;
     this.work.conversation = conversation;
     return conversation;
@@ -160,12 +161,13 @@ export class PanelController<A extends Attachment = Attachment> {
     if (this.agent) return this.agent;
     const parts = [import('../agent/agent'), import('../flows/recorder'), this.host.agentOptions()] as const;
     const [{ createAgent }, { Recorder }, options] = await abortable(Promise.all(parts), signal);
+    this.recorder?.stop();
     const recorder = this.host.flows && new Recorder(tools);
     if (this.work.recording) await recorder?.restore(this.work.recording);
     // Assigned, not spread: a host's option may be a getter.
     const agent = createAgent(
       Object.assign(options, {
-        tools: recorder ?? tools,
+        tools,
         conversation: this.work.conversation,
         onSave: (conversation: Conversation) => this.host.save?.(conversation),
         runFlow: async (source: string, variables: Values, { signal }: { signal: AbortSignal }) => {
@@ -189,7 +191,7 @@ export class PanelController<A extends Attachment = Attachment> {
     work.skillFlow = progress;
     try {
       const { runReplay } = await import('./replay');
-      const { success, message, outputs } = await runReplay(this.recorder ?? tools, progress, () => {}, signal);
+      const { success, message, outputs } = await runReplay(tools, progress, () => {}, signal);
       return { text: [message, ...outputs].join('\n'), isError: !success };
     } finally {
       work.skillFlow = undefined;

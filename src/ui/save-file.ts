@@ -1,4 +1,4 @@
-import type { TextFile } from '../session/session';
+import type { TextFile } from '../session/reply';
 
 /** Puts a file among the user's downloads, and says where it is. */
 export function saveToDownloads({ name, text }: TextFile): Promise<string> {

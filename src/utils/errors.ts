@@ -23,16 +23,55 @@ export type ErrorCode =
   | 'cancelled'
   | 'model';
 
+/** Why the page did not take an action, for those who word it themselves. */
+export interface Reason {
+  kind: ReasonKind;
+  /** What is in the way. */
+  by?: { uid: number; role: string; name: string } | undefined;
+  /** What the field holds instead. */
+  holds?: string | undefined;
+  /** The options that are nearest to the one asked for. */
+  options?: string[] | undefined;
+  /** The lines that stand where a stale element stood. */
+  now?: string[] | undefined;
+}
+
+export type ReasonKind =
+  | 'covered'
+  | 'disabled'
+  | 'read-only'
+  | 'hidden'
+  /** The pointer or the focus cannot get to it. */
+  | 'unreachable'
+  | 'moving'
+  /** It is another sort of control than the verb works. */
+  | 'wrong-control'
+  /** It does not take that value, or did not keep it. */
+  | 'rejected'
+  | 'no-option'
+  /** The text, passage or dialog is not there. */
+  | 'not-found'
+  | 'ambiguous'
+  /** The input arrived, and did not do what was asked. */
+  | 'no-effect'
+  /** A dialog or another page came in between. */
+  | 'interrupted'
+  | 'gone'
+  | 'replaced'
+  | 'relabelled';
+
 /** Every failure that Pagehand expects. The message names the cause and the next step. */
 export class PagehandError extends Error {
   override readonly name = 'PagehandError';
+  readonly reason: Reason | undefined;
 
   constructor(
     readonly code: ErrorCode,
     message: string,
-    options?: ErrorOptions,
+    options?: ErrorOptions & { reason?: Reason },
   ) {
     super(message, options);
+    this.reason = options?.reason;
   }
 }
 
@@ -40,14 +79,9 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Pagehan
   return error instanceof PagehandError && codes.includes(error.code);
 }
 
-/** To spread into a failed result. */
-export function codeOf(error: unknown): { code?: ErrorCode } {
-  return error instanceof PagehandError ? { code: error.code } : {};
-}
-
 /** An error as a tool's result. */
 export function failureOf(error: unknown): { text: string; isError: true; code?: ErrorCode } {
-  return { text: messageOf(error), isError: true, ...codeOf(error) };
+  return { text: messageOf(error), isError: true, ...(error instanceof PagehandError && { code: error.code }) };
 }
 
 export function messageOf(error: unknown): string {

@@ -1,6 +1,6 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { type Shop, startShop } from '../../examples/shop/shop';
 import { parseFlow, Recorder, replay, stringifyFlow } from '../../src/flows';
 import { openToolbox } from '../../src/node/engine';
@@ -22,9 +22,10 @@ const inPage = async (script) => (await tools.session.tab()).evaluate(script);
 /** Records what `work` does on a page, and gives the flow as it comes back from its file. */
 async function record(html, work) {
   const recorder = new Recorder(tools);
-  const user = userOf(recorder);
+  const user = userOf(tools);
   await user.ok('navigate', { url: site.page(html, '/app') });
   await work(user);
+  recorder.stop();
   return parseFlow(stringifyFlow(recorder.flow('A task')));
 }
 function replayOn(html, flow, options = {}) {
@@ -202,11 +203,13 @@ describe('steps', () => {
   });
 
   test('are recorded without hiding from the model what changed while it thought', async () => {
-    const recorder = userOf(new Recorder(tools));
-    await recorder.ok('navigate', { url: site.page('<button id="b">Follow</button>') });
-    const uid = await recorder.uid('Follow');
+    const recorder = new Recorder(tools);
+    onTestFinished(recorder.stop);
+    const user = userOf(tools);
+    await user.ok('navigate', { url: site.page('<button id="b">Follow</button>') });
+    const uid = await user.uid('Follow');
     await inPage('b.textContent = "Unfollow"');
-    expect(await recorder.refused('click', uid)).toContain('Unfollow');
+    expect(await user.refused('click', uid)).toContain('Unfollow');
   });
 });
 

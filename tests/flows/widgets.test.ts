@@ -25,8 +25,9 @@ async function freshTab() {
 test.each(replayable)('%s', async (name) => {
   const first = await freshTab();
   const recorder = new Recorder(tools);
-  await recorder.call('navigate', { url: `${site.origin}/${name}.html` });
-  await runCase(name, recorder, (script) => first.evaluate(script));
+  await tools.call('navigate', { url: `${site.origin}/${name}.html` });
+  await runCase(name, tools, (script) => first.evaluate(script));
+  recorder.stop();
   const source = stringifyFlow(recorder.flow());
 
   const fresh = await freshTab();

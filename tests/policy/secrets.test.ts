@@ -174,8 +174,8 @@ test('the rules hold in the script tag too', async () => {
 });
 
 test('a flow holds the name only', async () => {
-  const recorder = new Recorder(stage.start({ rules }).pagehand);
-  const user = userOf(recorder);
+  const user = stage.start({ rules });
+  const recorder = new Recorder(user.pagehand);
   await user.ok('navigate', {
     url: stage.site.page(`${FIELD}<button onclick="this.after('Saved ' + key.value)">Save</button>`),
   });

@@ -28,9 +28,14 @@ export async function startMcp(flags = [], { cwd = join(ROOT, 'tests/cases'), en
     client,
     pid: transport.pid,
     async call(name, input = {}, options = {}) {
-      const { content, isError } = await client.callTool({ name, arguments: input }, options);
+      const { content, isError, _meta } = await client.callTool({ name, arguments: input }, options);
       const text = content.flatMap((part) => part.text ?? []).join('\n');
-      return { text, isError: Boolean(isError), image: content.find(({ type }) => type === 'image') };
+      return {
+        text,
+        isError: Boolean(isError),
+        code: _meta?.['pagehand/code'],
+        image: content.find(({ type }) => type === 'image'),
+      };
     },
     close: () => client.close(),
   };

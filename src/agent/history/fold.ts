@@ -1,4 +1,5 @@
 import type { AssistantModelMessage, ModelMessage } from 'ai';
+import { closeFence } from '../../snapshot/fences';
 import { shorten } from '../../snapshot/format';
 import { estimateTokens } from '../../snapshot/tokens';
 import type { HistoryEntry } from '../types';
@@ -38,7 +39,7 @@ function summarise(entry: HistoryEntry, currentTask: HistoryEntry | undefined): 
     case 'step': {
       const { name, input, output } = entry.action;
       if (name === 'ask_user') return { text: `You asked ${JSON.stringify(input)}. The user: ${output}`, worth: 2 };
-      const outcome = shorten(output.split(/^<page/m)[0]?.trim() ?? '', 160);
+      const outcome = shorten(entry.summary ?? output, 160);
       return {
         text: `${name} ${shorten(JSON.stringify(input), 160)} → ${entry.isError ? 'failed' : 'ok'} ${JSON.stringify(outcome)}`,
         worth: 0,
@@ -88,6 +89,5 @@ export function limitReply(text: string, room: number): string {
   const size = estimateTokens(text);
   if (size <= room) return text;
   const head = shorten(text, Math.floor((text.length * room) / size));
-  const open = head.search(/^<page(?![\s\S]*^<\/page>)/m) >= 0;
-  return `${head}${open ? '\n</page>' : ''}\nThe rest is cut off, as it is too long for your context. Read a smaller part.`;
+  return `${closeFence(head)}\nThe rest is cut off, as it is too long for your context. Read a smaller part.`;
 }

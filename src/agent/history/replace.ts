@@ -1,7 +1,4 @@
-/** A fence, and the line after it that continues a cut reply. Page text cannot hold `</page`, so the first one ends it. */
-const FENCE = /^<page( [^\n]*)?>\n(?:[^\n]*\n)*?<\/page>(?:\nMore: [^\n]*)?/gm;
-/** Read from the end, as the title before it is page text. */
-const SNAPSHOT = / url="([^"]*)" snapshot="([^"]*)"( part)?$/;
+import { fencesIn, replaceFences } from '../../snapshot/fences';
 
 /** Where the AI SDK and OpenAI's two APIs keep what a message says. */
 const TEXT_KEYS = ['content', 'output', 'value', 'text'];
@@ -36,24 +33,22 @@ function edit(value: unknown, edits: Edits): unknown {
 const isToolResult = (message: MessagePart = {}) => message.role === 'tool' || message.type === 'function_call_output';
 const canHoldPages = (message: MessagePart) => isToolResult(message) || message.role === 'user';
 
-function readsIn(message: object): { url: string; whole: boolean }[] {
-  const reads: { url: string; whole: boolean }[] = [];
-  if (!canHoldPages(message as MessagePart)) return reads;
+/** How many whole-page reads a message holds. */
+function snapshotsIn(message: object): number {
+  let count = 0;
+  if (!canHoldPages(message as MessagePart)) return count;
   edit(message, {
     text(text) {
-      for (const [, attributes = ''] of text.matchAll(FENCE)) {
-        const [, url, , part] = SNAPSHOT.exec(attributes) ?? [];
-        if (url !== undefined) reads.push({ url, whole: !part });
-      }
+      count += fencesIn(text).filter(({ kind }) => kind === 'snapshot').length;
       return text;
     },
   });
-  return reads;
+  return count;
 }
 
 /** The index of the message with the newest whole-page read, or -1. */
 export function newestSnapshot(messages: readonly object[]): number {
-  return messages.findLastIndex((message) => readsIn(message).some((read) => read.whole));
+  return messages.findLastIndex((message) => snapshotsIn(message) > 0);
 }
 
 /** An image that a user attached is no screenshot. One that a tool gave is in its result, or in the message after. */
@@ -73,13 +68,12 @@ function withoutOldReads(message: MessagePart, newer: number): MessagePart {
   let left = newer;
   return edit(message, {
     text(text) {
-      const kept = text.replace(FENCE, (fence, attributes: string = '') => {
-        const [, url, id, part] = SNAPSHOT.exec(attributes) ?? [];
-        if (id && !part) left--;
+      const kept = replaceFences(text, ({ kind, url, snapshotId }, fence) => {
+        if (kind === 'snapshot') left--;
         if (left <= 0) return fence;
-        if (id) return stub(url, id);
+        if (snapshotId) return stub(url, snapshotId);
         // A stub would often cost more than the changes did, and the outcome lines beside them stay.
-        return attributes === ' changes' ? '' : fence;
+        return kind === 'changes' ? '' : fence;
       });
       return kept === text ? text : kept.trimEnd() || stub();
     },
@@ -101,10 +95,7 @@ export function replaceOldSnapshots<Message extends object>(messages: readonly M
   return all.map((original, index) => {
     let message = original;
     if (index <= newest && canHoldPages(message)) {
-      message = withoutOldReads(
-        message,
-        index < newest ? Infinity : readsIn(message).filter((read) => read.whole).length,
-      );
+      message = withoutOldReads(message, index < newest ? Infinity : snapshotsIn(message));
     }
     if (index < newestView && holdsScreenshot(all, index)) {
       message = edit(message, {

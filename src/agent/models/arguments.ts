@@ -48,24 +48,3 @@ export function readArguments(raw: unknown): Record<string, unknown> | undefined
   const values = jsonIn(raw);
   return typeof values[0] === 'string' ? readArguments(values[0]) : values.findLast(isRecord);
 }
-
-interface Schema {
-  type?: unknown;
-  properties?: Record<string, unknown>;
-  items?: unknown;
-}
-
-/** Gives each value the type that its JSON Schema asks for, where the model's meaning is plain: `"12"` for a UID. */
-export function coerce(value: unknown, schema: unknown): unknown {
-  const { type, properties, items } = (schema ?? {}) as Schema;
-  if (typeof value === 'string') {
-    if ((type === 'integer' || type === 'number') && /^\s*-?\d+(\.\d+)?\s*$/.test(value)) return Number(value);
-    if (type === 'boolean' && /^(true|false)$/i.test(value)) return value.toLowerCase() === 'true';
-    const inner = type === 'array' || type === 'object' ? jsonIn(value).at(-1) : undefined;
-    return inner === undefined ? value : coerce(inner, schema);
-  }
-  if (type === 'string' && (typeof value === 'number' || typeof value === 'boolean')) return String(value);
-  if (type === 'array' && typeof value === 'object' && value) return [value].flat().map((item) => coerce(item, items));
-  if (!isRecord(value) || !properties) return value;
-  return Object.fromEntries(Object.entries(value).map(([key, item]) => [key, coerce(item, properties[key])]));
-}

@@ -1,7 +1,8 @@
 import type { AssistantModelMessage, ToolCallPart } from 'ai';
+import { repairArguments, type Schema } from '../../tools/repair-arguments';
 import { promptTokens } from '../history/fold';
 import type { Usage } from '../types';
-import { coerce, readArguments } from './arguments';
+import { jsonIn, readArguments } from './arguments';
 import type { RawReply, Request } from './request';
 import { readWrittenCalls } from './text-protocol';
 
@@ -77,7 +78,8 @@ export function readReply(raw: RawReply, request: Request): Reply {
       used.add(id);
       const name = part.toolName.replace(/^functions\./, '');
       const schema = request.tools.find((tool) => tool.name === name)?.inputSchema;
-      const input = name ? (coerce(readArguments(part.input), schema) as Call['input']) : undefined;
+      const given = name ? readArguments(part.input) : undefined;
+      const input = repairArguments(given, schema as Schema, (text) => jsonIn(text).at(-1)) as Call['input'];
       calls.push({ id, name: name || 'unreadable', input });
       // The SDK files Gemini's signature under the endpoint's name, but looks for it under Google's.
       const google = part.providerOptions?.compatible;

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
-import { codeOf, messageOf } from '../../utils/errors';
+import { failureOf, messageOf } from '../../utils/errors';
 import { doctor } from './commands/doctor';
 import { close, list } from './commands/instances';
 import { mcp } from './commands/mcp';
@@ -47,7 +47,7 @@ try {
   await program.parseAsync();
 } catch (error) {
   const usage = error instanceof CommanderError;
-  const { code } = usage ? { code: 'input' as const } : codeOf(error);
+  const { code } = usage ? { code: 'input' as const } : failureOf(error);
   process.exitCode = usage && !error.exitCode ? 0 : exitCodeOf(code);
   if (process.exitCode && process.argv.includes('--json')) {
     console.log(JSON.stringify({ text: messageOf(error), isError: true, code }));

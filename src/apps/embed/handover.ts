@@ -1,5 +1,6 @@
 // What one page leaves for the next in the same tab. It is in storage only between the two, so a tab that is
 // duplicated or restored never takes up the same task.
+import type { SessionState } from '../../session/state';
 import type { PanelState, Work } from '../../ui/state';
 import type { Visibility } from './panel';
 
@@ -7,8 +8,7 @@ const VERSION = 1;
 /** How long after a page is shown its handover may still come, in milliseconds. */
 const LATEST = 10_000;
 
-export interface Handover extends Work {
-  nextUid: number;
+export interface Handover extends Work, SessionState {
   /** When the page was left, in epoch ms. */
   at: number;
   chat?: Pick<PanelState, 'entries' | 'draft' | 'tokens' | 'typed' | 'flow'> & { visibility: Visibility };
@@ -19,11 +19,10 @@ export interface Handover extends Work {
 /** A frame shares its storage with a page of the same origin. */
 const keyOf = (win: Window): string => (win === win.top ? 'pagehand:tab' : 'pagehand:frame');
 
-export function leaveHandover(win: Window, handover: Handover): void {
-  const { nextUid, at } = handover;
-  for (const each of [handover, { nextUid, at, lost: true }]) {
+export function leaveHandover(win: Window, state: SessionState, work: Omit<Handover, keyof SessionState | 'at'>): void {
+  for (const each of [work, { lost: true }]) {
     try {
-      win.sessionStorage.setItem(keyOf(win), JSON.stringify({ version: VERSION, ...each }));
+      win.sessionStorage.setItem(keyOf(win), JSON.stringify({ version: VERSION, ...state, at: Date.now(), ...each }));
       return;
     } catch {
       // Storage is full, or the browser allows this page none.

@@ -82,9 +82,10 @@ export class PageHost implements PanelHost<Picked> {
   /** Takes up what the page before left. */
   arrive(): void {
     const { controller, panel } = this;
-    const { nextUid = 1, at = 0, chat, lost = false, ...work } = takeHandover(window) ?? {};
+    const handover = takeHandover(window);
+    const { at = 0, chat, lost = false, ...work } = handover ?? {};
     const { visibility = panel?.visibility ?? 'hidden', ...shown } = chat ?? {};
-    this.tools.skipUids(nextUid);
+    this.tools.session.restore(handover);
     if (panel) Object.assign(panel, { lost, visibility: lost ? 'open' : visibility });
     controller.open(work, shown);
     // A question waits for the user anyway. A failure is told in an event, and nobody holds this promise.
@@ -94,12 +95,12 @@ export class PageHost implements PanelHost<Picked> {
 
   leave(): void {
     const { controller, panel } = this;
-    const { nextUid } = this.tools;
+    const { session } = this.tools;
     const { entries, draft, tokens, typed, flow } = controller.state;
     // Only this page's script asked for the panel to be hidden.
     const visibility = panel?.visibility === 'hidden' ? panel.firstVisibility : panel?.visibility;
     const touched = visibility && (entries.length || draft || visibility !== panel?.firstVisibility);
     const chat = touched ? { visibility, entries, draft, tokens, typed, flow } : undefined;
-    if (nextUid > 1 || chat) leaveHandover(window, { ...controller.suspend(), chat, nextUid, at: Date.now() });
+    if (session.uids.used || chat) leaveHandover(window, session.save(), { ...controller.suspend(), chat });
   }
 }

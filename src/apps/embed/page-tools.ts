@@ -1,15 +1,14 @@
 import { DomBrowser, noFiles, type Onlooker } from '../../drivers/dom';
 import type { Win } from '../../page/dom/tree';
+import type { Session } from '../../session/session';
 import { settle } from '../../session/settle';
-import { parseElements } from '../../snapshot/format';
+import type { StepListener } from '../../session/steps';
+import { formatName } from '../../snapshot/format';
 import type { CallOptions, ToolResult, ToolSpec, Tools } from '../../tools/tool';
 import { Toolbox } from '../../tools/toolbox';
 import { saveToDownloads } from '../../ui/save-file';
 import { oneAtATime } from '../../utils/waiting';
 import type { PagehandOptions } from './options';
-
-/** These could only refuse, so they are not worth their tokens. */
-const BEYOND_SCRIPT = ['tabs', 'take_screenshot', 'read_logs'];
 
 export interface ActionWatcher extends Onlooker {
   onStart(): void;
@@ -35,21 +34,16 @@ export class PageTools implements Tools {
     // With no panel the caller is a script, which has the whole of an extraction in the result.
     const saveFile = options.panel === false ? undefined : saveToDownloads;
     const settings = { enable, maxTokens, rules, vision, saveFile, resolveFile: () => Promise.reject(noFiles()) };
-    this.toolbox = new Toolbox(this.browser, settings);
+    this.toolbox = new Toolbox(this.browser, { ...settings, inPage: true });
   }
 
-  get nextUid(): number {
-    return this.toolbox.session.nextUid;
+  get session(): Session {
+    return this.toolbox.session;
   }
 
   /** How many actions were begun in this page. */
   get actions(): number {
     return this.toolbox.session.actions;
-  }
-
-  /** An earlier page's UIDs must not be given out again. */
-  skipUids(below: number): void {
-    this.toolbox.session.nextUid = Math.max(below, this.nextUid);
   }
 
   watch(watcher: ActionWatcher): void {
@@ -58,11 +52,15 @@ export class PageTools implements Tools {
   }
 
   list(): ToolSpec[] {
-    return this.toolbox.list().filter(({ name }) => !BEYOND_SCRIPT.includes(name));
+    return this.toolbox.list();
   }
 
   call(name: string, input?: unknown, options?: CallOptions): Promise<ToolResult> {
     return this.inTurn(() => this.run(name, input, options));
+  }
+
+  listen(listener: StepListener): () => void {
+    return this.toolbox.listen(listener);
   }
 
   url(): Promise<string> {
@@ -81,12 +79,11 @@ export class PageTools implements Tools {
   /** The snapshot of one element. */
   async describe(element: Element): Promise<string> {
     const top = await this.browser.tab.top();
-    const { label } = await this.toolbox.session.allocate(top, async (next) => top.api.describeNode(element, next));
-    const { uid, role } = parseElements(label)[0] ?? {};
-    const { text } = await this.call('take_snapshot', { uid, maxTokens: 1000 });
-    const lines = text.replace(/^<\/?page\b.*$/gm, '').trim();
-    const named = !uid || lines.includes(`[${uid}:`) || lines.includes(`[${uid} `);
-    return named ? lines : `[${uid}:${role}] ${lines}`;
+    const named = this.session.adopt(top, top.api.describeNode(element));
+    const { page, elements, text } = await this.call('take_snapshot', { uid: named?.uid, maxTokens: 1000 });
+    const lines = page?.lines.join('\n') ?? text;
+    const isNamed = !named || elements?.some(({ uid }) => uid === named.uid);
+    return isNamed ? lines : `${formatName({ ...named, name: '' })} ${lines}`;
   }
 
   close(): Promise<void> {
@@ -95,11 +92,11 @@ export class PageTools implements Tools {
 
   private async run(name: string, input: unknown, options?: CallOptions): Promise<ToolResult> {
     const call = (): Promise<ToolResult> => this.toolbox.call(name, input, options);
-    const acts = !this.toolbox.list().find((spec) => spec.name === name)?.readOnly;
+    const acts = !this.list().find((spec) => spec.name === name)?.readOnly;
     if (acts) this.watcher?.onStart();
     const result = await (acts ? this.browser.tab.during(call) : call());
     this.watcher?.onEnd();
-    if (this.watcher) for (const { uid, name } of parseElements(result.text)) this.names.set(uid, name);
+    if (this.watcher) for (const { uid, name } of result.elements ?? []) this.names.set(uid, name);
     return result;
   }
 }

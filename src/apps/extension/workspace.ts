@@ -2,6 +2,7 @@ import { resolveModel } from '../../agent/models/resolve';
 import type { ClientOptions } from '../../bridge/service';
 import { ChromeBrowser, type ChromeBrowserOptions } from '../../drivers/extension/browser';
 import type { Rules } from '../../policy/types';
+import type { StepListener } from '../../session/steps';
 import type { CallOptions, ToolResult, ToolSpec, Tools } from '../../tools/tool';
 import { Toolbox, type ToolboxOptions } from '../../tools/toolbox';
 import type { VisionOptions } from '../../vision/types';
@@ -13,19 +14,21 @@ const IDLE_MS = 30_000;
 
 export interface WorkspaceOptions
   extends ClientOptions,
-    Pick<ToolboxOptions, 'resolveFile' | 'saveFile'>,
+    Pick<ToolboxOptions, 'resolveFile' | 'saveFile' | 'state'>,
     Pick<ChromeBrowserOptions, 'windowId' | 'readFile' | 'onChange'>,
     Pick<VisionOptions, 'engine'> {
   /** Who works here, as the user is told. */
   name(): string;
   approveSite: Rules['approveSite'];
-  onReply?(text: string): void;
+  onReply?(result: ToolResult): void;
 }
 
 /** One agent's tools in the user's browser. It follows the settings, and attaches the debugger only while needed. */
 export class Workspace implements Tools {
   readonly browser: ChromeBrowser;
   toolbox: Toolbox;
+  /** Shared by each toolbox, as a change of the settings brings a new one. */
+  private readonly listeners = new Set<StepListener>();
   private running = 0;
   private cancelling = new AbortController();
   private idle: ReturnType<typeof setInterval> | undefined;
@@ -43,7 +46,7 @@ export class Workspace implements Tools {
       },
       wantsDebugger: () => this.settings.driver === 'cdp',
     });
-    this.toolbox = this.createToolbox(options.firstUid);
+    this.toolbox = this.createToolbox(options.state);
   }
 
   list(): ToolSpec[] {
@@ -58,12 +61,16 @@ export class Workspace implements Tools {
     return this.toolbox.mask(text);
   }
 
+  listen(listener: StepListener): () => void {
+    return this.toolbox.listen(listener);
+  }
+
   async call(name: string, input?: unknown, options?: CallOptions): Promise<ToolResult> {
     const cancelled = this.cancelling.signal;
     const signal = options?.signal ? AbortSignal.any([options.signal, cancelled]) : cancelled;
     const result = await this.work(() => this.toolbox.call(name, input, { ...options, signal }));
-    if (cancelled.aborted && result.isError) result.text = cancelled.reason.message;
-    this.options.onReply?.(result.text);
+    if (cancelled.aborted && result.isError) result.text = result.summary = cancelled.reason.message;
+    this.options.onReply?.(result);
     if (result.isError && !this.running) await this.browser.rest();
     return result;
   }
@@ -89,7 +96,7 @@ export class Workspace implements Tools {
     this.settings = await readSettings().catch(() => this.settings);
     if (before === JSON.stringify(this.fromSettings())) return;
     await this.browser.restart();
-    this.toolbox = this.createToolbox(this.toolbox.session.nextUid);
+    this.toolbox = this.createToolbox(this.toolbox.session.save());
   }
 
   /** Gives the tabs back to the user. */
@@ -115,7 +122,7 @@ export class Workspace implements Tools {
     };
   }
 
-  private createToolbox(firstUid: number | undefined): Toolbox {
+  private createToolbox(state: ToolboxOptions['state']): Toolbox {
     const { approveSite, engine, visionModel } = this.options;
     const { source, rules } = this.fromSettings();
     const model: VisionOptions['model'] = () => {
@@ -123,6 +130,10 @@ export class Workspace implements Tools {
       return config && resolveModel(config);
     };
     const vision = { model, engine, files: chrome.runtime.getURL('/') };
-    return new Toolbox(this.browser, { ...this.options, firstUid, source, rules: { ...rules, approveSite }, vision });
+    return new Toolbox(
+      this.browser,
+      { ...this.options, state, source, rules: { ...rules, approveSite }, vision },
+      this.listeners,
+    );
   }
 }

@@ -12,10 +12,13 @@ export type {
   Usage,
 } from '../../agent/types';
 export { ensureBrowser } from '../../drivers/cdp/find-browser';
+export type { ReplayResult } from '../../flows';
 export { loadSkills } from '../../node/settings/skills';
 export type { Rules, Secret } from '../../policy/types';
+export type { Evidence, Failure, Outcome, PageText, PendingWork } from '../../session/reply';
 export { parseElements, type SnapshotElement } from '../../snapshot/format';
 export type { ToolResult, ToolSpec, Tools } from '../../tools/tool';
+export type { ToolInput, ToolName, ToolOutput } from '../../tools/types';
 export { type ErrorCode, PagehandError } from '../../utils/errors';
 export type { Recognition, VisionModel, VisionOptions } from '../../vision/types';
 export { Pagehand, type PagehandOptions, type SnapshotOptions, type SnapshotResult } from './pagehand';

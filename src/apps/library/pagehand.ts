@@ -1,9 +1,13 @@
 import type { Agent, AgentEvent, TaskOptions, TaskResult } from '../../agent/types';
+import type { ReplayOptions, ReplayResult } from '../../flows';
 import { type EngineOptions, openToolbox } from '../../node/engine';
-import { unescapeText } from '../../snapshot/format';
-import type { ToolResult, ToolSpec, Tools } from '../../tools/tool';
+import type { StepListener } from '../../session/steps';
+import { describeMore } from '../../session/wording';
+import type { ToolSpec, Tools } from '../../tools/tool';
 import type { Toolbox } from '../../tools/toolbox';
+import type { ToolInput, ToolOutput } from '../../tools/types';
 import type { LibraryAgentOptions } from './agent';
+import { aiTools } from './ai-tools';
 
 export interface PagehandOptions extends EngineOptions, LibraryAgentOptions {}
 
@@ -46,8 +50,44 @@ export class Pagehand implements Tools {
   }
 
   /** Runs one tool. A failure resolves too, with `isError` and the reason in `text`. */
-  call(name: string, input?: unknown, options?: { signal?: AbortSignal }): Promise<ToolResult> {
-    return this.toolbox.call(name, input, options);
+  call<const Name extends string>(
+    name: Name,
+    input?: ToolInput<Name>,
+    options?: { signal?: AbortSignal },
+  ): Promise<ToolOutput<Name>> {
+    return this.toolbox.call(name, input, options) as Promise<ToolOutput<Name>>;
+  }
+
+  /** The tools as the AI SDK's `generateText` and `streamText` take them. */
+  aiTools(): ReturnType<typeof aiTools> {
+    return aiTools(this.toolbox);
+  }
+
+  /** Tells of each step that a call takes. Gives the function that ends that. */
+  listen(listener: StepListener): () => void {
+    return this.toolbox.listen(listener);
+  }
+
+  /** Does `work`, and gives the text of a flow file with the steps that it took. Rejects if one cannot be written down. */
+  async record(work: () => Promise<unknown>, task?: string): Promise<string> {
+    const { Recorder, stringifyFlow } = await import('../../flows');
+    const recorder = new Recorder(this.toolbox);
+    try {
+      await work();
+    } finally {
+      recorder.stop();
+    }
+    return stringifyFlow(recorder.flow(task));
+  }
+
+  /** Runs the text of a flow file with no model. A step that fails resolves with `success: false`. */
+  async replay(
+    flow: string,
+    variables?: Record<string, string>,
+    options?: Pick<ReplayOptions, 'signal' | 'timeoutMs' | 'onStep'>,
+  ): Promise<ReplayResult> {
+    const { parseFlow, replay } = await import('../../flows');
+    return replay(this.toolbox, parseFlow(flow), { ...options, variables, whole: true });
   }
 
   /** The current tab's address. */
@@ -62,13 +102,12 @@ export class Pagehand implements Tools {
 
   /** Reads the current page. */
   async takeSnapshot(options: SnapshotOptions = {}): Promise<SnapshotResult> {
-    const { text, isError } = await this.call('take_snapshot', options);
-    if (isError) return { success: false, snapshotId: '', snapshot: '', title: '', url: '', message: text };
-    const [, title = '', url = '', snapshotId = ''] =
-      /^<page title="(.*)" url="(.*)" snapshot="(\w+)"/m.exec(text) ?? [];
-
-    const message = text.endsWith('</page>') ? `Took snapshot ${snapshotId}.` : text.slice(text.lastIndexOf('\n') + 1);
-    return { success: true, snapshotId, snapshot: text, title: unescapeText(title), url: unescapeText(url), message };
+    const result = await this.call('take_snapshot', options);
+    const { text } = result;
+    if (result.isError) return { success: false, snapshotId: '', snapshot: '', title: '', url: '', message: text };
+    const { title = '', url = '', snapshotId = '', omitted, more } = result.page;
+    const message = more ? describeMore(more) : (omitted ?? `Took snapshot ${snapshotId}.`);
+    return { success: true, snapshotId, snapshot: text, title, url, message };
   }
 
   /**
@@ -104,6 +143,17 @@ export class Pagehand implements Tools {
   /** Stops any task, then ends the browser if Pagehand started it, and otherwise disconnects. */
   async close(): Promise<void> {
     await this.stop();
-    await this.toolbox.close();
+    const agent = await this.agent?.catch(() => undefined);
+    this.agent = undefined;
+    try {
+      agent?.dispose();
+    } finally {
+      await this.toolbox.close();
+    }
+  }
+
+  /** For `await using`. */
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
   }
 }

@@ -30,7 +30,10 @@ function toMcpTool({ name, description, inputSchema, readOnly }: ToolSpec): Tool
   };
 }
 
-function toMcpResult({ text, image, isError }: ToolResult): CallToolResult {
+function toMcpResult({ text, image, isError, code }: ToolResult): CallToolResult {
   const picture = image ? [{ type: 'image' as const, data: image.data, mimeType: image.mediaType }] : [];
-  return { content: [{ type: 'text', text }, ...picture], ...(isError && { isError }) };
+  return {
+    content: [{ type: 'text', text }, ...picture],
+    ...(isError && { isError, _meta: { 'pagehand/code': code } }),
+  };
 }

@@ -4,6 +4,7 @@ import { lookup } from 'mrmime';
 import { Broken } from '../../bridge/peer';
 import type { Caller } from '../../bridge/service';
 import type { FileData } from '../../drivers/content-script/messages';
+import type { StepListener } from '../../session/steps';
 import type { CallOptions, ToolResult, ToolSpec } from '../../tools/tool';
 import type { Toolbox } from '../../tools/toolbox';
 import { failureOf, PagehandError } from '../../utils/errors';
@@ -24,7 +25,9 @@ export interface BridgeOptions extends EngineOptions {
 /** The tools in the user's own browser, reached through the extension. */
 export class BridgeTools implements Engine {
   readonly session: Engine['session'];
-  private readonly identity: Omit<Caller, 'nextUid'>;
+  private readonly identity: Pick<Caller, 'id' | 'name' | 'options'>;
+  private readonly listeners = new Set<StepListener>();
+  private hasUids = false;
   /** It never starts a browser: it checks the options, describes the tools and guards the files. */
   private readonly local: Toolbox;
   private readonly connection: BridgeConnection;
@@ -41,7 +44,6 @@ export class BridgeTools implements Engine {
       maxTokens,
       yes,
       ownTabsOnly,
-      firstUid: rest.firstUid,
       rules,
       visionModel: vision,
     };
@@ -72,6 +74,11 @@ export class BridgeTools implements Engine {
     return this.inTurn(() => this.send(tool, input, options));
   }
 
+  listen(listener: StepListener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
   async url(): Promise<string> {
     const extension = await this.connection.extension(PATIENCE_MS);
     return extension.request('url', [this.caller]).catch(() => '');
@@ -84,7 +91,7 @@ export class BridgeTools implements Engine {
   }
 
   private get caller(): Caller {
-    return { ...this.identity, nextUid: this.session.nextUid };
+    return { ...this.identity, state: this.session.save(), hasUids: this.hasUids, listens: this.listeners.size > 0 };
   }
 
   private async send(tool: string, input: unknown, { signal, ...options }: CallOptions): Promise<ToolResult> {
@@ -92,12 +99,14 @@ export class BridgeTools implements Engine {
       const extension = await this.connection.extension(PATIENCE_MS, signal);
       if (signal?.aborted) throw new PagehandError('cancelled', 'Cancelled.');
 
-      const { result, nextUid } = await extension.request(
+      const { result, state, steps } = await extension.request(
         'call',
         [this.caller, tool, input ?? {}, options, options.maxTokens === Infinity],
         signal,
       );
-      this.session.nextUid = nextUid;
+      this.session.restore(state);
+      this.hasUids ||= Boolean(result.elements?.length);
+      for (const step of steps) for (const listener of this.listeners) listener(step);
       return result;
     } catch (error) {
       if (!(error instanceof Broken)) return failureOf(error);

@@ -31,7 +31,7 @@ export interface ClickPoint {
 
 export type Option = Omit<Choice, 'element'> & { handle: number };
 
-/** The page's half of every action. A `handle` is a UID, or a negative number for a node held during one action. */
+/** The page's half of every action. A `handle` is an element's key, or a negative number for a node held during one action. */
 export function actionMethods({ win, registry, reader, editors, privacy, signal, node }: PageContext) {
   const guard = new HitTargetGuard(win, signal);
   const element = (handle: number): HTMLElement => elementOf(node(handle));

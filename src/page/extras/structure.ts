@@ -61,14 +61,11 @@ export function structureMethods(context: PageContext) {
     /** A number for a part's element that outlasts the outline. */
     keepPart: (id: number): number => kept.push(new WeakRef(part(id))) - 1,
     framePart: (id: number): number => reader.tokenOf(part(id)),
-    /** The UID of a control, which it is given if no snapshot has. */
-    pinPart(id: number, name: string, nextUid: number): { uid: number; nextUid: number } {
+    /** The key of a control, which it is given if no reading has. */
+    pinPart(id: number, name: string): number {
       const element = part(id);
-      reader.readPart(element, nextUid);
-      return {
-        uid: registry.entryOf(element)?.uid ?? registry.uidOf(element, 'clickable', name),
-        nextUid: registry.next,
-      };
+      reader.readPart(element);
+      return registry.entryOf(element)?.key ?? registry.keyOf(element, 'clickable', name);
     },
 
     /** Moves a kept pane as far towards `to` as it goes, and says where it is then. */

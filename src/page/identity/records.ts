@@ -1,7 +1,9 @@
 // Decides whether a row still shows the same record. Lists reuse their elements, so a "Delete" button can stay
 // the same node while the order beside it becomes another.
+
 import { Changes } from '../dom/changes';
-import { isElement, isText, isTextField, parentOf, type Win } from '../dom/tree';
+import { ancestry, isElement, isText, isTextField, parentOf, type Win } from '../dom/tree';
+import type { Counters } from './counters';
 
 /** One record as a row shows it. A row that comes to show another gets a new object. */
 export interface RowRecord {
@@ -16,13 +18,6 @@ export interface RowRecord {
 
 const MOST_PIECES = 8;
 const KEYS = ['data-id', 'data-key', 'data-row-key', 'row-id', 'id'];
-const TICKS =
-  /\d+(?::\d\d)+|\(\d+\+?\)|[\d.,]+\s*(?:%|(?:ms|s|m|h|d|secs?|seconds?|mins?|minutes?|hours?|days?)\b|秒|分|小时|天)/gi;
-
-/** A text without the numbers that count time or progress. */
-export function steady(text: string): string {
-  return text.replace(TICKS, '#');
-}
 
 export class Records {
   private readonly known = new WeakMap<Element, RowRecord>();
@@ -36,6 +31,7 @@ export class Records {
 
   constructor(
     private readonly win: Win,
+    private readonly counters: Counters,
     signal: AbortSignal,
   ) {
     this.changes = new Changes(
@@ -95,6 +91,25 @@ export class Records {
     return record;
   }
 
+  /** The row or card that a node is in, if that is near. */
+  rowOf(node: Node): HTMLElement | undefined {
+    return ancestry(node)
+      .slice(0, 6)
+      .find((each) => each.parentElement && this.of(each) !== this.of(each.parentElement));
+  }
+
+  /** Whether the row that `node` was drawn anew in shows what an earlier one did. */
+  isRedrawn(before: RowRecord | undefined, now: RowRecord | undefined, node: Node): boolean {
+    if (!before || !now) return before === now;
+    if (before.key !== now.key) return false;
+    const same =
+      before.pieces.length === now.pieces.length &&
+      before.pieces.every((piece, n) => this.counters.same(piece, now.pieces[n] as string, node));
+    return (
+      (same || (now.key !== '' && before.pieces[0] === now.pieces[0])) && this.isRedrawn(before.outer, now.outer, node)
+    );
+  }
+
   private read(row: Element): RowRecord {
     const before = this.known.get(row);
     const kept = before && this.unchanged.has(row) ? before : undefined;
@@ -104,7 +119,8 @@ export class Records {
     if (kept && kept.outer === outer && !kept.edited) return kept;
     if (!live && this.isWatched(row)) this.unchanged.add(row);
     const now = { pieces, key: keyOf(row), place: this.placeOf(row), outer, edited: false };
-    if (before && before.outer === outer && before.key === now.key && (before.edited || isSame(before, now, row))) {
+    const alike = before && before.outer === outer && before.key === now.key;
+    if (alike && (before.edited || isSame(before, now, row, this.counters))) {
       return Object.assign(before, now);
     }
     this.known.set(row, now);
@@ -119,16 +135,6 @@ export class Records {
     }
     return this.places.get(row) ?? 0;
   }
-}
-
-/** Whether a row that was drawn anew shows what an earlier one did. */
-export function isRedrawn(before: RowRecord | undefined, now: RowRecord | undefined): boolean {
-  if (!before || !now) return before === now;
-  const same = before.key === now.key && steady(before.pieces.join('\n')) === steady(now.pieces.join('\n'));
-  return (
-    (same || (before.key !== '' && before.key === now.key && before.pieces[0] === now.pieces[0])) &&
-    isRedrawn(before.outer, now.outer)
-  );
 }
 
 function isRow(element: Element): boolean {
@@ -184,13 +190,17 @@ function piecesOf(row: Element): { pieces: string[]; live: boolean } {
 }
 
 /** The first piece that told the row from its neighbours decides: the record is the same if that is still there. */
-function isSame(before: RowRecord, now: RowRecord, row: Element): boolean {
+function isSame(before: RowRecord, now: RowRecord, row: Element, counters: Counters): boolean {
   if (before.pieces.length === now.pieces.length && before.pieces.every((piece, n) => piece === now.pieces[n]))
     return true;
-  const old = before.pieces.map(steady);
-  const present = now.pieces.map(steady);
-  if (present.every((piece) => old.includes(piece)) && present.length) return true;
-  const neighbours = neighboursOf(row).map((other) => piecesOf(other).pieces.map(steady));
+  const present = now.pieces;
+  // What counts or ticks tells no record from another.
+  const moves = (piece: string): boolean =>
+    counters.isAge(piece) || present.some((other) => other !== piece && counters.same(piece, other, row));
+  const old = before.pieces.filter((piece) => (present.includes(piece) ? !counters.isAge(piece) : !moves(piece)));
+  if (present.length && present.every((piece) => before.pieces.some((was) => counters.same(was, piece, row))))
+    return true;
+  const neighbours = neighboursOf(row).map((other) => piecesOf(other).pieces);
   let lost = false;
   for (const piece of old) {
     const isRunningNumber = Number(/^#?(\d+)\.?$/.exec(piece)?.[1]) === before.place;

@@ -1,24 +1,27 @@
-import { formatElement, shorten } from '../../snapshot/format';
+import type { Wording } from '../../snapshot/lines';
 import { elementOf, isElement, isText } from '../dom/tree';
-import { isRedrawn, type Records, type RowRecord, steady } from './records';
+import { type Counters, differInNumbers } from './counters';
+import type { Records, RowRecord } from './records';
 
-/** What a UID stood for when it was last shown. */
-export interface Entry {
-  uid: number;
+/** What an element stood for when it was last read. */
+export interface Entry extends Wording {
+  /** Its number in this document, which the session turns into a UID. */
+  key: number;
   node: WeakRef<Node>;
   role: string;
-  name: string;
   id: string;
-  /** Its own words, read the same way whichever source named it. */
-  words: string;
   address: string | null;
   record: RowRecord | undefined;
   /** For a passage of text: which characters of the node. */
   passage?: [start: number, end: number];
-  /** It stands for another record now, which has another UID. */
+  /** How it read at first, once that has changed. */
+  first: Wording | undefined;
+  /** It stands for another record now, which has another key. */
   retired: boolean;
   /** We acted on it, so a change in its words is expected. */
   touched: boolean;
+  /** Its present words came of our own action on it. */
+  expected: boolean;
 }
 
 export type Staleness = 'gone' | 'replaced' | 'relabelled';
@@ -26,49 +29,59 @@ export type Staleness = 'gone' | 'replaced' | 'relabelled';
 const WORDED = /^(link|button|clickable|draggable|option|tab|treeitem|menuitem\w*|text|heading|gridcell)$/;
 const REMEMBERED_GONE = 2000;
 
-/** The UIDs of one document. They live here alone: nothing is written into the page. */
+/** Numbers the elements of one document, and knows each again. Nothing is written into the page. */
 export class Registry {
-  next = 0;
-
   private readonly entries = new Map<number, Entry>();
   private readonly byNode = new WeakMap<Node, Entry>();
   // One element can be both a control and its background picture.
   private readonly imageByNode = new WeakMap<Node, Entry>();
   private readonly byId = new Map<string, Entry>();
+  private next = 1;
   private sweepAt = REMEMBERED_GONE;
   private held: Node[] = [];
+  /** The elements of this round that have not always read as they do now. */
+  relabelled: Record<number, Wording> = {};
 
-  constructor(readonly records: Records) {}
+  constructor(
+    readonly records: Records,
+    readonly counters: Counters,
+  ) {}
 
-  /** Starts a round of `uidOf` calls. */
-  begin(nextUid: number): void {
-    this.next = nextUid;
+  /** Starts a round of `keyOf` calls. */
+  begin(): void {
+    this.relabelled = {};
     this.records.expire();
     if (this.entries.size > this.sweepAt) this.sweep();
   }
 
-  uidOf(node: Node, role: string, name: string, passage?: Entry['passage']): number {
+  keyOf(node: Node, role: string, name: string, passage?: Entry['passage']): number {
     const element = elementOf(node);
     const record = this.records.of(element);
     const words = wordsOf(node, role);
-    const address = role === 'link' ? element.getAttribute('href') : null;
+    const address = addressOf(element, role);
     const id = isElement(node) ? (node.getAttribute('id') ?? '') : '';
     const byNode = role === 'img' ? this.imageByNode : this.byNode;
     let entry = byNode.get(node);
     if (entry && String(entry.passage) !== String(passage)) entry = undefined;
-    if (entry && (entry.retired || isOther(entry, record, words, address))) {
+    if (entry && (entry.retired || this.isOther(entry, node, record, words, address))) {
       entry.retired = true;
       entry = undefined;
     } else if (!entry && id) {
       const former = this.byId.get(id);
-      const same = former && former.role === role && steady(former.name) === steady(name) && former.address === address;
-      if (same && !former.retired && !former.node.deref()?.isConnected && isRedrawn(former.record, record)) {
+      const left = former && !former.retired && !former.node.deref()?.isConnected;
+      const same = left && former.role === role && former.address === address;
+      if (same && this.counters.same(former.name, name, node) && this.records.isRedrawn(former.record, record, node)) {
         entry = former;
         entry.node = new WeakRef(node);
         byNode.set(node, entry);
       }
     }
     if (entry) {
+      if (words !== entry.words) {
+        entry.first ??= { words: entry.words, name: entry.name };
+        entry.expected = entry.touched;
+      }
+      if (entry.first) this.relabelled[entry.key] = { words, name };
       entry.role = role;
       entry.name = name;
       entry.words = words;
@@ -76,9 +89,8 @@ export class Registry {
       entry.record = record;
       entry.touched = false;
     } else {
-      const uid = this.next++;
       entry = {
-        uid,
+        key: this.next++,
         node: new WeakRef(node),
         role,
         name,
@@ -87,18 +99,20 @@ export class Registry {
         address,
         record,
         passage,
+        first: undefined,
         retired: false,
         touched: false,
+        expected: false,
       };
-      this.entries.set(uid, entry);
+      this.entries.set(entry.key, entry);
       byNode.set(node, entry);
     }
     if (id) this.byId.set(id, entry);
-    return entry.uid;
+    return entry.key;
   }
 
-  entry(uid: number): Entry | undefined {
-    return this.entries.get(uid);
+  entry(key: number): Entry | undefined {
+    return this.entries.get(key);
   }
 
   entryOf(node: Node): Entry | undefined {
@@ -106,17 +120,19 @@ export class Registry {
     return entry?.retired ? undefined : entry;
   }
 
-  /** Why a UID must be refused, if it must. */
-  staleness(entry: Entry): Staleness | undefined {
+  /** Why an element must be refused to one who was shown it as `shown`, if it must. */
+  staleness(entry: Entry, shown: Wording = entry): Staleness | undefined {
     const node = entry.node.deref();
     if (!node?.isConnected) return 'gone';
     this.records.expire();
     const element = elementOf(node);
     const words = wordsOf(node, entry.role);
-    const address = entry.role === 'link' ? element.getAttribute('href') : null;
-    entry.retired ||= isOther(entry, this.records.of(element), words, address);
+    const address = addressOf(element, entry.role);
+    entry.retired ||= this.isOther(entry, node, this.records.of(element), words, address);
     if (entry.retired) return 'replaced';
-    return entry.touched || digitless(words) === digitless(entry.words) ? undefined : 'relabelled';
+    if (words === entry.words ? entry.expected : entry.touched) return undefined;
+    const counts = isPlace(address) && differInNumbers(shown.words, words);
+    return counts || this.counters.same(shown.words, words, node) ? undefined : 'relabelled';
   }
 
   /** A passing number for a node that the model never sees, such as an option that `select` found. Always negative. */
@@ -128,32 +144,42 @@ export class Registry {
     this.held = [];
   }
 
-  /** The node of a UID or of a held number, if it is in the document. */
+  /** The node of a key or of a held number, if it is in the document. */
   find(handle: number): Node | undefined {
     const node = handle < 0 ? this.held[-handle - 1] : this.entries.get(handle)?.node.deref();
     return node?.isConnected ? node : undefined;
   }
 
-  forgetFrom(uid: number): void {
-    for (const entry of this.entries.values()) if (entry.uid >= uid) this.forget(entry);
-  }
-
-  private forget(entry: Entry): void {
-    entry.retired = true;
-    this.entries.delete(entry.uid);
-    if (this.byId.get(entry.id) === entry) this.byId.delete(entry.id);
+  private isOther(entry: Entry, node: Node, record: Entry['record'], words: string, address: string | null): boolean {
+    // A row's neighbours come and go, and with them whether it looks like a row at all.
+    if (entry.record && record && entry.record !== record) return true;
+    if (entry.touched) return false;
+    if (words === entry.words) return entry.address !== address && Boolean(record);
+    if (entry.address !== address) return true;
+    return (
+      !isPlace(address) && differInNumbers(entry.words, words) && !this.counters.maybeSame(entry.words, words, node)
+    );
   }
 
   /** Forgets all but the newest of the elements that left the document. */
   private sweep(): void {
     const gone = [...this.entries.values()].filter(({ node, retired }) => retired || !node.deref()?.isConnected);
-    for (const entry of gone.slice(0, -REMEMBERED_GONE / 2)) this.forget(entry);
+    for (const entry of gone.slice(0, -REMEMBERED_GONE / 2)) {
+      entry.retired = true;
+      this.entries.delete(entry.key);
+      if (this.byId.get(entry.id) === entry) this.byId.delete(entry.id);
+    }
     this.sweepAt = this.entries.size * 2 + REMEMBERED_GONE;
   }
 }
 
-export function labelOf({ uid, role, name }: Entry): string {
-  return formatElement({ uid, role, states: [], name: shorten(name, 60) });
+function addressOf(element: Element, role: string): string | null {
+  return role === 'link' ? element.getAttribute('href') : null;
+}
+
+/** A link that still leads to the same place is the same link, whatever it counts. */
+function isPlace(address: string | null): boolean {
+  return Boolean(address) && !/^(#!?$|javascript:)/.test(address ?? '');
 }
 
 function wordsOf(node: Node, role: string): string {
@@ -165,24 +191,4 @@ function wordsOf(node: Node, role: string): string {
     (node.textContent ?? '').slice(0, 300) ||
     ((node as HTMLInputElement).type === 'submit' ? (node as HTMLInputElement).value : '')
   );
-}
-
-function digitless(words: string): string {
-  return steady(words).replace(/\d+([.,]\d+)*/g, '#');
-}
-
-function isOther(entry: Entry, record: RowRecord | undefined, words: string, address: string | null): boolean {
-  // A row's neighbours come and go, and with them whether it looks like a row at all.
-  if (entry.record && record && entry.record !== record) return true;
-  if (words === entry.words) return entry.address !== address && Boolean(record) && !entry.touched;
-  if (entry.touched) return false;
-  return entry.address !== address || (digitless(words) === digitless(entry.words) && !isCount(entry.words, words));
-}
-
-/** Whether two texts that differ only in numbers are one label counting, rather than two records' labels. */
-function isCount(before: string, now: string): boolean {
-  const identifiers = (text: string): string =>
-    String(steady(text).match(/(?:#|no\.?\s*|[a-z]-)\d+|(?<![\d.,$€£¥:]\s?)\d{3,}(?![.,]?\d|\s?[$€£¥元])/gi));
-  const verb = /^\s*(delete|remove|cancel|approve|reject|pay|edit|open|archive|删除|取消)\D+\d/i;
-  return identifiers(before) === identifiers(now) && (steady(before) === steady(now) || !verb.test(before));
 }

@@ -1,4 +1,4 @@
-import { formatElement, shorten, squeeze } from '../../snapshot/format';
+import { type ElementName, plainText, squeeze } from '../../snapshot/format';
 import type { FrameLines, ReadOptions } from '../../snapshot/lines';
 import { Renderer } from '../../snapshot/render';
 import type { Passage } from '../../snapshot/search';
@@ -6,17 +6,13 @@ import type { Part } from '../../snapshot/tree';
 import { boxOf, intersection, viewportOf } from '../dom/geometry';
 import { ancestry, descendants, elementOf, isElement, isText, type Win } from '../dom/tree';
 import type { Editors } from '../editors/editors';
-import { labelOf, type Registry } from '../identity/registry';
+import type { Registry } from '../identity/registry';
 import { type AxPart, adoptTree } from './adopt';
 import type { Handles } from './inferred';
 import { hintFor, Labels } from './names';
 import type { Privacy } from './privacy';
 import { Skimmer } from './skim';
 import { Walk, type WalkContext } from './walk';
-
-export interface Allocated {
-  nextUid: number;
-}
 
 /** What a driver that runs among the page's own scripts adds to the walk. */
 export interface PageOptions {
@@ -59,9 +55,8 @@ export class Reader {
   }
 
   /** The lines of one element, leaving the last reading as it is. */
-  readPart(node: Node, nextUid: number): string[] {
-    const options = { nextUid };
-    return this.render(new Walk(this.context(options)).from(elementOf(node)), options).out.lines;
+  readPart(node: Node): string[] {
+    return this.render(new Walk(this.context({})).from(elementOf(node)), {}).out.lines;
   }
 
   tokenOf(frame: HTMLElement): number {
@@ -90,34 +85,32 @@ export class Reader {
     return lines;
   }
 
-  /** Gives UIDs to passages of plain text in the last reading. */
-  pinPassages(passages: Passage[], nextUid: number): Allocated & { uids: (number | null)[] } {
-    this.registry.begin(nextUid);
-    const uids = passages.map(({ line, text, nth }) => {
+  /** Gives keys to passages of plain text in the last reading. */
+  pinPassages(passages: Passage[]): (number | null)[] {
+    this.registry.begin();
+    return passages.map(({ line, text, nth }) => {
       const nodes = this.sourcesOf(line).flatMap((node) => (isElement(node) ? [...descendants(node)] : node));
       const texts = [...new Set(nodes.filter(isText))].filter(
         (node) => !isHuge(node) && node.data.trim() && boxOf(node).width,
       );
       const found = locate(texts, text, nth);
-      if (found) return this.registry.uidOf(found.node, 'text', text, [found.start, found.end]);
+      if (found) return this.registry.keyOf(found.node, 'text', text, [found.start, found.end]);
       const [source] = this.sourcesOf(line);
-      return source ? (this.registry.entryOf(source)?.uid ?? this.registry.uidOf(source, 'text', text)) : null;
+      return source ? (this.registry.entryOf(source)?.key ?? this.registry.keyOf(source, 'text', text)) : null;
     });
-    return { uids, nextUid: this.registry.next };
   }
 
-  /** Gives UIDs to the headings on these lines of the last reading. */
-  pinHeadings(headings: { line: number; name: string }[], nextUid: number): Allocated & { uids: (number | null)[] } {
-    this.registry.begin(nextUid);
-    const uids = headings.map(({ line, name }) => {
+  /** Gives keys to the headings on these lines of the last reading. */
+  pinHeadings(headings: { line: number; name: string }[]): (number | null)[] {
+    this.registry.begin();
+    return headings.map(({ line, name }) => {
       const source = this.last?.headings.find((heading) => heading.line === line)?.source;
-      return source ? (this.registry.entryOf(source)?.uid ?? this.registry.uidOf(source, 'heading', name)) : null;
+      return source ? (this.registry.entryOf(source)?.key ?? this.registry.keyOf(source, 'heading', name)) : null;
     });
-    return { uids, nextUid: this.registry.next };
   }
 
   /** Names a node for a message: as the control that it is in, or with `widely` as the dialog or overlay. */
-  describe(node: Node, nextUid: number, widely: boolean, reach = 6): Allocated & { label: string } {
+  describe(node: Node, widely: boolean, reach = 6): ElementName | null {
     const { registry } = this;
     const chain = ancestry(node).filter(({ localName }) => localName !== 'html' && localName !== 'body');
     const wide = widely
@@ -126,21 +119,12 @@ export class Reader {
         chain.find((element) => this.win.getComputedStyle(element).position === 'fixed'))
       : chain.slice(0, reach).find((element) => registry.entryOf(element));
     const element = wide ?? chain[0];
-    if (!element) return { label: 'the page', nextUid };
-    this.readPart(element, nextUid);
+    if (!element) return null;
+    const lines = this.readPart(element);
     const known = registry.entryOf(element);
-    if (known?.name) return { label: labelOf(known), nextUid: registry.next };
-    const name = shorten(
-      squeeze(
-        this.readPart(element, registry.next)
-          .join(' ')
-          .replace(/\\(.)|\[\d+\S*|\]/g, '$1'),
-      ),
-      60,
-    );
+    const name = known?.name || squeeze(lines.map(plainText).join(' ')).slice(0, 600);
     const role = known?.role ?? (widely ? 'overlay' : 'text');
-    const uid = known?.uid ?? registry.uidOf(element, role, name);
-    return { label: formatElement({ uid, role, states: [], name }), nextUid: registry.next };
+    return { uid: known?.key ?? registry.keyOf(element, role, name), role, name };
   }
 
   private sourcesOf(line: number): Node[] {
@@ -163,12 +147,12 @@ export class Reader {
     };
   }
 
-  private render(tree: Part<Node>, { nextUid, links }: ReadOptions): Renderer<Node> {
+  private render(tree: Part<Node>, { links }: ReadOptions): Renderer<Node> {
     const { registry } = this;
-    registry.begin(nextUid);
+    registry.begin();
     return new Renderer<Node>({
       links,
-      uidOf: (source, { role }, name) => registry.uidOf(source, role, name),
+      uidOf: (source, { role }, name) => registry.keyOf(source, role, name),
       hintOf: (source, { role }) => hintFor(elementOf(source), role),
     }).render(tree);
   }
@@ -184,7 +168,7 @@ export class Reader {
       headings: rendered.headings.map(({ line, level }) => ({ line, level })),
       runOn: rendered.out.runOn,
       focus: rendered.focus,
-      nextUid: this.registry.next,
+      relabelled: this.registry.relabelled,
     };
   }
 }

@@ -1,113 +1,61 @@
-import * as z from 'zod';
-import { describeEvent, report } from '../../session/report';
-import { estimateTokens } from '../../snapshot/tokens';
-import { codeOf, hasCode, messageOf, PagehandError } from '../../utils/errors';
+import * as z from 'zod/mini';
+import { toFailure } from '../../session/failure';
+import { observe, switchesTab } from '../../session/observe';
+import type { Outcome, PendingWork, Reply } from '../../session/reply';
 import { defineTool, type ToolContext } from '../tool';
 import { type Action, action } from './action';
-import { drag } from './drag';
-import { press } from './keyboard';
-import { check, click, hover } from './pointer';
-import { scroll } from './scroll';
-import { select } from './select';
-import { Step } from './step';
-import { upload } from './upload';
-import { answer, wait } from './wait';
-import { fill, type } from './write';
+import { perform } from './perform';
+import { VERBS, verbNamed } from './verbs';
 
-/** Each verb, and how its failure begins. */
-const VERBS: Record<Action['do'], [run: (step: Step) => Promise<string>, failure: string]> = {
-  click: [click, 'click'],
-  dblclick: [click, 'double-click'],
-  rightclick: [click, 'right-click'],
-  hover: [hover, 'hover over'],
-  fill: [fill, 'fill'],
-  type: [type, 'type into'],
-  select: [select, 'select in'],
-  check: [check, 'check'],
-  uncheck: [check, 'uncheck'],
-  press: [press, 'press on'],
-  scroll: [scroll, 'scroll'],
-  drag: [drag, 'drag'],
-  upload: [upload, 'upload through'],
-  accept: [answer, 'accept'],
-  dismiss: [answer, 'dismiss'],
-  wait: [wait, 'find the text'],
-};
-
-interface Performed {
-  outcome: string;
-  quiet: boolean;
-  /** `lost` when the page is gone or stuck, so that there is nothing more to report. */
-  failure?: 'refused' | 'lost';
-  error?: unknown;
-}
+const READ_ONLY = VERBS.flatMap(({ name, readOnly }) => (readOnly ? name : []));
 
 export const act = defineTool({
   name: 'act',
   description:
     'Do actions in order; stops at the first failure. Replies with the lines that changed, so no snapshot is needed after. value is: text for fill (replaces; editors too) and type (adds), an option label for select (any dropdown), a key like Control+A for press, screens for scroll (negative is up), a path for upload, a prompt answer for accept, text to await for wait. accept and dismiss answer native dialogs.',
-  input: z.object({ actions: z.array(action).min(1).max(100) }),
-  async run({ actions }, context) {
-    const { session, budget, signal } = context;
+  input: z.object({ actions: z.array(action).check(z.minLength(1), z.maxLength(100)) }),
+  navigates: true,
+  note: (policy) =>
+    policy.readOnly ? `Read-only mode: only ${READ_ONLY.join(', ')} work.` : policy.secrets.describe(),
+  async run({ actions }, context): Promise<Reply & { outcomes: Outcome[] }> {
+    const { session, steps } = context;
     const since = Date.now();
-    const said: string[] = [];
-    let last: Performed = { outcome: '', quiet: true };
-    let moved = false;
-    for (const [applied, each] of actions.entries()) {
-      const news = applied ? await session.browser.takeEvents() : [];
-      moved ||= news.some(({ type }) => type === 'opened' || type === 'closed');
-      last = await perform(each, context);
-      said.push(...news.map(describeEvent), last.outcome);
-      if (!last.failure) continue;
-      if (actions.length > 1)
-        said.push(`Applied ${applied} of ${actions.length} actions; none after the failure was tried.`);
-      break;
+    const outcomes: Outcome[] = [];
+    for (let index = 0; ; index++) {
+      const each = actions[index] as Action;
+      await steps.start(each);
+      const { outcome, pending } = await perform(each, context);
+      outcomes.push(outcome);
+      const step = { worked: outcome.status === 'done', outcome, evidence: outcome.evidence, pending };
+      const untried = actions.length - outcomes.length;
+      if (outcome.failure || !untried) {
+        const { notices, ...reply } = await lookAfter(outcomes, pending, since, context);
+        outcome.notices = notices?.length ? notices : undefined;
+        await steps.end({ ...step, pending: reply.pending ?? pending }, reply.view?.capture);
+        return { ...reply, outcomes, untried: untried || undefined };
+      }
+      const notices = await session.browser.takeEvents();
+      outcome.notices = notices.length ? notices : undefined;
+      await steps.end(step);
     }
-    let failed = Boolean(last.failure);
-    let cause = last.error;
-    const show = moved ? 'page' : !failed && actions.at(-1)?.do === 'scroll' ? 'screen' : 'changes';
-    const room = Math.max(200, budget - estimateTokens(said.join('\n')));
-    try {
-      if (last.failure !== 'lost')
-        said.push(...(await report(session, { quiet: last.quiet, failed, show, since, budget: room, signal })));
-    } catch (error) {
-      // What was done must be told even if the page cannot be read afterwards.
-      signal.throwIfAborted();
-      said.push(messageOf(session.browser.takeLoss?.() ?? error));
-      failed = true;
-      cause = error;
-    }
-    return { text: said.join('\n'), ...(failed && { isError: true, ...codeOf(cause) }) };
   },
 });
 
-export async function perform(given: Action, { session, signal }: ToolContext): Promise<Performed> {
-  signal.throwIfAborted();
-  session.actions++;
-  const [run, failure] = VERBS[given.do];
-  const tab = await session.tab();
-  const step = new Step(given, session, tab, await tab.top(), signal);
-  let outcome = '';
+async function lookAfter(
+  outcomes: Outcome[],
+  pending: PendingWork[],
+  since: number,
+  { session, signal }: ToolContext,
+): Promise<Reply> {
+  const { status, verb } = outcomes.at(-1) as Outcome;
+  if (status === 'unknown') return {};
+  const show = outcomes.some(({ notices }) => notices?.some(switchesTab)) ? 'snapshot' : 'changes';
+  const scrolled = status === 'done' && verbNamed(verb)?.scrolls;
   try {
-    if (tab.dialog && run !== answer) throw new PagehandError('dialog', 'a dialog is open.');
-    outcome = await run(step);
-    if (step.unsettled) await step.settle();
-    return { outcome, quiet: step.quiet };
+    return await observe(session, { pending, show, scrolled, since, signal });
   } catch (error) {
+    // What was done must be told even if the page cannot be read afterwards.
     signal.throwIfAborted();
-    if (hasCode(error, 'gone', 'timeout')) {
-      const known = outcome || `It is not known whether the ${given.do} took effect.`;
-      return {
-        outcome: `${known} ${messageOf(session.browser.takeLoss?.() ?? error)}`,
-        quiet: false,
-        failure: 'lost',
-        error,
-      };
-    }
-    if (step.unsettled) await step.settle();
-    const what = step.subject ? `${failure} ${step.subject}` : failure.replace(/ (over|into|in|on|through)$/, '');
-    return { outcome: `Did not ${what}: ${messageOf(error)}`, quiet: step.quiet, failure: 'refused', error };
-  } finally {
-    step.end();
+    return { failure: toFailure(session.browser.takeLoss?.() ?? error) };
   }
 }

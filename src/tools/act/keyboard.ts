@@ -1,10 +1,9 @@
 import type { Frame } from '../../drivers/types';
 import { parseKey, strokeFor } from '../../page/act/keys';
-import { quote } from '../../snapshot/format';
+import type { Handle } from '../../session/uids';
 import { PagehandError } from '../../utils/errors';
 import { clickOn, locate } from './pointer';
-import { checkKey } from './secret-input';
-import { DISABLED, type Handle, refuse, type Step } from './step';
+import { refuse, type Step } from './step';
 
 /** Beyond this many characters, all but the last go in at once, as a paste would. */
 const MOST_TYPED = 120;
@@ -19,8 +18,8 @@ export async function focused(step: Step): Promise<Handle> {
     await step.begin(frame);
     const { handle, frame: token } = await frame.call('focused');
     const child = token === undefined ? undefined : await frame.child(token);
-    if (child === undefined) return { frame, uid: handle };
-    if (typeof child === 'string') refuse(`the focus is in a frame that is out of reach: ${child}.`);
+    if (child === undefined) return { frame, handle };
+    if (typeof child === 'string') refuse('unreachable', `the focus is in a frame that is out of reach: ${child}.`);
     frame = child;
   }
 }
@@ -64,24 +63,4 @@ async function typeSecret(step: Step, frame: Frame, text: string): Promise<void>
 
 export async function pressKey(step: Step, frame: Frame, key: string): Promise<void> {
   await step.tab.input.keys(frame, [parseKey(key)]);
-}
-
-export async function press(step: Step): Promise<string> {
-  const key = step.value('a key such as Enter or Control+A');
-  const stroke = parseKey(key);
-  if (step.action.uid !== undefined) {
-    const target = await step.target();
-    const field = await target.frame.call('field', target.uid);
-    if (field.disabled) refuse(DISABLED);
-    if (!(await target.frame.call('hasFocus', field.handle))) await locate(step, target);
-    if (!(await target.frame.call('focus', field.handle)))
-      refuse('it does not take the focus. Click it first, then press without a uid.');
-  }
-  const { frame, uid } = await focused(step);
-  const label = await step.session.describe(frame, uid);
-  const field = await frame.call('field', uid);
-  await checkKey(step, frame, field, stroke);
-  await frame.call('touch', uid, Boolean(stroke.text && stroke.key !== 'Enter'));
-  await step.deliver(() => step.tab.input.keys(frame, [stroke]));
-  return `Pressed ${field.secret && stroke.key.length === 1 ? 'a key' : /^[\w+]+$/.test(key) ? key : quote(key)} on ${label}.`;
 }

@@ -31,18 +31,19 @@ export async function setPicker({ step, frame, field }: Write, value: string): P
   });
   const takes =
     field.type === 'range' ? `a number (${field.limits || 'min 0, max 100'})` : `a value like ${EXAMPLES[field.type]}`;
-  if (!held) refuse(`it takes ${takes}, not ${quote(value)}.`);
+  if (!held) refuse('rejected', `it takes ${takes}, not ${quote(value)}.`);
   const now = await step.outcome(async () => (await frame.call('field', field.handle)).value);
   if (now === undefined || now.toLowerCase() === wanted.toLowerCase() || Number(now) === Number(wanted)) return '';
   return now === field.value || !now
-    ? refuse(`the page set it back to ${quote(now)}.`)
-    : `; it now holds ${quote(now)}`;
+    ? refuse('rejected', `the page set it back to ${step.quote(now)}.`)
+    : `; it now holds ${step.quote(now)}`;
 }
 
 /** Moves an ARIA slider with the arrow keys. */
 export async function stepTo({ step, frame, field }: Write, value: string): Promise<string> {
   const wanted = Number(value);
-  if (!value.trim() || Number.isNaN(wanted)) refuse(`it takes a number (${field.limits}), not ${quote(value)}.`);
+  if (!value.trim() || Number.isNaN(wanted))
+    refuse('rejected', `it takes a number (${field.limits}), not ${quote(value)}.`);
   const read = async (): Promise<number> => Number((await frame.call('field', field.handle)).value);
   let now = Number(field.value);
   const rising = now < wanted;
@@ -54,7 +55,8 @@ export async function stepTo({ step, frame, field }: Write, value: string): Prom
     if (now === before) now = await frame.call('pause').then(read);
     if (now === before) keys.shift();
   }
-  if (Math.abs(now - wanted) > 1e-9) refuse(`it stopped at ${now}, and cannot be set to ${wanted} (${field.limits}).`);
+  if (Math.abs(now - wanted) > 1e-9)
+    refuse('rejected', `it stopped at ${now}, and cannot be set to ${wanted} (${field.limits}).`);
   return '';
 }
 
@@ -63,7 +65,7 @@ export async function fillBoxes({ step, frame, field }: Write, boxes: number[], 
   const given = charactersOf(value);
   const characters = given.length > boxes.length ? given.filter((char) => !/[\s-]/.test(char)) : given;
   if (characters.length > boxes.length)
-    refuse(`it has ${boxes.length} boxes, and the value ${characters.length} characters.`);
+    refuse('rejected', `it has ${boxes.length} boxes, and the value ${characters.length} characters.`);
   for (const [index, char] of characters.entries()) {
     const box = boxes[index] as number;
     const entered = await step.deliver(async () => {
@@ -72,11 +74,11 @@ export async function fillBoxes({ step, frame, field }: Write, boxes: number[], 
       await typeText(step, frame, char);
     });
     if (index === characters.length - 1) break;
-    if (!entered) refuse(`the page moved on after ${index + 1} characters.`);
+    if (!entered) refuse('interrupted', `the page moved on after ${index + 1} characters.`);
     await frame.call('pause');
   }
   const values = (): Promise<string[]> => Promise.all(boxes.map(async (box) => (await frame.call('field', box)).value));
   const now = (await step.outcome(values))?.slice(0, characters.length).join('');
   if (now === undefined || now.toLowerCase() === characters.join('').toLowerCase() || /^[•*●]+$/.test(now)) return '';
-  return refuse(`the boxes did not keep the code${field.secret ? '' : `: they hold ${quote(now)}`}.`);
+  return refuse('rejected', `the boxes did not keep the code${field.secret ? '' : `: they hold ${step.quote(now)}`}.`);
 }

@@ -1,31 +1,29 @@
 import type { Frame, Tab } from '../../drivers/types';
+import type { Outcome, PendingWork } from '../../session/reply';
 import { type ResolvedElement, type Session, unlessNavigated } from '../../session/session';
 import { settle, stopWork } from '../../session/settle';
-import { hasCode, PagehandError } from '../../utils/errors';
+import type { Handle } from '../../session/uids';
+import { formatName, quote } from '../../snapshot/format';
+import { hasCode, PagehandError, type Reason, type ReasonKind } from '../../utils/errors';
 import { within } from '../../utils/waiting';
 import type { Action } from './action';
-
-/** An element by its UID, or by the negative number under which its frame holds it. */
-export interface Handle {
-  frame: Frame;
-  uid: number;
-}
+import type { Verb } from './verb';
 
 export const DISABLED = 'it is disabled. Something else on the page has to be done first.';
 
-/** The verbs that change nothing but the view. */
-const PASSIVE = ['hover', 'scroll', 'wait'];
-
-export function refuse(reason: string): never {
-  throw new PagehandError('refused', reason);
+/** `message` follows "Did not click …:", and names the cause and the next step. */
+export function refuse(kind: ReasonKind, message: string, facts?: Omit<Reason, 'kind'>): never {
+  throw new PagehandError('refused', message, { reason: { kind, ...facts } });
 }
 
-/** One action under way. A verb gives its outcome as a sentence, or throws the reason why it failed. */
+/** One action under way. It is all that a verb needs. */
 export class Step {
   /** What a failure is said of. */
   subject = '';
-  /** Whether the page came to rest. */
-  quiet = true;
+  /** What the outcome is to hold besides its line. */
+  readonly facts: Pick<Outcome, 'target' | 'to' | 'secret' | 'evidence'> = {};
+  /** The work that was still going on when the page last settled. */
+  pending: PendingWork[] = [];
   /** Input has gone to the page since it last settled. */
   unsettled = false;
   /** What is being typed holds a secret. */
@@ -35,6 +33,7 @@ export class Step {
   private readonly cleared = new Set<Frame>();
 
   constructor(
+    readonly verb: Verb,
     readonly action: Action,
     readonly session: Session,
     readonly tab: Tab,
@@ -47,13 +46,27 @@ export class Step {
     const { uid, do: verb } = this.action;
     if (uid === undefined) throw new PagehandError('input', `${verb} needs a "uid" from a snapshot or a search.`);
     // The user may take a while to answer, so the UID is checked after that.
-    const owner = this.session.frameOf(uid);
+    const owner = this.session.uids.find(uid)?.frame;
     if (owner?.tab === this.tab && !owner.gone) await this.clear(owner).catch(unlessNavigated);
     const target = await this.session.resolve(uid);
     this.subject = target.label;
-    if (target.role === 'frame') await this.clearInside(target.frame, await target.frame.call('frameToken', uid));
+    this.facts.target = target.element;
+    if (target.element.role === 'frame')
+      await this.clearInside(target.frame, await target.frame.call('frameToken', target.handle));
     await this.begin(target.frame);
     return target;
+  }
+
+  /** Names an element for a sentence, and makes it the outcome's target if that has none. */
+  async describe(handle: Handle): Promise<string> {
+    const element = await this.session.describe(handle);
+    this.facts.target ??= element;
+    return element ? formatName(element) : 'the page';
+  }
+
+  /** Page text for use in a sentence. */
+  quote(text: string): string {
+    return quote(this.session.mask(text));
   }
 
   /** The action's `value`. */
@@ -98,20 +111,20 @@ export class Step {
   }
 
   /** Lets a UID pass to the element's successor, if input made the page draw it anew. */
-  async follow({ frame, uid }: Handle): Promise<number> {
-    if (uid > 0) await this.session.allocate(frame, (next) => frame.call('check', uid, next));
-    return uid;
+  async follow({ frame, handle }: Handle): Promise<number> {
+    if (handle > 0) await frame.call('check', handle);
+    return handle;
   }
 
   async settle(): Promise<void> {
     const { session, since, top, frames, signal } = this;
     this.unsettled = false;
-    this.quiet = await settle(session, { since, top, frames, goesOn: true, signal });
+    this.pending = await settle(session, { since, top, frames, goesOn: true, signal });
   }
 
   /** Work that is still going on stays counted, for `wait`. */
   end(): void {
-    if (this.quiet) stopWork(this.frames);
+    if (!this.pending.length) stopWork(this.frames);
   }
 
   /** Settles, then looks. */
@@ -124,7 +137,7 @@ export class Step {
   private async clear(frame: Frame): Promise<void> {
     if (this.cleared.has(frame)) return;
     const { policy } = this.session;
-    await (PASSIVE.includes(this.action.do) ? policy.checkRead(frame) : policy.checkAct(frame, this.signal));
+    await (this.verb.readOnly ? policy.checkRead(frame) : policy.checkAct(frame, this.signal));
     this.cleared.add(frame);
   }
 

@@ -1,5 +1,5 @@
 import type { FieldState } from '../../page/act/fields';
-import { quote } from '../../snapshot/format';
+import type { Step } from './step';
 
 export interface WriteCheck {
   /** Why the write failed, if it did. */
@@ -28,7 +28,13 @@ function isThinned(part: string, whole: string): boolean {
 }
 
 /** Tells a field that reformatted `wanted` from one that rejected it. With `added`, it was typed into what was there. */
-export function checkWrite(before: FieldState, wanted: string, now: string, added = false): WriteCheck {
+export function checkWrite(
+  step: Pick<Step, 'quote'>,
+  before: FieldState,
+  wanted: string,
+  now: string,
+  added = false,
+): WriteCheck {
   const { kind, secret, limits } = before;
   if (now === wanted || (added && now.includes(wanted) && now !== before.value)) return {};
   if (kind === 'code' && !added) {
@@ -42,7 +48,7 @@ export function checkWrite(before: FieldState, wanted: string, now: string, adde
   }
   if (kind === 'rich' && now.replace(/\s+/g, '') === wanted.replace(/\s+/g, '')) return {};
 
-  const holds = secret ? 'something else' : now ? quote(now) : 'nothing';
+  const holds = secret ? 'something else' : now ? step.quote(now) : 'nothing';
   const [ours, theirs, old] = [substance(wanted), substance(now), substance(before.value)];
   const reformatted = secret ? {} : { note: `; it now holds ${holds}` };
   const rejected = {

@@ -1,15 +1,16 @@
-import * as z from 'zod';
+import * as z from 'zod/mini';
 import { defineTool } from '../tool';
 
 const input = z.object({
-  uid: z.int().describe('In or around the part wanted').optional(),
-  format: z.enum(['markdown', 'csv', 'json']).optional(),
+  uid: z.optional(z.int().check(z.describe('In or around the part wanted'))),
+  format: z.optional(z.enum(['markdown', 'csv', 'json'])),
   // A UID is taken too. Only the reply that found no Next control says so, which keeps the schema flat.
-  next: z
-    .union([z.boolean(), z.int()])
-    .meta({ anyOf: undefined, type: 'boolean', description: 'Follow Next or an endless scroll' })
-    .optional(),
-  maxPages: z.int().min(1).max(1000).optional(),
+  next: z.optional(
+    z
+      .union([z.boolean(), z.int()])
+      .check(z.meta({ anyOf: undefined, type: 'boolean', description: 'Follow Next or an endless scroll' })),
+  ),
+  maxPages: z.optional(z.int().check(z.gte(1), z.lte(1000))),
 });
 
 export type ExtractInput = z.output<typeof input>;
@@ -19,5 +20,9 @@ export const extract = defineTool({
   description:
     "Get the main table or repeated list as rows, an article as Markdown, or an editor's raw text. A large result goes to a file.",
   input,
+  step: ({ uid, next, ...rest }) =>
+    typeof next === 'number'
+      ? { do: 'extract', uid, next, with: rest }
+      : { do: 'extract', uid, with: { ...rest, next } },
   run: async (given, context) => (await import('./run')).run(given, context),
 });

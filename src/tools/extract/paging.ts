@@ -6,7 +6,7 @@ import { findNext } from '../../extract/next';
 import { labelOf, type OutlineNode } from '../../snapshot/outline';
 import { messageOf } from '../../utils/errors';
 import { delay } from '../../utils/waiting';
-import { perform } from '../act';
+import { perform } from '../act/perform';
 import { extra } from '../extras';
 import { type Extraction, type Page, readMainPage, readPage, scrollTo } from './page';
 
@@ -73,12 +73,10 @@ async function afterNothingNew({ page, place }: Gatherer, label: string | undefi
 
 /** As the `act` tool would, under the same rules. Gives the reason if it failed. */
 async function click(frame: Frame, control: OutlineNode, extraction: Extraction): Promise<string | undefined> {
-  const { uid } = await extraction.session.allocate(frame, (next) =>
-    extra(frame, 'pinPart', control.id, labelOf(control), next),
-  );
+  const uid = extraction.session.uids.uidOf(frame, await extra(frame, 'pinPart', control.id, labelOf(control)));
   const press = () => perform({ do: 'click', uid }, extraction);
-  const { failure, outcome } = await (frame.tab.holdPage?.(press) ?? press());
-  return failure && outcome;
+  const { outcome } = await (frame.tab.holdPage?.(press) ?? press());
+  return outcome.failure && outcome.text;
 }
 
 async function scrollToEnd(

@@ -1,11 +1,10 @@
 import { rowsToMarkdown } from '../../extract/article';
 import { toCompact, toCsv, toJson } from '../../extract/formats';
 import type { Rows } from '../../extract/rows';
-import type { TextFile } from '../../session/session';
-import { attribute, escapeText, fence, shorten } from '../../snapshot/format';
+import type { Reply, TextFile } from '../../session/reply';
+import { escapeText, shorten } from '../../snapshot/format';
 import { countFitting, estimateTokens } from '../../snapshot/tokens';
 import { messageOf } from '../../utils/errors';
-import type { ToolResult } from '../tool';
 import type { ExtractInput } from '.';
 import type { Extraction } from './page';
 import type { Paged } from './paging';
@@ -31,20 +30,21 @@ interface Rendering {
 
 /** Kept of the budget for the sentence about what did not fit. */
 const RESERVE = 90;
+const FENCE = 45;
 /** Once the whole is in a file, this much shows what it is like. */
 const SAMPLE = 1000;
 const LONGEST_ROW = 600;
 
-export async function reply(content: Content, circumstances: Circumstances): Promise<ToolResult> {
+export async function reply(content: Content, circumstances: Circumstances): Promise<Reply & { file: TextFile }> {
   const { url, extraction, paged } = circumstances;
   const { what, extension, text, lines } = render(content, circumstances);
   const file = { name: `${nameFor(extraction.session.policy.secrets.mask(url))}.${extension}`, text };
-  const head = 'raw' in content ? 'raw' : `extract ${attribute('url', url, 300)}`;
+  const listing = { kind: 'list' as const, ...('raw' in content ? { name: 'raw' } : { name: 'extract', url }) };
   const from = paged && paged.pages > 1 ? ` from ${paged.pages} pages` : '';
   const moved = from ? 'The tab is on the last page read.' : '';
   const said = [`Extracted ${what}${from}.`, paged?.ending, moved, ...extraction.notes].filter(Boolean).join(' ');
-  const room = extraction.budget - estimateTokens(`${said}\n${fence(head, [])}`);
-  if (countFitting(lines, room) === lines.length) return { text: `${said}\n${fence(head, lines)}`, file };
+  const room = extraction.budget - estimateTokens(`${said}\n${url.slice(0, 300)}`) - FENCE;
+  if (countFitting(lines, room) === lines.length) return { message: said, view: { ...listing, lines }, file };
 
   const { saved, words } = await save(file, extraction);
   const isRows = 'rows' in content;
@@ -54,7 +54,7 @@ export async function reply(content: Content, circumstances: Circumstances): Pro
   // A character takes two tokens at most.
   const spare = (left - estimateTokens(shown.join('\n'))) >> 1;
   if (spare > 100 && !isRows) shown.push(shorten(short[shown.length] ?? '', spare));
-  return { text: `${said}\n${fence(head, shown)}\nThat is only the start. ${words}`, file };
+  return { message: said, view: { ...listing, lines: shown, ending: () => `That is only the start. ${words}` }, file };
 }
 
 async function save(file: TextFile, { session }: Extraction): Promise<{ saved: boolean; words: string }> {

@@ -8,7 +8,7 @@ import { quote } from '../../snapshot/format';
 import { findAll, labelOf, type OutlineNode } from '../../snapshot/outline';
 import { PagehandError } from '../../utils/errors';
 import { extra } from '../extras';
-import type { ToolContext, ToolResult } from '../tool';
+import type { ToolContext } from '../tool';
 import type { ExtractInput } from '.';
 import { type Extraction, type Page, readMainPage, readPage, sweep } from './page';
 import { follow, type Gatherer } from './paging';
@@ -20,7 +20,10 @@ const LONGEST_CALL = 45_000;
 
 type Gathering = Gatherer & { content(): Content };
 
-export async function run({ uid, format, next, maxPages }: ExtractInput, context: ToolContext): Promise<ToolResult> {
+export async function run(
+  { uid, format, next, maxPages }: ExtractInput,
+  context: ToolContext,
+): ReturnType<typeof reply> {
   const { session, budget } = context;
   const extraction: Extraction = {
     ...context,
@@ -28,7 +31,7 @@ export async function run({ uid, format, next, maxPages }: ExtractInput, context
     deadline: Number.isFinite(budget) ? Date.now() + LONGEST_CALL : budget,
   };
   const target = uid === undefined ? undefined : await session.resolve(uid);
-  const raw = target && (await extra(target.frame, 'rawText', target.uid));
+  const raw = target && (await extra(target.frame, 'rawText', target.handle));
   if (raw) {
     if (!raw.whole) extraction.notes.add('The editor gives only the lines in view. Scroll it for the rest.');
     return reply(
@@ -41,7 +44,7 @@ export async function run({ uid, format, next, maxPages }: ExtractInput, context
   const page = await open(target, extraction);
   const wish = {
     focus: focusOf(page),
-    isSection: target?.role === 'heading',
+    isSection: target?.element.role === 'heading',
     rows: format === 'csv' || format === 'json',
   };
   const subject = chooseSubject(page.root, wish);
@@ -64,9 +67,9 @@ export async function run({ uid, format, next, maxPages }: ExtractInput, context
 
 async function open(target: ResolvedElement | undefined, extraction: Extraction): Promise<Page> {
   if (!target) return readMainPage(await (await extraction.session.tab()).top(), extraction);
-  const { frame, uid, role, label } = target;
-  if (role !== 'frame') return readPage(frame, extraction, uid);
-  const child = await frame.child(await frame.call('frameToken', uid));
+  const { frame, handle, element, label } = target;
+  if (element.role !== 'frame') return readPage(frame, extraction, handle);
+  const child = await frame.child(await frame.call('frameToken', handle));
   if (typeof child === 'string') throw new PagehandError('refused', `${label} is out of reach: ${child}`);
   return readMainPage(child, extraction);
 }
@@ -75,8 +78,8 @@ function focusOf({ root, focus }: Page): OutlineNode | undefined {
   return findAll(root, ({ id }) => id === focus)[0];
 }
 
-async function labelOfNext({ frame, uid, label }: ResolvedElement, extraction: Extraction): Promise<string> {
-  const part = focusOf(await readPage(frame, extraction, uid));
+async function labelOfNext({ frame, handle, label }: ResolvedElement, extraction: Extraction): Promise<string> {
+  const part = focusOf(await readPage(frame, extraction, handle));
   const words = part && (labelOf(part) || part.attributes.class);
   if (words) return words;
   throw new PagehandError(

@@ -4,11 +4,11 @@ import type { Frame, Picture, Tab } from '../../drivers/types';
 import { type Box, intersection } from '../../page/dom/geometry';
 import { checkPicture } from '../../session/checks';
 import type { Session } from '../../session/session';
+import type { Handle } from '../../session/uids';
 import { PagehandError } from '../../utils/errors';
 import { within } from '../../utils/waiting';
 import { MODEL_SIDE, OpenImage } from '../../vision/image';
 import { drawLabels, type Label } from '../../vision/labels';
-import type { Handle } from '../act/step';
 import { extra } from '../extras';
 
 const MOST_FRAMES = 60;
@@ -49,12 +49,12 @@ export async function boxesOf(frame: Frame, handles: number[], uncovered = false
 }
 
 /** Scrolls an element into view, and gives its box in the top document. */
-export async function present({ frame, uid }: Handle, label: string): Promise<Box> {
+export async function present({ frame, handle }: Handle, label: string): Promise<Box> {
   const top = await frame.tab.top();
   const scroll = async (to: ScrollLogicalPosition): Promise<{ area: Box | undefined; viewport: Box }> => {
-    await extra(frame, 'bringIntoView', uid, to);
+    await extra(frame, 'bringIntoView', handle, to);
     await (frame.owner ? extra(frame, 'drawn') : frame.call('pause'));
-    const [box] = await boxesOf(frame, [uid]);
+    const [box] = await boxesOf(frame, [handle]);
     const { viewport, page } = await extra(top, 'metrics');
     const area = box ? intersection({ ...box, x: box.x + viewport.x, y: box.y + viewport.y }, page) : undefined;
     return { area, viewport };

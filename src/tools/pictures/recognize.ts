@@ -1,15 +1,15 @@
 import { originOf } from '../../policy/sites';
+import type { Reply } from '../../session/reply';
 import { type Session, unlessNavigated } from '../../session/session';
-import { escapeText, fence, quote } from '../../snapshot/format';
-import { countFitting } from '../../snapshot/tokens';
+import type { Handle } from '../../session/uids';
+import { escapeText, quote } from '../../snapshot/format';
 import { PagehandError } from '../../utils/errors';
 import { abortable } from '../../utils/waiting';
 import { download, looksPublic } from '../../vision/address';
 import type { ImageSource, Recognition } from '../../vision/types';
 import { Vision } from '../../vision/vision';
-import type { Handle } from '../act/step';
 import { extra } from '../extras';
-import type { ToolContext, ToolResult } from '../tool';
+import type { ToolContext } from '../tool';
 import { framesIn, unlessTop } from './camera';
 import { clipOf, sourceOf } from './source';
 
@@ -27,8 +27,8 @@ interface Subject {
 
 const visions = new WeakMap<Session, Vision>();
 
-export async function recognize(input: Input, context: ToolContext): Promise<ToolResult> {
-  const { session, signal, budget } = context;
+export async function recognize(input: Input, context: ToolContext): Promise<Reply> {
+  const { session, signal } = context;
   const vision = visions.get(session) ?? new Vision(session.options.vision);
   visions.set(session, vision);
   const { source, picked } = await abortable(find(input, Boolean(await vision.model()), context), signal);
@@ -38,21 +38,19 @@ export async function recognize(input: Input, context: ToolContext): Promise<Too
   if (picked && text && kind !== 'answer') {
     await extra(picked.frame, 'describePicture', text, kind === 'text').catch(unlessNavigated);
   }
-  return { text: reply(recognition, question, budget), ...(thumbnail && { thumbnail }) };
+  return { ...reply({ kind, text: session.mask(text) }, question), thumbnail };
 }
 
-function reply({ kind, text }: Recognition, question: string | undefined, budget: number): string {
+function reply({ kind, text }: Recognition, question: string | undefined): Reply {
   const unanswered = question ? ', so the question is not answered' : '';
-  if (!text) return `Found no text in the image. With no vision model set, only text can be read${unanswered}.`;
-  const lines = escapeText(text).split('\n');
-  const count = countFitting(lines, budget - 80) || 1;
-  return [
-    ...(kind === 'text' ? [`Read text only (no vision model is set${unanswered}):`] : []),
-    fence('image', lines.slice(0, count)),
-    ...(count < lines.length
-      ? [`${lines.length - count} more lines did not fit. The user can raise --max-tokens.`]
-      : []),
-  ].join('\n');
+  if (!text)
+    return { message: `Found no text in the image. With no vision model set, only text can be read${unanswered}.` };
+  const ending = (omitted: number): string =>
+    omitted ? `${omitted} more lines did not fit. The user can raise --max-tokens.` : '';
+  return {
+    message: kind === 'text' ? `Read text only (no vision model is set${unanswered}):` : undefined,
+    view: { kind: 'list', name: 'image', lines: escapeText(text).split('\n'), ending },
+  };
 }
 
 async function find({ uid, imageUrl }: Input, forModel: boolean, context: ToolContext): Promise<Subject> {
@@ -60,8 +58,8 @@ async function find({ uid, imageUrl }: Input, forModel: boolean, context: ToolCo
   if (uid !== undefined) {
     const target = await session.resolve(uid);
     await session.policy.checkRead(target.frame);
-    const handle = target.role === 'frame' ? null : await extra(target.frame, 'pickPicture', uid);
-    const picked = handle ? { frame: target.frame, uid: handle } : undefined;
+    const handle = target.element.role === 'frame' ? null : await extra(target.frame, 'pickPicture', target.handle);
+    const picked = handle ? { frame: target.frame, handle } : undefined;
     if (picked) return { picked, source: await sourceOf(picked, forModel, context) };
     // A chart may be drawn with plain boxes, and a document in a frame.
     const bytes = await clipOf(target, context);
@@ -72,7 +70,7 @@ async function find({ uid, imageUrl }: Input, forModel: boolean, context: ToolCo
   for (const frame of await framesIn(await (await session.tab()).top())) {
     if (await session.policy.refusalOf(frame).catch(() => true)) continue;
     const handle = await extra(frame, 'pickPicture', imageUrl).catch(unlessTop(frame));
-    const picked = handle ? { frame, uid: handle } : undefined;
+    const picked = handle ? { frame, handle } : undefined;
     if (picked) return { picked, source: await sourceOf(picked, forModel, context) };
   }
   return { source: await fromAllowedSite(imageUrl.trim(), context) };

@@ -8,7 +8,7 @@ import { parseElements } from '../../snapshot/format';
 import { OpenImage } from '../../vision/image';
 import type { Label } from '../../vision/labels';
 import { extra } from '../extras';
-import type { ToolContext, ToolResult } from '../tool';
+import type { ToolContext } from '../tool';
 import { boxesOf, noCamera, photograph, present, unlessTop } from './camera';
 
 interface Input {
@@ -22,7 +22,7 @@ const LONGEST_SIDE = 6000;
 /** These hold other elements, whose labels theirs would crowd. */
 const REGIONS = /^(main|navigation|banner|contentinfo|complementary|region|form|search|group|frame|heading|text)$/;
 
-export async function screenshot({ uid, fullPage, labels }: Input, { session }: ToolContext): Promise<ToolResult> {
+export async function screenshot({ uid, fullPage, labels }: Input, { session }: ToolContext) {
   const tab = await session.tab();
   if (!tab.screenshot) throw noCamera();
   const top = await tab.top();
@@ -49,7 +49,7 @@ export async function screenshot({ uid, fullPage, labels }: Input, { session }: 
   if (labels) said.push('The numbers are UIDs.');
   said.push('A point in it can be given to act as "at", with no "uid".');
   const thumbnail = await (await OpenImage.open(toUint8Array(picture.data))).thumbnail();
-  return { text: said.join(' '), image: picture, thumbnail };
+  return { message: said.join(' '), image: picture, thumbnail };
 }
 
 /** The part of a very long box that starts at the screen. */
@@ -64,12 +64,14 @@ async function labelsOf(session: Session): Promise<Label[]> {
   const { lines } = await Capture.take(session);
   const byFrame = new Map<Frame, number[]>();
   for (const { uid, role } of parseElements(lines.join('\n'))) {
-    const frame = session.frameOf(uid);
-    if (frame && !REGIONS.test(role)) (byFrame.get(frame) ?? byFrame.set(frame, []).get(frame))?.push(uid);
+    const { frame, handle } = session.uids.find(uid) ?? {};
+    if (frame && handle && !REGIONS.test(role)) (byFrame.get(frame) ?? byFrame.set(frame, []).get(frame))?.push(handle);
   }
-  const labels = [...byFrame].map(async ([frame, uids]) => {
-    const boxes = (await boxesOf(frame, uids, true).catch(unlessTop(frame))) ?? [];
-    return boxes.flatMap((box, at) => (box ? { text: String(uids[at]), box } : []));
+  const labels = [...byFrame].map(async ([frame, keys]) => {
+    const boxes = (await boxesOf(frame, keys, true).catch(unlessTop(frame))) ?? [];
+    return boxes.flatMap((box, at) =>
+      box ? { text: String(session.uids.uidOf(frame, keys[at] as number)), box } : [],
+    );
   });
   return (await Promise.all(labels)).flat();
 }

@@ -1,13 +1,13 @@
 // Gets at a picture on a page: its bytes by the best way that the driver has, and its address if anyone may fetch it.
 import { toUint8Array } from 'js-base64';
 import type { Resource } from '../../drivers/types';
+import type { Handle } from '../../session/uids';
 import { quote } from '../../snapshot/format';
 import { hasCode, PagehandError } from '../../utils/errors';
 import { download, looksPublic } from '../../vision/address';
 import { needsPage } from '../../vision/image';
 import { checkPixelCount } from '../../vision/limits';
 import type { ImageSource } from '../../vision/types';
-import type { Handle } from '../act/step';
 import { extra } from '../extras';
 import type { ToolContext } from '../tool';
 import { photograph, present } from './camera';

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { Command, Option } from 'commander';
+import { APART } from '../../../session/state';
 import { PagehandError } from '../../../utils/errors';
 import { addEngineFlags } from '../engine-flags';
 import { examples } from '../help';
@@ -23,8 +24,6 @@ interface Flags extends Input {
 export const BROWSER_GROUP = 'Use a browser that stays open between commands:';
 /** The commands that can start a browser, and so take its flags. */
 const STARTERS = ['navigate', 'take_snapshot', 'tabs', 'extract'];
-/** Far above those of an open browser, so that a UID from a page that was read and closed cannot hit anything there. */
-const UIDS_APART = 1_000_001;
 
 /** A command for each tool, and for each verb of `act`. */
 export function toolCommands(): Command[] {
@@ -52,7 +51,7 @@ function commandOf(spec: CommandSpec): Command {
     command.option('--stdin', `read ${spec.usage.at(-1)} from standard input`);
   }
   if (spec.tool === 'extract') command.option('--out <file>', 'write the data to this file; .xlsx gives a workbook');
-  command.addOption(nameFlag()).option('--json', 'print {text, isError, code, image}');
+  command.addOption(nameFlag()).option('--json', 'print the reply as data');
   if (STARTERS.includes(spec.tool)) addStartingFlags(command);
   if (spec.examples.length) command.addHelpText('after', examples(...spec.examples));
   return command.action((flags: Flags) => run(spec, command.args, flags));
@@ -84,9 +83,10 @@ async function run(spec: CommandSpec, words: string[], { name, json, stdin, out,
 
   if (page !== undefined) {
     if (given.uid) throw new PagehandError('input', `--uid needs a page that stays open: pagehand open ${page}`);
-    const [url, firstUid] = [firstAddressOf(page), (await running()) ? UIDS_APART : undefined];
+    // A UID from a page that was read and closed must not hit anything in the open browser.
+    const [url, state] = [firstAddressOf(page), (await running()) ? APART : undefined];
     const { callOnce } = await import('../tools/once');
-    const result = await callOnce(url, tool, given, { ...options, firstUid });
+    const result = await callOnce(url, tool, given, { ...options, state });
     return printResult((await save?.(result)) ?? result, {
       json,
       samePage: [page, ...(options.source ? ['--source', options.source] : [])],
@@ -97,7 +97,7 @@ async function run(spec: CommandSpec, words: string[], { name, json, stdin, out,
   const input = verb ? { actions: [{ do: verb, ...given }] } : given;
   const starts = 'url' in given || 'cdp' in options || 'extension' in options;
   const reply = await callInstance(name, { tool, input, options, starts });
-  if (spec.optIn && reply.code === 'input' && reply.text.startsWith(tool)) {
+  if (spec.optIn && reply.code === 'input' && reply.failure?.reason?.kind === 'disabled') {
     reply.text += ` Close the browser, and open it with --enable ${tool}.`;
   }
   printResult((await save?.(reply)) ?? reply, { json, file, samePage: name === 'default' ? [] : ['--name', name] });

@@ -92,9 +92,8 @@ class Instance {
     // So that the caller's folder can be removed.
     process.chdir(homePath());
     if (this.closing.signal.aborted) return reply;
-    this.url = /^<page .*\burl="(.*?)"/m.exec(reply.text)?.[1] ?? this.url;
-    const { nextUid } = this.toolbox.session;
-    if (nextUid > 1) writeTrace(this.name, { nextUid });
+    this.url = reply.page?.url ?? this.url;
+    if (reply.page) writeTrace(this.name, this.toolbox.session.save());
     return reply;
   }
 
@@ -108,7 +107,7 @@ class Instance {
   private awaitIdle(): void {
     const onIdle = (): void => {
       void this.end();
-      writeTrace(this.name, { nextUid: this.toolbox.session.nextUid, idle: true });
+      writeTrace(this.name, { ...this.toolbox.session.save(), idle: true });
     };
     this.timer = setTimeout(onIdle, (this.options.idle ?? IDLE_MINUTES) * 60_000);
   }
@@ -128,7 +127,7 @@ async function admitNearbyFile({ session }: Engine, input: unknown): Promise<voi
 /** Takes its options from the parent, and tells it when it listens, or why it cannot. */
 async function start(name: string): Promise<void> {
   const [options] = (await once(process, 'message')) as [InstanceOptions];
-  const toolbox = await openEngine({ ...options, firstUid: readTrace(name)?.nextUid }, `pagehand (${name})`);
+  const toolbox = await openEngine({ ...options, state: readTrace(name) }, `pagehand (${name})`);
   const lock = await claim(socketName(name));
   // Another process has just taken the name, and the parent will talk to that one.
   if (!lock) return toolbox.close();

@@ -1,12 +1,11 @@
 import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { SessionState } from '../../../session/state';
 import { runFolder } from './socket';
 
-/** What an instance leaves behind when it ends without being closed. */
-export interface Trace {
+/** What an instance leaves behind when it ends without being closed, for its successor to go on from. */
+export interface Trace extends SessionState {
   version: 1;
-  /** Its successor goes on from here, so that a UID of the lost page can never hit an element of a new one. */
-  nextUid: number;
   /** It ended because it was not used. */
   idle?: boolean;
 }

@@ -1,4 +1,4 @@
-import type { AgentEvent, HistoryEntry } from '../../../agent/types';
+import type { AgentEvent, HistoryEntry, StepEntry } from '../../../agent/types';
 import { shorten, squeeze } from '../../../snapshot/format';
 import { printable } from '../printable';
 
@@ -13,14 +13,10 @@ function totals({ steps, usage, ms }: Pick<HistoryEntry & { type: 'result' }, 's
   return `${counted(steps, 'step')}, ${tokens(usage.promptTokens)} tokens in${cached}, ${tokens(usage.completionTokens)} out, ${(ms / 1000).toFixed(1)} s`;
 }
 
-/** A tool's reply without the page's text: a snapshot shrinks to its title, other fences to their size. */
-function outcome(reply: string): string[] {
-  return reply
-    .replace(/^<page ([^\n]*)>\n((?:[^\n]*\n)*?)<\/page>(?:\nMore: .*)?/gm, (_, head: string, body: string) => {
-      const [, title, url] = /^title="(.*)" url="(.*)" snapshot/.exec(head) ?? [];
-      const size = counted(body.split('\n').length - 1, 'line');
-      return url === undefined ? `(${head.split(' ')[0]}: ${size})` : `${title} <${url}>`.trim();
-    })
+/** A tool's reply without the page's text, of which a snapshot leaves its title. */
+function outcome({ summary, page, action }: StepEntry): string[] {
+  const shown = page && (page.snapshotId ? `${page.title} <${page.url}>`.trim() : `(${page.kind})`);
+  return `${summary ?? action.output}\n${shown ?? ''}`
     .split('\n')
     .filter(Boolean)
     .slice(0, 12)
@@ -55,7 +51,7 @@ export function showProgress(): (event: AgentEvent) => void {
     if (event.type !== 'entry') return;
     const { entry } = event;
     if (entry.type === 'step')
-      say(...outcome(entry.action.output).map((line, index) => `  ${entry.isError && !index ? '✗ ' : ''}${line}`));
+      say(...outcome(entry).map((line, index) => `  ${entry.isError && !index ? '✗ ' : ''}${line}`));
     if (entry.type !== 'result') return;
     // The model's own words have just been streamed.
     if (entry.ending !== 'done' && entry.ending !== 'gave_up') say(entry.text);

@@ -35,17 +35,16 @@ export async function runTask(task: string, flags: RunFlags): Promise<number> {
   const toolbox = await openEngine({ ...flags, rules: { ...flags.rules, approveSite } }, 'pagehand run');
   try {
     const recorder = flags.save ? new Recorder(toolbox) : undefined;
-    const tools = recorder ?? toolbox;
     const agent = createAgent({
       ...settings,
-      tools,
-      runFlow: flowRunner(tools),
+      tools: toolbox,
+      runFlow: flowRunner(toolbox),
       ...(process.stdin.isTTY && { onAskUser: (question, context) => askOnTerminal(`${question}\n> `, context) }),
     });
     agent.subscribe(showProgress());
     if (url) {
       toolbox.session.policy.admit(url);
-      const opened = await tools.call('navigate', { url }, { signal });
+      const opened = await toolbox.call('navigate', { url }, { signal });
       if (opened.isError && !signal.aborted) throw new PagehandError(opened.code ?? 'navigation', opened.text);
     }
     const result = await agent.execute<unknown>(task, { schema, signal });

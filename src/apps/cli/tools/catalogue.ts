@@ -1,7 +1,11 @@
 // Run by the build, which stores the commands as JSON: a command then needs neither the engine nor Zod to start.
+import { act } from '../../../tools/act';
+import { VERBS } from '../../../tools/act/verbs';
 import { TOOLS } from '../../../tools/all';
 import { specOf } from '../../../tools/schema';
 import { type CommandSpec, commandsOf } from './specs';
 
 export const tools = TOOLS.map((tool) => ({ ...specOf(tool), optIn: tool.optIn ?? false }));
-export const commands: CommandSpec[] = tools.flatMap(commandsOf);
+export const commands: CommandSpec[] = tools.flatMap((tool) =>
+  commandsOf({ ...tool, verbs: tool.name === act.name ? VERBS : undefined }),
+);

@@ -1,7 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, extname, resolve } from 'node:path';
 import type { Picture } from '../../../drivers/types';
-import type { ToolResult } from '../../../tools/tool';
+import type { Continuation, ToolResult } from '../../../session/reply';
+import { formatPage } from '../../../session/wording';
 import { messageOf, PagehandError } from '../../../utils/errors';
 import { homePath } from '../../../utils/home';
 import { exitCodeOf } from '../exit';
@@ -21,22 +22,22 @@ const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** Prints a tool's reply and sets the exit code. */
-export function printResult({ text, isError, code, image, file: extracted }: ToolResult, options: OutputOptions): void {
-  const { json, file, samePage = [] } = options;
+export function printResult(result: ToolResult, { json, file, samePage = [] }: OutputOptions): void {
+  const { text: said, summary = said, isError = false, code, image, file: extracted, page } = result;
   if (extracted) {
-    printExtracted(text.slice(0, text.search(/^<page /m)).trim(), extracted.text, json);
+    printExtracted(summary, extracted.text, json);
     return;
   }
   const path = image && saveImage(image, file);
-  // A reply ends with the call that continues it, which here is a command. Page text cannot end a reply: a fence does.
-  const worded = text.replace(/\nMore: take_snapshot (\{.*\})$/, (_, input: string) => {
-    const flags = Object.entries(JSON.parse(input)).flatMap(([key, value]) =>
+  const readOn = (more: Continuation): string => {
+    const flags = Object.entries(more).flatMap(([key, value]) =>
       value ? [flagOf(key), ...(value === true ? [] : [String(value)])] : [],
     );
-    return `\nMore: pagehand snapshot ${[...samePage, ...flags].map(shellWord).join(' ')}`;
-  });
-  if (json) console.log(JSON.stringify({ text: worded, isError: Boolean(isError), code, image: path }));
-  else (isError ? console.error : console.log)(printable(path ? `${worded}\nSaved ${path}` : worded));
+    return `More: pagehand snapshot ${[...samePage, ...flags].map(shellWord).join(' ')}`;
+  };
+  const text = page?.more ? [summary, formatPage(page, readOn)].filter(Boolean).join('\n') : said;
+  if (json) console.log(JSON.stringify({ ...result, text, isError, image: path, thumbnail: undefined }));
+  else (isError ? console.error : console.log)(printable(path ? `${text}\nSaved ${path}` : text));
   if (isError) process.exitCode = exitCodeOf(code);
 }
 

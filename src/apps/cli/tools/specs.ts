@@ -1,5 +1,5 @@
 // How a tool's definition becomes a command. A tool that is not named here gets one all the same.
-import type { Action } from '../../../tools/act/action';
+import type { Verb } from '../../../tools/act/verb';
 import type { ToolSpec } from '../../../tools/tool';
 
 export interface Property {
@@ -48,25 +48,8 @@ const TOOL_WORDING: Record<string, Wording> = {
   read_logs: { name: 'logs', examples: ['--kind console'] },
 };
 
-/** Each verb's arguments, what it does, its examples, and its flags. */
-const VERB_WORDING: Record<Action['do'], [usage: string, summary: string, examples: string[], flags?: string[]]> = {
-  click: ['[uid]', 'Click an element', ['12', '19 --at 40,25'], ['at']],
-  dblclick: ['[uid]', 'Double-click an element', ['12'], ['at']],
-  rightclick: ['[uid]', 'Right-click an element', ['12'], ['at']],
-  hover: ['[uid]', 'Move the pointer over an element', ['12'], ['at']],
-  fill: ['<uid> <value>', 'Replace the text of a field or an editor', ['14 "red bicycle"', '9 5 --find 3'], ['find']],
-  type: ['[uid] <value>', 'Add text to a field, or to the one in focus', ['14 hello']],
-  select: ['<uid> <value>', 'Choose an option of any dropdown by its label', ['16 Estonia']],
-  check: ['<uid>', 'Tick a checkbox, radio button or switch', ['17']],
-  uncheck: ['<uid>', 'Untick a checkbox or switch', ['17']],
-  press: ['[uid] <value>', 'Press a key', ['Enter', '14 Control+A']],
-  scroll: ['[uid] [value]', 'Scroll by a number of screens; negative is up', ['2', '-1', '31 down']],
-  drag: ['<uid> [to]', 'Drag an element to another', ['12 15', '12 --at 200,0'], ['at']],
-  upload: ['<uid> <value>', 'Give a file to a file input or a drop zone', ['21 receipt.pdf']],
-  accept: ['[value]', 'Accept a native dialog; the value answers a prompt', ['']],
-  dismiss: ['', 'Dismiss a native dialog', ['']],
-  wait: ['[value]', 'Wait for a text, or for the page to come to rest', ['"Order placed"']],
-};
+/** A verb's arguments that are given by place, in this order. The others are flags. */
+const PLACED = ['uid', 'value', 'to'] as const;
 
 /** An extraction is printed whole. Other replies keep the browser's budget. */
 export const budgetOf = (tool: string): number | undefined => (tool === 'extract' ? Infinity : undefined);
@@ -79,7 +62,8 @@ export function commandsOf({
   description,
   inputSchema,
   optIn,
-}: ToolSpec & { optIn: boolean }): CommandSpec[] {
+  verbs = [],
+}: ToolSpec & { optIn: boolean; verbs?: readonly Verb[] | undefined }): CommandSpec[] {
   const properties = (inputSchema.properties ?? {}) as Record<string, Property>;
   const required = (inputSchema.required ?? []).map((key) => `<${key}>`).join(' ');
   const { name = tool.replaceAll('_', '-'), usage = required, examples = [] } = TOOL_WORDING[tool] ?? {};
@@ -94,19 +78,19 @@ export function commandsOf({
     flags: Object.fromEntries(Object.entries(properties).filter(([key]) => !placed.includes(key))),
     examples: withName(name, examples),
   };
-  const action = (tool === 'act' && properties.actions?.items?.properties) || {};
-  const verbs = ((action.do?.enum ?? []) as Action['do'][]).map((verb): CommandSpec => {
-    const [usage, summary, examples, flags = []] = VERB_WORDING[verb];
+  const action = properties.actions?.items?.properties ?? {};
+  const forVerbs = verbs.map(({ name: verb, summary, examples, takes }): CommandSpec => {
+    const flags = Object.keys(takes).filter((key) => !PLACED.some((placed) => placed === key));
     return {
       name: verb,
       tool,
       verb,
       summary,
       description: `${summary}, and print the lines that changed.`,
-      usage: words(usage),
+      usage: PLACED.flatMap((key) => (takes[key] ? (takes[key] === 'needed' ? `<${key}>` : `[${key}]`) : [])),
       flags: Object.fromEntries(flags.map((key) => [key, action[key] ?? {}])),
       examples: withName(verb, examples),
     };
   });
-  return [own, ...verbs];
+  return [own, ...forVerbs];
 }

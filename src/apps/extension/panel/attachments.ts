@@ -1,7 +1,7 @@
 // What the user sends along with a message: a selection, an element, an image or a tab.
 import { outOfReach } from '../../../drivers/content-script/reach';
 import { Capture } from '../../../session/capture';
-import { escapeText, shorten, squeeze } from '../../../snapshot/format';
+import { escapeText, formatName, shorten, squeeze } from '../../../snapshot/format';
 import { UserError } from '../../../ui/state';
 import type { Subject } from '../inbox';
 import type { Picked, PickerOrder } from '../picker';
@@ -127,15 +127,15 @@ async function readElement(
 ): Promise<string> {
   await workspace.browser.take(tabId);
   await order(tabId, documentId, { offer: key }, signal);
-  const label = await workspace.work(async () => {
+  const element = await workspace.work(async () => {
     const { session } = workspace.toolbox;
     for (const frame of (await Capture.take(session)).documents) {
       const handle = await frame.call('pointedAt');
-      if (handle !== null) return session.describe(frame, handle);
+      if (handle !== null) return session.describe({ frame, handle });
     }
     throw new Error('gone');
   });
-  const uid = Number(/\d+/.exec(label));
+  const [uid, label] = element ? [element.uid, formatName(element)] : [undefined, 'the page'];
   return `${label}\n${(await workspace.call('take_snapshot', { uid, maxTokens: 1000 }, { signal })).text}`;
 }
 

@@ -1,6 +1,5 @@
 import { newConversation, readConversation } from '../../../agent/conversation';
 import type { AgentOptions, Conversation } from '../../../agent/types';
-import { parseElements } from '../../../snapshot/format';
 import { PanelController } from '../../../ui/controller';
 import { saveToDownloads } from '../../../ui/save-file';
 import { type Job, type PanelHost, type Stage, UserError } from '../../../ui/state';
@@ -88,9 +87,8 @@ export class SidePanel implements PanelHost<Attachment> {
       }
       await this.agentOptions();
       await workspace.refresh();
-      const { session } = workspace.toolbox;
       // The conversation may hold UIDs from an earlier panel.
-      session.nextUid = Math.max(session.nextUid, stored?.nextUid ?? 1);
+      workspace.toolbox.session.restore(stored);
       try {
         const home = await this.takeTabs(job);
         const context = await contextOf(job.attachments ?? [], workspace, home, job.signal, this.t);
@@ -121,7 +119,7 @@ export class SidePanel implements PanelHost<Attachment> {
   async save(conversation: Conversation): Promise<void> {
     const { browser, toolbox } = this.workspace;
     await Promise.all([
-      saveConversation(this.id, conversation, toolbox.session.nextUid),
+      saveConversation(this.id, conversation, toolbox.session.save()),
       saveSession('task', this.id, { tabs: browser.order }),
     ]);
   }
@@ -158,8 +156,8 @@ export class SidePanel implements PanelHost<Attachment> {
       approveSite: approver((origin, signal) => this.askSite(origin, signal), this.allowedOnce),
       readFile: () => Promise.reject(new PagehandError('unsupported', 'ask the user to choose the file.')),
       saveFile: saveToDownloads,
-      onReply: (text) => {
-        for (const { uid, name } of parseElements(text)) this.names.set(uid, name);
+      onReply: ({ elements = [] }) => {
+        for (const { uid, name } of elements) this.names.set(uid, name);
       },
       onChange: () => {
         this.tabs = workspace.browser.order;

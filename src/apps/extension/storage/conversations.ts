@@ -1,4 +1,5 @@
 import type { Conversation } from '../../../agent/types';
+import type { SessionState } from '../../../session/state';
 import { load, store, watch } from './versioned';
 
 /** What the list shows. It is stored beside the conversation, so that listing reads no conversation. */
@@ -10,20 +11,18 @@ export interface Summary {
 }
 
 /** The stored form, which is also that of an export. */
-export interface Stored {
+export interface Stored extends SessionState {
   version: 1;
   conversation: Conversation;
-  /** The conversation holds UIDs below this one, which must not be given out again. */
-  nextUid: number;
 }
 
 const BODY = 'conversation:';
 const SUMMARY = 'summary:';
 
-export async function saveConversation(id: string, conversation: Conversation, nextUid: number): Promise<void> {
+export async function saveConversation(id: string, conversation: Conversation, state: SessionState): Promise<void> {
   const title = conversation.history.find((entry) => entry.type === 'task')?.text.slice(0, 200) ?? '';
   const summary: Summary = { version: 1, id, title, updated: Date.now() };
-  const stored: Stored = { version: 1, conversation, nextUid };
+  const stored: Stored = { version: 1, conversation, ...state };
   await Promise.all([store(BODY + id, stored), store(SUMMARY + id, summary)]);
 }
 

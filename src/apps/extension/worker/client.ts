@@ -41,7 +41,7 @@ export class Client {
     this.workspace = new Workspace(settings, {
       ...caller.options,
       engine,
-      firstUid: caller.nextUid,
+      state: caller.state,
       name: () => this.caller.name,
       approveSite: caller.options.yes ? undefined : ask,
       resolveFile: (path) => remote().request('resolveFile', [path]),
@@ -58,7 +58,7 @@ export class Client {
     const client = new Client(caller, peer, await readSettings(), kept, onChange);
     const { browser } = client.workspace;
     for (const id of kept?.tabs ?? []) await browser.take(id).catch(() => undefined);
-    if (caller.nextUid > (caller.options.firstUid ?? 1)) {
+    if (caller.hasUids) {
       const tabs = browser.order.length ? 'Your tabs are as they were' : 'You hold no tab now';
       browser.notice(`The extension has restarted. ${tabs}, and earlier UIDs are void.`);
     }

@@ -1,6 +1,7 @@
 import { Peer } from '../../../bridge/peer';
 import type { Envelope } from '../../../bridge/protocol';
 import type { Caller, ClientMethods, ExtensionMethods } from '../../../bridge/service';
+import type { StepEvent } from '../../../session/steps';
 import type { BridgeStatus } from '../status';
 import { Client, type ClientPeer } from './client';
 
@@ -57,8 +58,12 @@ export class Clients {
     const peer: ClientPeer = new Peer<ExtensionMethods, ClientMethods>(send, {
       call: async (signal, caller, tool, input, options, whole) => {
         const client = await this.find(caller, peer);
-        const result = await client.call(tool, input, { ...options, ...(whole && { maxTokens: Infinity }), signal });
-        return { result, nextUid: client.workspace.toolbox.session.nextUid };
+        const steps: StepEvent[] = [];
+        const stop = caller.listens ? client.workspace.listen((step) => steps.push(step)) : undefined;
+        const result = await client
+          .call(tool, input, { ...options, ...(whole && { maxTokens: Infinity }), signal })
+          .finally(stop);
+        return { result, state: client.workspace.toolbox.session.save(), steps };
       },
       url: async (_, caller) => (await this.find(caller, peer)).workspace.url(),
       leave: async (_, id) => {

@@ -1,13 +1,22 @@
-import type { Spot } from '../../drivers/types';
-import type { Point } from '../../page/dom/geometry';
-import { messageOf, PagehandError } from '../../utils/errors';
-import { locate, pointAt, pointOf, spotInShot } from './pointer';
-import { checkTransfer } from './secret-input';
-import { refuse, type Step } from './step';
+import type { Spot } from '../../../drivers/types';
+import type { Point } from '../../../page/dom/geometry';
+import { messageOf, PagehandError } from '../../../utils/errors';
+import { locate, pointAt, pointOf, spotInShot } from '../pointer';
+import { checkTransfer } from '../secret-input';
+import { refuse, type Step } from '../step';
+import { defineVerb } from '../verb';
 
 const MOVES = 8;
 /** Libraries start a drag only after a few pixels. */
 const FIRST_MOVE = 6;
+
+export const drag = defineVerb({
+  name: 'drag',
+  summary: 'Drag an element to another',
+  examples: ['12 15', '12 --at 200,0'],
+  takes: { uid: 'needed', to: 'optional', at: 'optional' },
+  run,
+});
 
 function between(a: Point, b: Point, part: number): Point {
   return { x: a.x + (b.x - a.x) * part, y: a.y + (b.y - a.y) * part };
@@ -21,7 +30,7 @@ function shifted(spot: Spot, x: number, y: number): Spot {
   };
 }
 
-export async function drag(step: Step): Promise<string> {
+async function run(step: Step): Promise<string> {
   const { action, session, tab } = step;
   const { input } = tab;
   const at = pointOf(step);
@@ -29,11 +38,12 @@ export async function drag(step: Step): Promise<string> {
     throw new PagehandError('input', 'drag needs "to", the UID to drop on, and may add "at".');
   const source = await step.target();
   const onto = action.to === undefined ? undefined : await session.resolve(action.to);
+  step.facts.to = onto?.element;
   const findEnd = async (): Promise<{ spot: Spot; label: string }> => {
     if (!onto) return spotInShot(step, at as Point);
     await step.begin(onto.frame);
     const spot = await locate(step, onto, { at, passive: true }).catch((error) =>
-      refuse(`as for ${onto.label}, ${messageOf(error)}`),
+      refuse('unreachable', `as for ${onto.label}, ${messageOf(error)}`),
     );
     return { spot, label: onto.label + (at ? ` at ${at.x},${at.y}` : '') };
   };
@@ -41,7 +51,7 @@ export async function drag(step: Step): Promise<string> {
   let { spot: end, label } = await findEnd();
   if (end.frame !== source.frame) await checkTransfer(step, end.frame);
   const start = await locate(step, source);
-  const look = (): Promise<string> => source.frame.call('look', source.uid);
+  const look = (): Promise<string> => source.frame.call('look', source.handle);
   const before = await look();
   await pointAt(step, source, {});
   await step.deliver(async () => {
@@ -68,6 +78,6 @@ export async function drag(step: Step): Promise<string> {
     }
   });
   const refused = await step.outcome(async () => (await source.frame.call('dropRefused')) && (await look()) === before);
-  if (refused) refuse(`${label} did not take the drop. Drop it on a drop zone or on another item.`);
+  if (refused) refuse('no-effect', `${label} did not take the drop. Drop it on a drop zone or on another item.`);
   return `Dragged ${source.label} to ${label}.`;
 }

@@ -1,7 +1,7 @@
 import type { Frame } from '../../drivers/types';
 import type { Option } from '../../page/act/methods';
 import type { ResolvedElement } from '../../session/session';
-import { escapeText, fence, quote, shorten, squeeze, unescapeText } from '../../snapshot/format';
+import { quote, squeeze, unescapeText } from '../../snapshot/format';
 import { nearest } from '../../snapshot/search';
 import { pressKey, typeText } from './keyboard';
 import { clickOn, explain } from './pointer';
@@ -15,22 +15,17 @@ interface Named {
 const NEAREST_SHOWN = 8;
 const LONGEST_SCROLL = 15_000;
 
-export async function select(step: Step): Promise<string> {
-  const value = step.value("the option's label");
-  return selectOption(step, await step.target(), value);
-}
-
 export async function selectOption(step: Step, target: ResolvedElement, value: string): Promise<string> {
   const { frame } = target;
-  const field = await frame.call('field', target.uid);
-  if (field.disabled) refuse(DISABLED);
-  await frame.call('touch', target.uid, true);
+  const field = await frame.call('field', target.handle);
+  if (field.disabled) refuse('disabled', DISABLED);
+  await frame.call('touch', target.handle, true);
   const wanted = squeeze(value);
   const chosen =
     field.kind === 'select'
       ? await selectNative(step, frame, field.handle, wanted)
       : await selectCustom(step, target, wanted);
-  return `Selected ${quote(chosen)} in ${target.label}.`;
+  return `Selected ${step.quote(chosen)} in ${target.label}.`;
 }
 
 /** By its label, then without regard to case, then by another of its texts if only one has it. */
@@ -49,9 +44,10 @@ function only<Each>(list: Each[]): Each | undefined {
 }
 
 function unknownOption(wanted: string, labels: string[]): never {
-  const near = nearest(wanted, labels.filter(Boolean), NEAREST_SHOWN).map((label) => escapeText(shorten(label, 80)));
-  if (!near.length) refuse(`it showed no options for ${quote(wanted)}. If it is no dropdown, use click or fill.`);
-  return refuse(`it has no option ${quote(wanted)}. The nearest are:\n${fence('options', near)}`);
+  const near = nearest(wanted, labels.filter(Boolean), NEAREST_SHOWN);
+  if (!near.length)
+    refuse('no-option', `it showed no options for ${quote(wanted)}. If it is no dropdown, use click or fill.`);
+  return refuse('no-option', `it has no option ${quote(wanted)}.`, { options: near });
 }
 
 async function selectNative(step: Step, frame: Frame, handle: number, wanted: string): Promise<string> {
@@ -62,17 +58,15 @@ async function selectNative(step: Step, frame: Frame, handle: number, wanted: st
       wanted,
       options.map(({ label }) => label),
     );
-  if (option.disabled) refuse(`the option ${quote(option.label)} is disabled.`);
+  if (option.disabled) refuse('disabled', `the option ${step.quote(option.label)} is disabled.`);
   // A select that a widget has replaced is out of sight, and still takes the value; one behind a dialog must not.
   const found = await frame.call('findClickPoint', handle);
   if (found.obstacle === 'replaced' || (found.cover && (await frame.call('box', handle)).width > 4))
     await explain(step, frame, found);
   await step.deliver(() => frame.call('chooseNative', handle, options.indexOf(option)));
-  const now = await step.outcome(
-    async () => (await frame.call('field', await step.follow({ frame, uid: handle }))).value,
-  );
+  const now = await step.outcome(async () => (await frame.call('field', await step.follow({ frame, handle }))).value);
   if (now !== undefined && !`, ${now}, `.includes(`, ${option.label}, `))
-    refuse(`the page set it back to ${quote(now)}.`);
+    refuse('rejected', `the page set it back to ${step.quote(now)}.`, { holds: now });
   return option.label;
 }
 
@@ -84,7 +78,7 @@ async function selectCustom(step: Step, target: ResolvedElement, wanted: string)
     for (const { label } of options) seen.add(label);
     return exactly(options, wanted);
   };
-  await frame.call('watchDropdown', target.uid);
+  await frame.call('watchDropdown', target.handle);
   const wasOpen = (await frame.call('options')).length > 0;
   if (!wasOpen) {
     await clickOn(step, target);
@@ -117,7 +111,9 @@ async function selectCustom(step: Step, target: ResolvedElement, wanted: string)
   if (!option || option.disabled) {
     if (filter) await retype(filter.value);
     if (!wasOpen && (await frame.call('options')).length) await step.deliver(() => pressKey(step, frame, 'Escape'));
-    return option ? refuse(`the option ${quote(option.label)} is disabled.`) : unknownOption(wanted, [...seen]);
+    return option
+      ? refuse('disabled', `the option ${step.quote(option.label)} is disabled.`)
+      : unknownOption(wanted, [...seen]);
   }
   await choose(step, frame, option, wasOpen);
   return option.label;
@@ -140,7 +136,10 @@ async function scrollFor(
   while (!option) {
     step.signal.throwIfAborted();
     if (Date.now() > deadline)
-      refuse(`its list is too long to search in ${LONGEST_SCROLL / 1000} s. Scroll it, then click the option.`);
+      refuse(
+        'no-option',
+        `its list is too long to search in ${LONGEST_SCROLL / 1000} s. Scroll it, then click the option.`,
+      );
     if (!(await frame.call('scrollOptions', 0.95))) {
       // The end of the list may fetch more of it.
       await step.settle();
@@ -158,7 +157,7 @@ async function choose(step: Step, frame: Frame, option: Option, wasOpen: boolean
   // In a list that takes several, a second click would take the option out again. Some lists call the option
   // under the cursor selected, so that alone is not enough.
   const chosen = option.selected && (option.several || shows((await frame.call('dropdownText', false)) ?? ''));
-  if (!chosen) await clickOn(step, { frame, uid: option.handle });
+  if (!chosen) await clickOn(step, { frame, handle: option.handle });
   const after = await step.outcome(async () => ({
     text: await frame.call('dropdownText'),
     options: await frame.call('options'),
@@ -167,6 +166,7 @@ async function choose(step: Step, frame: Frame, option: Option, wasOpen: boolean
   const still = after.options.find(({ label }) => label === option.label);
   const taken = still?.selected || after.text !== before || (shows(after.text) && (!still || option.selected));
   // A menu's button keeps its caption, and the menu closing is all the answer there is.
-  if (!taken && (still || !option.command)) refuse(`the option was clicked, but it still shows ${quote(after.text)}.`);
+  if (!taken && (still || !option.command))
+    refuse('no-effect', `the option was clicked, but it still shows ${step.quote(after.text)}.`);
   if (still?.selected && !wasOpen) await step.deliver(() => pressKey(step, frame, 'Escape'));
 }

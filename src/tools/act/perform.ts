@@ -1,0 +1,53 @@
+import { toFailure } from '../../session/failure';
+import type { Outcome, PendingWork } from '../../session/reply';
+import { hasCode, PagehandError } from '../../utils/errors';
+import type { ToolContext } from '../tool';
+import type { Action } from './action';
+import { Step } from './step';
+import type { Verb } from './verb';
+import { verbNamed } from './verbs';
+
+export interface Performed {
+  outcome: Outcome;
+  pending: PendingWork[];
+}
+
+/** Does one action, and waits for the work that it starts. Rejects only when it is cancelled or there is no tab. */
+export async function perform(action: Action, { session, signal }: ToolContext): Promise<Performed> {
+  signal.throwIfAborted();
+  session.actions++;
+  const verb = verbNamed(action.do) as Verb;
+  const tab = await session.tab();
+  const step = new Step(verb, action, session, tab, await tab.top(), signal);
+  const end = (result: Pick<Outcome, 'status' | 'text' | 'failure'>): Performed => ({
+    outcome: { verb: verb.name, ...step.facts, ...result },
+    pending: step.pending,
+  });
+  let line = '';
+  try {
+    if (tab.dialog && !verb.answersDialog) throw new PagehandError('dialog', 'a dialog is open.');
+    line = await verb.run(step);
+    if (step.unsettled) await step.settle();
+    return end({ status: 'done', text: line + unused(verb, action) });
+  } catch (error) {
+    signal.throwIfAborted();
+    if (hasCode(error, 'gone', 'timeout')) {
+      const failure = toFailure(session.browser.takeLoss?.() ?? error);
+      const known = line || `It is not known whether the ${verb.name} took effect.`;
+      return end({ status: 'unknown', text: `${known} ${failure.message}`, failure });
+    }
+    if (step.unsettled) await step.settle();
+    const failure = toFailure(error);
+    const { phrase = verb.name } = verb;
+    const what = step.subject ? `${phrase} ${step.subject}` : phrase.replace(/ (over|into|in|on|through)$/, '');
+    return end({ status: 'refused', text: `Did not ${what}: ${failure.message}`, failure });
+  } finally {
+    step.end();
+  }
+}
+
+/** Some models fill in every argument, with an empty one where they mean none. */
+function unused({ name, takes }: Verb, action: Action): string {
+  const keys = Object.entries(action).flatMap(([key, value]) => (key === 'do' || key in takes || !value ? [] : key));
+  return keys.length ? ` Ignored ${keys.map((key) => `"${key}"`).join(' and ')}, which ${name} does not use.` : '';
+}

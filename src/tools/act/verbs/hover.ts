@@ -1,0 +1,31 @@
+import { PagehandError } from '../../../utils/errors';
+import { pointAt, pointOf, spotInShot } from '../pointer';
+import type { Step } from '../step';
+import { defineVerb } from '../verb';
+
+const REAL_POINTER = 'That needs a real pointer, which the Pagehand extension gives in its debugger mode.';
+
+export const hover = defineVerb({
+  name: 'hover',
+  summary: 'Move the pointer over an element',
+  examples: ['12'],
+  takes: { uid: 'optional', at: 'optional' },
+  phrase: 'hover over',
+  readOnly: true,
+  verified: true,
+  run,
+});
+
+async function run(step: Step): Promise<string> {
+  const at = pointOf(step);
+  if (at && step.action.uid === undefined) {
+    const { spot, label } = await spotInShot(step, at);
+    await step.deliver(() => step.tab.input.move(spot));
+    return `Hovered over ${label}.`;
+  }
+  const target = await step.target();
+  await pointAt(step, target, { at, passive: true });
+  const css = step.tab.input.real ? undefined : await step.outcome(() => target.frame.call('cssHover', target.handle));
+  if (css === 'needed') throw new PagehandError('unsupported', `what it shows depends on CSS :hover. ${REAL_POINTER}`);
+  return `Hovered over ${target.label}.${css === 'unknown' ? ` CSS :hover did not apply. ${REAL_POINTER}` : ''}`;
+}

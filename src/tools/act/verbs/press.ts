@@ -1,0 +1,37 @@
+import { parseKey } from '../../../page/act/keys';
+import { quote } from '../../../snapshot/format';
+import { focused } from '../keyboard';
+import { locate } from '../pointer';
+import { checkKey } from '../secret-input';
+import { DISABLED, refuse, type Step } from '../step';
+import { defineVerb } from '../verb';
+
+export const press = defineVerb({
+  name: 'press',
+  summary: 'Press a key',
+  examples: ['Enter', '14 Control+A'],
+  takes: { uid: 'optional', value: 'needed' },
+  phrase: 'press on',
+  run,
+});
+
+async function run(step: Step): Promise<string> {
+  const key = step.value('a key such as Enter or Control+A');
+  const stroke = parseKey(key);
+  if (step.action.uid !== undefined) {
+    const target = await step.target();
+    const field = await target.frame.call('field', target.handle);
+    if (field.disabled) refuse('disabled', DISABLED);
+    if (!(await target.frame.call('hasFocus', field.handle))) await locate(step, target);
+    if (!(await target.frame.call('focus', field.handle)))
+      refuse('unreachable', 'it does not take the focus. Click it first, then press without a uid.');
+  }
+  const { frame, handle } = await focused(step);
+  const label = await step.describe({ frame, handle });
+  const field = await frame.call('field', handle);
+  await checkKey(step, frame, field, stroke);
+  await frame.call('touch', handle, Boolean(stroke.text && stroke.key !== 'Enter'));
+  await step.deliver(() => step.tab.input.keys(frame, [stroke]));
+  if (field.secret && stroke.key.length === 1) step.facts.secret = true;
+  return `Pressed ${step.facts.secret ? 'a key' : /^[\w+]+$/.test(key) ? key : quote(key)} on ${label}.`;
+}

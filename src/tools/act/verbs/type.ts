@@ -1,0 +1,54 @@
+import { focused, focusOn, pressKey, typeText } from '../keyboard';
+import { checkEditable, withSecrets } from '../secret-input';
+import { fillBoxes } from '../special-fields';
+import { refuse, type Step } from '../step';
+import { defineVerb } from '../verb';
+import { checkWritable, verify } from '../write';
+import { checkWrite } from '../write-check';
+
+export const type = defineVerb({
+  name: 'type',
+  summary: 'Add text to a field, or to the one in focus',
+  examples: ['14 hello'],
+  takes: { uid: 'optional', value: 'needed' },
+  phrase: 'type into',
+  value: 'data',
+  verified: true,
+  run,
+});
+
+async function run(step: Step): Promise<string> {
+  const written = step.value('the text to type').replace(/\r\n?/g, '\n');
+  const named = step.action.uid === undefined ? undefined : await step.target();
+  const target = named ?? (await focused(step));
+  const { frame } = target;
+  const label = named?.label ?? (await step.describe(target));
+  step.subject = label;
+  const field = await frame.call('field', target.handle);
+  checkEditable(step, field);
+  const value = await withSecrets(step, frame, field, written);
+  // A canvas, a terminal or a grid cell takes keys without holding a value.
+  const holdsText = (field.kind === 'text' && !field.sink) || field.kind === 'rich' || field.kind === 'code';
+  if (holdsText || field.disabled || field.readOnly) checkWritable(field);
+  if (!named && label === 'the page' && !holdsText)
+    refuse('not-found', 'nothing has the focus. Give a "uid", or use press for a shortcut.');
+  if (named && !(await frame.call('hasFocus', field.handle))) {
+    await focusOn(step, named, field.handle);
+    if (field.kind === 'text' || field.kind === 'rich') await frame.call('selectIn', field.handle, 'end');
+    if (field.kind === 'code') await pressKey(step, frame, 'Control+End');
+  }
+  await frame.call('touch', target.handle, true);
+  const write = { step, frame, field };
+  const boxes = field.kind === 'text' && value.length > 2 ? await frame.call('codeBoxes', field.handle) : [];
+  if (boxes.length) return `Typed into ${boxes.length} boxes from ${label}${await fillBoxes(write, boxes, value)}.`;
+  const entered = await step.deliver(async () => {
+    if (field.kind === 'code' && (await frame.call('paste', field.handle, value))) return;
+    if (field.multiline && holdsText) return typeText(step, frame, value);
+    for (const [index, line] of value.split('\n').entries()) {
+      if (index) await pressKey(step, frame, 'Enter');
+      await typeText(step, frame, line);
+    }
+  });
+  if (!holdsText || (!field.multiline && value.includes('\n'))) return `Sent the keys to ${label}.`;
+  return `Typed into ${label}${await verify(write, target, entered, (now) => checkWrite(step, field, value, now, true))}.`;
+}
