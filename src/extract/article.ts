@@ -1,212 +1,129 @@
-import type { ElementContent } from 'hast';
-import { toMdast } from 'hast-util-to-mdast';
-import { gfmToMarkdown } from 'mdast-util-gfm';
-import { toMarkdown } from 'mdast-util-to-markdown';
 import {
   best,
   type Child,
+  classesOf,
   findAll,
+  findOutermost,
   is,
   isFurniture,
   isPart,
   linkWeightOf,
+  memoize,
   type OutlineNode,
   partsOf,
   pathTo,
-  rawText,
+  sum,
   textOf,
   weightOf,
 } from '../snapshot/outline';
-import { proseOf } from './choose';
-import type { Rows } from './rows';
-import { isTable, readTable, tableRows } from './table';
+import { isClutter, mainPart, prune } from './main-part';
+import { proseOf } from './prose';
+import { judgeParts, type Verdict } from './readable';
+import { isTable, readTable } from './table';
 
-/** The tags that mean something in Markdown. Any other is a plain block or span. */
-const MEANINGFUL = /^(h[1-6]|p|ul|ol|li|dl|dt|dd|blockquote|code|kbd|samp|tt|br|hr)$/;
-const CLUTTER =
-  /(^|[\s_-])(share|sharing|social|related|newsletter|subscribe|ads?|advert\w*|promo|cookies?|breadcrumbs?|sidebar|toc|navbox|editsection|pagination|pager)($|[\s_-])/i;
-const SHORT = 500;
-const MIN_IMAGE = 48;
+/** With less running text than this, a page is no article. */
+const ARTICLE = 400;
+/** More running text than an introduction has. */
+export const LONG_TEXT = 900;
 
-/** The part of the page that holds its running text, with the page's heading if that stands outside. */
+const isHeading = (part: OutlineNode) => is(part, /^(h[1-6]|heading)$/);
+const isTitle = (part: OutlineNode) => part.tag === 'h1' && textOf(part);
+const isCode = ({ tag }: OutlineNode) => tag === 'pre';
+const holds = (part: OutlineNode, test: (part: OutlineNode) => unknown) =>
+  Boolean(test(part)) || findOutermost(part, test).length > 0;
+
+/**
+ * A page's text, with its heading. Readability finds an article best. It keeps only a fragment of a product's page or
+ * of a thread, of which the main part is given whole.
+ */
 export function findArticle(root: OutlineNode): OutlineNode {
-  let article = root;
-  for (let next: OutlineNode | undefined = root; next && proseOf(next) >= 0.8 * proseOf(root) && proseOf(next); ) {
-    if (/^(p|pre|ul|ol|dl|table|blockquote)$/.test(next.tag) && weightOf(next) < 0.9 * weightOf(article)) break;
-    article = next;
-    if (next.tag === 'article') break;
-    next = best(partsOf(next), proseOf);
-    // Headings, lists and tables beside the longest stretch belong to the same text.
-    if (
-      partsOf(article).some((part) => part !== next && /^(h[2-6]|p|pre|table|figure)$/.test(part.tag) && weightOf(part))
-    )
-      break;
-  }
-  const hasText = (part: OutlineNode) => part.tag === 'h1' && textOf(part);
-  const heading = findAll(article, hasText).length
-    ? undefined
-    : findAll(root, hasText).findLast(({ id }) => id < article.id);
-  // A product's price and details lie between its heading and its few lines of description.
-  if (heading && weightOf(article) < SHORT) {
-    const around = pathTo(root, heading).findLast((part) => pathTo(part, article).length) as OutlineNode;
-    return prune(around, weightOf(around));
-  }
-  const cleaned = prune(weightOf(article) > 0.9 * weightOf(root) ? unframe(article) : article, weightOf(article));
-  return heading ? { ...cleaned, tag: 'div', children: [prune(heading, weightOf(article)), cleaned] } : cleaned;
+  const text = readableText(root);
+  if (!text || isOnePostOfMany(root, text)) return mainPart(root);
+  const title = holds(text, isTitle) ? undefined : findAll(root, isTitle).findLast(({ id }) => id < startOf(text));
+  if (title && proseBetween(root, title.id, text.id) > LONG_TEXT) return mainPart(root);
+  return title ? { ...text, tag: 'div', children: [prune(title, weightOf(text)), text] } : text;
 }
 
-/** On a page that marks no landmarks: without the menus above its heading, and the links below its last text. */
-function unframe(page: OutlineNode): OutlineNode {
-  const heading = findAll(page, (part) => part.tag === 'h1' && textOf(part))[0];
-  if (!heading) return page;
-  const path = pathTo(page, heading);
-  const trim = (part: OutlineNode, at: number): OutlineNode => {
-    const next = path[at + 1];
-    if (!next) return part;
-    const isMenu = (child: Child): boolean => {
-      if (!isPart(child) || child === next || proseOf(child)) return false;
-      const linked = linkWeightOf(child) / weightOf(child);
-      return child.id < next.id ? linked > 0.25 : linked > 0.5 && proseOf(next) === proseOf(page);
-    };
-    return {
-      ...part,
-      children: part.children
-        .filter((child) => !isMenu(child))
-        .map((child) => (child === next ? trim(next, at + 1) : child)),
-    };
-  };
-  return trim(page, 0);
+/** What Readability takes for the article, if it has enough running text to be one. */
+export const readableText: (root: OutlineNode) => OutlineNode | undefined = memoize((root) => {
+  const verdict = proseOf(root) >= ARTICLE ? judgeParts(root) : undefined;
+  const text = verdict && select(root, verdict);
+  // The running text of an article may be in any element, even one that is marked as a sidebar.
+  return text && proseOf({ ...text, tag: 'div', attributes: {} }) >= ARTICLE ? text : undefined;
+});
+
+/** The id of the part in which the running text begins. */
+export function startOf(text: OutlineNode): number {
+  const first = partsOf(text).find(proseOf);
+  return first ? startOf(first) : text.id;
 }
 
-function prune(part: OutlineNode, total: number): OutlineNode {
-  const isClutter = (child: OutlineNode): boolean => {
-    if (weightOf(child) > total / 2) return false;
-    if (isFurniture(child) && !(child.tag === 'aside' && linkWeightOf(child) < weightOf(child) / 4)) return true;
-    if (is(child, /^(button|select|input|textarea|dialog)$/) && !/^h[1-6]$/.test(part.tag)) return true;
-    return (
-      CLUTTER.test(`${child.attributes.class} ${child.attributes.id}`) &&
-      proseOf(child) < weightOf(child) / 2 + 1 &&
-      !is(child, /^(h[1-6]|section)$/)
-    );
-  };
-  if (part.tag === 'pre') return part;
-  const children = part.children.flatMap((child): Child[] =>
-    isPart(child) ? (isClutter(child) ? [] : [prune(child, total)]) : [child],
+/** The text that leads from a page's heading to what Readability chose, such as a job's description above its form. */
+function proseBetween(root: OutlineNode, from: number, to: number): number {
+  const isParagraph = ({ id, tag }: OutlineNode) => id > from && id < to && /^(p|li)$/.test(tag);
+  return sum(
+    findAll(root, isParagraph, (part) => isParagraph(part) || isClutter(part) || part.tag === 'figure'),
+    proseOf,
   );
-  return { ...part, children };
 }
 
-export function toMarkdownText(part: OutlineNode): string {
-  return render(toHtml(part));
+/** The parts that are kept, within the smallest part that holds them all. */
+function select(root: OutlineNode, isKept: Verdict): OutlineNode | undefined {
+  const kept = findAll(root, isKept);
+  const isManual = kept.filter(isCode).length > 2;
+  const holdsKept: Verdict = memoize((part) => isKept(part) || partsOf(part).some(holdsKept));
+
+  /** Readability judges by class names and links, and so drops some of what a text cannot do without. */
+  const isMissed = (part: OutlineNode, next: OutlineNode | undefined): boolean => {
+    if (isClutter(part)) return false;
+    if (sum(findOutermost(part, isCode), weightOf) > weightOf(part) / 3 || isCode(part)) return true;
+    const titles = isHeading(part) ? [part] : findOutermost(part, isHeading);
+    if (sum(titles, weightOf) > weightOf(part) / 2 && titles.every((title) => linkWeightOf(title) < 3))
+      return Boolean(next && holdsKept(next));
+    return isManual && linkWeightOf(part) < weightOf(part) / 2 && (proseOf(part) > 0 || part.tag === 'aside');
+  };
+  const visit = (part: OutlineNode, isInside: boolean): OutlineNode => {
+    const isWhole = /^(p|pre|h[1-6])$/.test(part.tag) || (isTable(part) && readTable(part)?.head.length);
+    if (isWhole && isKept(part)) return prune(part, weightOf(part));
+    const inside = isInside || isKept(part);
+    const parts = partsOf(part).filter(weightOf);
+    const next = new Map(parts.map((each, at) => [each, parts[at + 1]]));
+    const children = part.children.flatMap((child): Child[] => {
+      if (!isPart(child)) return isKept(part) ? [child] : [' '];
+      if (holdsKept(child) || (inside && child.tag === 'br')) return [visit(child, inside)];
+      return inside && isMissed(child, next.get(child)) ? [prune(child, weightOf(child))] : [];
+    });
+    return { ...part, children };
+  };
+
+  let holder = root;
+  while (!isKept(holder) && partsOf(holder).filter(holdsKept).length === 1)
+    holder = partsOf(holder).find(holdsKept) as OutlineNode;
+  return kept.length ? visit(holder, false) : undefined;
 }
 
-export function rowsToMarkdown({ columns, rows }: Rows): string {
-  return render([
-    tableOf(
-      columns,
-      rows.map((row) => row.map((cell) => [text(cell)])),
-    ),
-  ]);
-}
-
-function render(children: ElementContent[]): string {
-  const tree = toMdast({ type: 'root', children });
-  return toMarkdown(tree, { bullet: '-', extensions: [gfmToMarkdown({ tablePipeAlign: false })] }).trim();
-}
-
-const text = (value: string): ElementContent => ({ type: 'text', value });
-
-function element(tagName: string, children: ElementContent[], properties = {}): ElementContent {
-  return { type: 'element', tagName, properties, children };
-}
-
-function tableOf(columns: string[], rows: ElementContent[][][]): ElementContent {
-  const head = element(
-    'tr',
-    columns.map((name) => element('th', [text(name)])),
+/** Whether other texts on the page are set just as this one is, as the answers to a question are. */
+function isOnePostOfMany(root: OutlineNode, text: OutlineNode): boolean {
+  const ownProse = (part: OutlineNode) =>
+    sum(partsOf(part), (child) => (/^(p|pre)$/.test(child.tag) ? proseOf(child) : 0));
+  const inText = [text, ...findAll(text, () => true)];
+  const ids = new Set(inText.map(({ id }) => id));
+  const post = best(inText, ownProse) as OutlineNode;
+  if (!post.attributes.class) return false;
+  const others = findAll(
+    root,
+    (part) => part.attributes.class === post.attributes.class && !ids.has(part.id),
+    isFurniture,
   );
-  return element('table', [
-    head,
-    ...rows.map((cells) =>
-      element(
-        'tr',
-        cells.map((cell) => element('td', cell)),
-      ),
-    ),
-  ]);
-}
-
-function toHtml(child: Child): ElementContent[] {
-  if (!isPart(child)) return [text(child)];
-  const { tag, attributes, box, inline } = child;
-  if (tag === 'img') {
-    return attributes.src && Math.min(box.width, box.height) >= MIN_IMAGE
-      ? [element('img', [], { src: attributes.src, alt: attributes.alt })]
-      : [];
-  }
-  if (tag === 'pre') {
-    const classes = [child, ...partsOf(child)].map((part) => part.attributes.class).join(' ');
-    const language = /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1];
-    return [
-      element('pre', [
-        element('code', [text(codeText(child))], { className: language ? [`language-${language}`] : [] }),
-      ]),
-    ];
-  }
-  const table = isTable(child) && readTable(child);
-  if (table && table.body.length > (table.head.length ? 0 : 2)) {
-    const { columns, rows } = tableRows(table, { links: false });
-    const caption = partsOf(child).filter((part) => part.tag === 'caption');
-    const names = table.head.length ? columns : columns.map(() => '');
-    return [
-      ...caption.flatMap(toHtml),
-      tableOf(
-        names,
-        rows.map((row) => row.map((cell) => [text(cell)])),
-      ),
-    ];
-  }
-  const children = child.children.flatMap(toHtml);
-  // The mark beside a heading that links to it.
-  if (tag === 'a' && /^[¶#§🔗]$/u.test(textOf(child))) return [];
-  if (tag === 'a' && !attributes.href) return children;
-  if (
-    !/^(br|hr)$/.test(tag) &&
-    !textOf(child) &&
-    !findAll(child, (part) => part.tag === 'img' && toHtml(part).length).length
-  ) {
-    return rawText(child) ? [text(' ')] : [];
-  }
-  if (!inline && /^[|·•]$/.test(textOf(child))) return [];
-  if (attributes.role === 'heading')
-    return [element(`h${Math.min(6, Number(attributes['aria-level']) || 2)}`, children)];
-  // Markdown has no emphasis that starts or ends with a space.
-  if (/^(a|b|strong|i|em|del|s)$/.test(tag)) {
-    return [...shed(children, 0), element(tag, children, { href: attributes.href }), ...shed(children, -1)];
-  }
-  if (MEANINGFUL.test(tag)) return [element(tag, children, { start: attributes.start })];
-  return inline ? children : [element('div', children)];
-}
-
-/** Takes the white space off the start (0) or the end (-1) of `nodes`, and gives it back. */
-function shed(nodes: ElementContent[], end: 0 | -1): ElementContent[] {
-  const node = nodes.at(end);
-  if (node?.type !== 'text') return [];
-  const trimmed = end ? node.value.trimEnd() : node.value.trimStart();
-  if (trimmed === node.value) return [];
-  node.value = trimmed;
-  if (!trimmed) {
-    nodes.splice(end, 1);
-    shed(nodes, end);
-  }
-  return [text(' ')];
-}
-
-/** The text of a code block, whose lines may be parted by line breaks or by elements. */
-function codeText(part: OutlineNode): string {
-  const lines = part.children.map((child) => {
-    if (!isPart(child) || child.tag === 'br') return rawText(child);
-    return child.inline ? codeText(child) : codeText(child).replace(/\n?$/, '\n');
-  });
-  return lines.join('');
+  // One plain class name, such as "content", may also be that of the comments below an article.
+  const isComment = ({ attributes }: OutlineNode) =>
+    classesOf(post).length < 2 && /comment/i.test(`${attributes.class} ${attributes.id}`);
+  const around = new Set(pathTo(root, findAll(root, ({ id }) => id === post.id)[0] ?? root));
+  const isApart = (other: OutlineNode) =>
+    pathTo(root, other).some((part) => !around.has(part) && (isClutter(part) || isComment(part)));
+  const posts = others
+    .filter(ownProse)
+    .slice(0, 20)
+    .filter((other) => !isApart(other));
+  return sum(posts, ownProse) > proseOf(text) / 4;
 }

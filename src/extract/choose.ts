@@ -1,152 +1,56 @@
+// Whether a page is about a table or a list, or about its running text.
 import {
   best,
   findAll,
   findOutermost,
   is,
   isFurniture,
-  isPart,
+  isLink,
   linksOf,
   linkWeightOf,
-  memoize,
   type OutlineNode,
   partsOf,
   pathTo,
   sum,
   textOf,
-  weigh,
   weightOf,
 } from '../snapshot/outline';
-import { drawnTable } from './drawn-table';
-import { coherenceOf, listsIn, piecesOf, withCousins } from './list';
-import { absorb, isTable, readTable, type Table } from './table';
+import { LONG_TEXT, readableText, startOf } from './article';
+import { type Collection, RECORD } from './collections';
+import { piecesOf } from './list';
+import { PARAGRAPH, proseOf } from './prose';
 
-/** A table or a repeated list. */
-export interface Collection {
-  holder: OutlineNode;
-  records: OutlineNode[];
-  table?: Table | undefined;
-  score: number;
-}
-
-/** A run of text this long is a paragraph, not a label. */
-const PARAGRAPH = 80;
-/** Text past this much makes a record no more of a record. */
-const RECORD = 400;
 const SCREEN = 800;
-/** How many lists are followed into their neighbours, which bounds the work on a huge page. */
-const MAX_SEARCHES = 200;
-
-/** Every table and list in `root`, with a score for how much it looks like what the page is for. */
-export function findCollections(root: OutlineNode): Collection[] {
-  const found: Collection[] = [];
-  let searches = 0;
-  const visit = (part: OutlineNode, outer: OutlineNode[], standing: number): void => {
-    const table = isTable(part) ? readTable(part) : undefined;
-    if (table && (table.head.length || isRegular(table))) {
-      const records = table.body.map((row) => row.part);
-      const previous = found.at(-1)?.table;
-      if (previous && absorb(table, previous)) found.pop();
-      const worth = sum(records, (record) => Math.min(RECORD, weightOf(record)) + 15) || 15;
-      found.push({ holder: part, records, table, score: standing * worth * (table.head.length ? 2 : 1) });
-      return;
-    }
-    for (const siblings of listsIn(part)) {
-      const titles = found.findLast(({ table }) => table)?.table;
-      const drawn = drawnTable(part, siblings, titles && !titles.body.length ? titles.head : []);
-      const isWorthSeeking =
-        !drawn && standing === 1 && piecesOf(siblings[0] as OutlineNode) >= 2 && ++searches < MAX_SEARCHES;
-      const records =
-        drawn?.body.map((row) => row.part) ?? (isWorthSeeking ? withCousins(siblings, outer[0] ?? part) : siblings);
-      found.push({ holder: part, records, table: drawn, score: standing * worthOf(records) * (drawn ? 3 : 1) });
-    }
-    const around = [...outer.slice(-2), part];
-    for (const child of partsOf(part)) visit(child, around, isAside(child, root) ? 0.1 : standing);
-  };
-  visit(root, [], 1);
-  found.push(...headlines(root, found));
-  return found.filter(({ records, table }) => records.length || table?.head.length);
-}
-
-/** Whether a table with no header has the same columns all the way down, which a list set in a table has not. */
-function isRegular({ body }: Table): boolean {
-  const widths = body.map(({ cells }) => new Set(cells).size);
-  const isBusy = body.some(({ cells }) => cells.some((cell) => cell && piecesOf(cell) > 8));
-  // A title row and a row of details take turns.
-  const filled = body.map(({ cells }) => cells.map((cell) => Boolean(cell && textOf(cell))).join());
-  const turns = filled.filter((row, at) => row !== filled[at + 1] && row === filled[at + 2]).length;
-  return (
-    !isBusy &&
-    turns <= 0.6 * body.length &&
-    widths.filter((width) => width === widths.at(-1)).length >= 0.8 * body.length
-  );
-}
-
-/** A portal's front page has dozens of small lists. What it is for is their headlines, taken together. */
-function headlines(root: OutlineNode, found: Collection[]): Collection[] {
-  const isHeadline = (part: OutlineNode) => part.attributes.href && weightOf(part) >= 20;
-  const links = findAll(root, isHeadline, (part) => isHeadline(part) || isAside(part, root));
-  const weight = sum(links, weightOf);
-  const top = best(found, ({ score }) => score);
-  const isListing =
-    top?.table || (top && top.records.length > links.length / 6 && sum(top.records, weightOf) > weight / 3);
-  if (links.length < 30 || weight < weightOf(root) / 3 || isListing) return [];
-  const records = [
-    ...new Map(
-      links.map((link) => [
-        textOf(link),
-        { ...link, attributes: { href: link.attributes.href }, children: [textOf(link)] },
-      ]),
-    ).values(),
-  ];
-  return [{ holder: root, records, score: Math.max(weight, 1 + (top?.score ?? 0)) }];
-}
-
-function isAside(part: OutlineNode, root: OutlineNode): boolean {
-  const named = /(^|[\s_-])(sidebar|footer|navbar|nav|menu|toc|facets?|filters?)($|\s)/i.test(
-    `${part.attributes.class} ${part.attributes.id}`,
-  );
-  return isFurniture(part) || (named && weightOf(part) < weightOf(root) / 2);
-}
-
-function worthOf(records: OutlineNode[]): number {
-  const weights = records.map(weightOf).sort((a, b) => a - b);
-  const typical = weights[(weights.length - 1) >> 1] as number;
-  const pieces = sum(records, piecesOf) / records.length;
-  const worth = sum(weights, (weight) => Math.min(weight, RECORD, 4 * typical));
-  // A bare row of links is a menu, and a few huge records are the sections of a page.
-  const richness = pieces < 1.5 ? 0.35 : Math.min(1, (15 / pieces) ** 2);
-  return worth * richness * Math.min(1, 1.5 * coherenceOf(records)) * (records.length < 3 ? 0.4 : 1);
-}
-
-/** The amount of running text in a part. */
-export const proseOf: (part: OutlineNode) => number = memoize((part) => {
-  if (isFurniture(part)) return 0;
-  const blocks = partsOf(part).filter((child) => !isInLine(child));
-  const own = part.children.filter((child) => !isPart(child) || isInLine(child));
-  const weight = sum(own, (child) => (isPart(child) ? weightOf(child) : weigh(child)));
-  const linked = part.tag === 'a' ? weight : sum(own.filter(isPart), linkWeightOf);
-  const isProse = (weight >= PARAGRAPH || part.tag === 'pre') && linked < weight * 0.6;
-  return (isProse ? weight : 0) + (part.tag === 'a' ? 0 : sum(blocks, proseOf));
-});
-
-const isInLine: (part: OutlineNode) => boolean = memoize((part) => !!part.inline && partsOf(part).every(isInLine));
 
 /** The collection that the page is about, or undefined if it is about its running text. */
 export function mainCollection(root: OutlineNode, collections: Collection[]): Collection | undefined {
   const top = best(collections, ({ score }) => score);
   if (!top || proseOf(root) - sum(top.records, proseOf) > top.score) return undefined;
-  return top.table || !(isDocument(top) || isIncidental(root, top)) ? top : undefined;
+  if (top.table?.head.length) return belongsToArticle(root, top) ? undefined : top;
+  if (!top.table && (isDocument(top) || isIncidental(root, top))) return undefined;
+  return isBesideArticle(root, top) ? undefined : top;
 }
 
 /** The sections of a text repeat too. */
 function isDocument({ records }: Collection): boolean {
-  const isSection = (record: OutlineNode): boolean => {
-    const [first] = partsOf(record);
-    const isHeaded = record.tag === 'record' && first && is(first, /^h[1-6]$/) && !linksOf(first).length;
-    return Boolean(isHeaded) && proseOf(record) > 2 * PARAGRAPH;
-  };
   if (records.some((record) => is(record, /^section$/) && proseOf(record) > 2 * RECORD)) return true;
-  return records.filter(isSection).length > records.length / 2;
+  const texts = records.filter(proseOf);
+  return sum(texts, proseOf) > 0.4 * sum(records, weightOf) && texts.filter(isEntry).length < 0.6 * texts.length;
+}
+
+/** A post or a result has more than a heading and text: a link before the text, or an author and a date. */
+function isEntry(record: OutlineNode): boolean {
+  const leads = (link: OutlineNode) =>
+    textOf(link) && (link.id < startOf(record) || textOf(record).startsWith(textOf(link)));
+  return linksOf(record).some(leads) || labelsIn(record) > 1;
+}
+
+/** How many short pieces of text stand apart from the paragraphs. */
+function labelsIn(part: OutlineNode): number {
+  if (is(part, /^(h[1-6]|figure|figcaption|ul|ol|pre)$/) || (part.tag === 'p' && !part.attributes.class)) return 0;
+  const inner = sum(partsOf(part), labelsIn);
+  if (weightOf(part) === sum(partsOf(part), weightOf)) return inner;
+  return weightOf(part) < PARAGRAPH / 2 ? 1 + inner : 0;
 }
 
 /** Whether a list is the best only for want of another: a menu, a few tabs or settings, or related products. */
@@ -160,4 +64,33 @@ function isIncidental(root: OutlineNode, { holder, records }: Collection): boole
   const [heading] = findAll(root, (part) => part.tag === 'h1' && textOf(part));
   const isFar = heading && (records[0] ?? holder).box.y - heading.box.y > SCREEN;
   return Boolean(isFar) && weight < weightOf(root) / 4;
+}
+
+/** Headlines, teasers and comments often outweigh the article that they surround. */
+function isBesideArticle(root: OutlineNode, { records, score }: Collection): boolean {
+  const text = readableText(root);
+  if (!text) return false;
+  const inText = new Map(findAll(text, () => true).map((part) => [part.id, part]));
+  const members = records.flatMap((record) => (record.tag === 'record' ? partsOf(record) : [record]));
+  const shared = members.flatMap(({ id }) => (id === text.id ? text : (inText.get(id) ?? [])));
+  const prose = proseOf(text) - sum(shared, proseOf);
+  if (prose < proseOf(text) / 2) return false;
+
+  const isBareLinks = sum(records, linkWeightOf) > 0.8 * sum(records, weightOf) || records.every(isLink);
+  const start = startOf(text);
+  const first = records[0]?.id ?? 0;
+  // A shop's goods come between its heading and the text that it keeps for search engines.
+  const heading = findAll(root, (part) => part.tag === 'h1' && textOf(part)).findLast(({ id }) => id < start);
+  if (first < start && (!heading || heading.id < first)) return isBareLinks && prose > score / 3;
+  return prose > LONG_TEXT || prose > score / (isBareLinks ? 8 : 3);
+}
+
+/** The text of an article comes with its tables, so nothing is lost by giving that. */
+function belongsToArticle(root: OutlineNode, { holder, records }: Collection): boolean {
+  const inTable = sum(records, proseOf);
+  const text = proseOf(root) - inTable >= LONG_TEXT && readableText(root);
+  if (!text) return false;
+  const isInside = findAll(text, ({ id }) => id === holder.id).length > 0;
+  const prose = proseOf(text) - (isInside ? inTable : 0);
+  return prose >= LONG_TEXT && prose > sum(records, weightOf) / (isInside ? 8 : 1);
 }

@@ -1,5 +1,5 @@
 import { best, isPart, labelOf, type OutlineNode, pathTo, sum, weightOf } from '../snapshot/outline';
-import type { Collection } from './choose';
+import type { Collection } from './collections';
 import { listRows } from './columns';
 import { likeness } from './list';
 import type { Rows } from './rows';

@@ -1,5 +1,5 @@
 import { best, findAll, is, labelOf, type OutlineNode, pathTo, textOf } from '../snapshot/outline';
-import type { Collection } from './choose';
+import type { Collection } from './collections';
 
 const NEXT =
   /^(go to )?(the )?(next( page| \d+| results?)?|older( posts| entries)?|weiter|nächste( seite)?|(page )?suivante?|siguiente|próxim[ao]|seguinte|successiv[ao]|avanti|volgende|nästa|neste|næste|następna|далее|дальше|вперёд|вперед|следующая( страница)?|nākamā|下一?[页頁]|后一?页|次へ|次のページ|다음|التالي|التالية)$/i;

@@ -1,6 +1,7 @@
 import { best, findAll, is, type OutlineNode, partsOf, pathTo, sum, weightOf } from '../snapshot/outline';
 import { findArticle } from './article';
-import { type Collection, findCollections, mainCollection } from './choose';
+import { mainCollection } from './choose';
+import { type Collection, findCollections } from './collections';
 
 /** What is to be extracted. */
 export type Subject = { collection: Collection } | { article: OutlineNode };

@@ -1,4 +1,5 @@
 import {
+  asSeen,
   findAll,
   findOutermost,
   is,
@@ -155,29 +156,54 @@ export function joinPieces(rows: TableRow[]): TableRow[] {
   return [...joined.values()].sort((a, b) => (a.index ?? 0) - (b.index ?? 0));
 }
 
-/** Names each column by the headers above it, and follows one that holds links with a column of their addresses. */
-export function tableRows({ head, body }: Table, options = { links: true }): Rows {
-  const width = [...head, ...body].reduce((most, { cells }) => Math.max(most, cells.length), 0);
-  const columns: Column[] = [];
-  if (body.some(({ group }) => group)) columns.push({ name: 'group', cells: body.map(({ group }) => group ?? '') });
+/** A column of data, with the part that each value was read from. */
+export interface TableColumn extends Column {
+  parts: (OutlineNode | undefined)[];
+  /** It holds controls that are the same in every row. Only their links are data. */
+  isControls?: boolean;
+}
+
+/** Follows each column that holds links with a column of their addresses. */
+export function tableRows(table: Table): Rows {
+  return toRows(
+    allColumns(table).flatMap(({ name, cells, parts, isControls }) => {
+      const links = parts.map(addressesIn);
+      return [
+        ...(isControls ? [] : [{ name, cells }]),
+        ...(links.some(Boolean) ? [{ name: `${name} link`, cells: links }] : []),
+      ];
+    }),
+  );
+}
+
+export function tableColumns(table: Table): TableColumn[] {
+  return allColumns(table).filter(({ isControls }) => !isControls);
+}
+
+function addressesIn(cell: OutlineNode | undefined): string {
+  return [...new Set(cell && linksOf(asSeen(cell)).map((link) => link.attributes.href))].join(' ');
+}
+
+/** Names each column by the headers above it. */
+function allColumns({ head, body }: Table): TableColumn[] {
+  const rows = [...head, ...body];
+  const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
+  const columns: TableColumn[] = [];
+  if (body.some(({ group }) => group))
+    columns.push({ name: 'group', cells: body.map(({ group }) => group ?? ''), parts: [] });
   for (let at = 0; at < width; at++) {
     const parts = body.map(({ cells }) => cells[at]);
     const above = head.map(({ cells }) => cells[at]);
-    const repeats = at > 0 && [...head, ...body].every(({ cells }) => !cells[at] || cells[at] === cells[at - 1]);
+    const repeats = at > 0 && rows.every(({ cells }) => !cells[at] || cells[at] === cells[at - 1]);
     const title = [...new Set(above.map((cell) => cell && headerText(cell)))].filter(Boolean).join(' / ');
     const cells = parts.map((cell) => (cell ? (tickIn(cell) ?? labelOf(cell)) : ''));
-    const links = parts.map((cell) =>
-      [...new Set(cell && linksOf(cell).map((link) => link.attributes.href))].join(' '),
-    );
-    if (repeats || !(title || cells.some(Boolean) || links.some(Boolean))) continue;
-    const name = title || `column ${at + 1}`;
+    if (repeats || !(title || cells.some(Boolean) || parts.some(addressesIn))) continue;
     // Boxes that select rows, and the same buttons in every row, are not data.
-    const selects = above.some((cell) => cell && tickIn(cell)) && parts.every((cell) => !cell || !textOf(cell));
-    const acts = !title && isConstant(cells) && parts.every((cell) => !cell || !textOf(cell));
-    if (!selects && !acts) columns.push({ name, cells });
-    if (options.links && links.some(Boolean)) columns.push({ name: `${name} link`, cells: links });
+    const isBare = parts.every((cell) => !cell || !textOf(cell));
+    const isControls = isBare && (above.some((cell) => cell && tickIn(cell)) || (!title && isConstant(cells)));
+    columns.push({ name: title || `column ${at + 1}`, cells, parts, isControls });
   }
-  return toRows(columns);
+  return columns;
 }
 
 /** Without the arrows that show the sort order. */

@@ -16,8 +16,14 @@ export interface OutlineNode {
   emphasis: number;
   /** It has a pointer cursor of its own. */
   clickable?: true;
-  /** The size of its content, where that overflows and can be scrolled. */
-  scroll?: { width: number; height: number };
+  /** The size of its content and how far that is scrolled, where it overflows. */
+  scroll?: { x: number; y: number; width: number; height: number };
+  /** What overflows it is cut off, and no scroll bar of the browser's leads there. */
+  clips?: true;
+  /** It keeps its height on the screen while its pane scrolls. */
+  stuck?: true;
+  /** It is laid out, but cannot be seen: transparent, clipped away or moved off the page. */
+  concealed?: true;
 }
 
 export type Child = OutlineNode | string;
@@ -90,10 +96,30 @@ export function rawText(child: Child): string {
 
 export const textOf = memoize((part) => squeeze(rawText(part)));
 
-/** Its text or, for an icon, what it is called. */
+/** Without what waits unseen beside the rest, such as a row's actions before a hover. */
+export const asSeen: (part: OutlineNode) => OutlineNode = memoize((part) => {
+  const seen = withoutConcealed(part);
+  return textOf(seen) ? seen : part;
+});
+
+const withoutConcealed: (part: OutlineNode) => OutlineNode = memoize((part) => {
+  const children = part.children.map((child) =>
+    !isPart(child) ? child : child.concealed ? ' ' : withoutConcealed(child),
+  );
+  return children.every((child, at) => child === part.children[at]) ? part : { ...part, children };
+});
+
+/** What a person reads in it or, for an icon, what it is called. */
 export function labelOf(part: OutlineNode): string {
   const { alt, title, 'aria-label': label } = part.attributes;
-  return textOf(part) || squeeze(label ?? alt ?? title ?? '') || partsOf(part).map(labelOf).filter(Boolean).join(' ');
+  return (
+    textOf(asSeen(part)) || squeeze(label ?? alt ?? title ?? '') || partsOf(part).map(labelOf).filter(Boolean).join(' ')
+  );
+}
+
+/** An `a` that only marks a place is none. */
+export function isLink({ tag, attributes, clickable }: OutlineNode): boolean {
+  return tag === 'a' && Boolean(attributes.href || attributes.jump || clickable);
 }
 
 /** The links in a part, itself included. */
@@ -111,7 +137,7 @@ export const weightOf: (part: OutlineNode) => number = memoize((part) =>
 );
 
 export const linkWeightOf: (part: OutlineNode) => number = memoize((part) =>
-  part.tag === 'a' ? weightOf(part) : sum(partsOf(part), linkWeightOf),
+  isLink(part) ? weightOf(part) : sum(partsOf(part), linkWeightOf),
 );
 
 export function sum<T>(items: readonly T[], value: (item: T) => number): number {

@@ -1,5 +1,6 @@
 import type { Child, OutlineNode } from '../../snapshot/outline';
 import type { PageContext } from '../api';
+import { type Box, intersection } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { childrenOf, isElement, isField, isIgnored, isTag, isText } from '../dom/tree';
 import { isCodeEditor } from '../editors/editors';
@@ -11,7 +12,19 @@ import { isOpaque, isUnseen, shownWhenFolded } from '../read/visibility';
 import { listingText } from './listing';
 
 const KEPT =
-  /^(id|class|role|alt|title|rel|start|scope|colspan|rowspan|datetime|itemprop|disabled|data-label|aria-(label|level|current|disabled|rowindex|colindex|rowspan|colspan|rowcount|colcount|posinset|setsize))$/;
+  /^(id|class|role|alt|title|rel|start|scope|colspan|rowspan|datetime|itemprop|disabled|summary|data-label|aria-(label|hidden|modal|busy|level|current|disabled|rowindex|colindex|rowspan|colspan|rowcount|colcount|posinset|setsize))$/;
+
+/** In CSS pixels. No layout puts a part this far from its parent for it to be seen there. */
+const FAR = 900;
+
+/** What a part takes from those around it. */
+interface Surroundings {
+  depth: number;
+  cursor: string;
+  parent?: Box;
+  /** The nearest that cuts off what overflows it. */
+  clip?: Box | undefined;
+}
 
 /** Copies what a document renders into a tree of plain parts. */
 export class Outline {
@@ -28,7 +41,7 @@ export class Outline {
     root: HTMLElement,
   ) {
     this.texts = new TextReader(this.limits, context.privacy);
-    this.root = this.element(root, 0, 'auto');
+    this.root = this.element(root, { depth: 0, cursor: 'auto' });
   }
 
   /** The limit that was reached, in words. */
@@ -36,11 +49,12 @@ export class Outline {
     return this.limits.cut;
   }
 
-  private element(element: HTMLElement, depth: number, outerCursor: string): OutlineNode | undefined {
+  private element(element: HTMLElement, around: Surroundings): OutlineNode | undefined {
+    const { depth } = around;
     const tag = dom(element).localName;
     if (isUnseen(tag) || isIgnored(element) || isDrawnFormula(element) || !this.limits.admits(depth)) return undefined;
     const style = this.context.win.getComputedStyle(element);
-    const { display, cursor } = style;
+    const { display, cursor, overflowY } = style;
     if (display === 'none') return undefined;
     const { x, y, width, height } = dom(element).getBoundingClientRect();
     const part: OutlineNode = {
@@ -52,18 +66,23 @@ export class Outline {
       emphasis: Number.parseFloat(style.fontSize) + (Number(style.fontWeight) >= 600 ? 2 : 0),
     };
     if (/^(inline$|contents|ruby|math$)/.test(display)) part.inline = true;
-    if (cursor === 'pointer' && outerCursor !== cursor) part.clickable = true;
-    if (tag === 'html' || style.overflowY !== 'visible') {
-      const { scrollWidth, scrollHeight, clientWidth, clientHeight } = dom(paneOf(element));
+    if (cursor === 'pointer' && around.cursor !== cursor) part.clickable = true;
+    if (tag === 'html' || overflowY !== 'visible') {
+      const { scrollLeft, scrollTop, scrollWidth, scrollHeight, clientWidth, clientHeight } = dom(paneOf(element));
       if (scrollHeight > clientHeight + 2 || scrollWidth > clientWidth + 2) {
-        part.scroll = { width: scrollWidth, height: scrollHeight };
+        part.scroll = { x: scrollLeft, y: scrollTop, width: scrollWidth, height: scrollHeight };
       }
     }
+    if (/hidden|clip/.test(overflowY)) part.clips = true;
+    if (style.position === 'sticky' && (style.top !== 'auto' || style.bottom !== 'auto')) part.stuck = true;
+    if (isConcealed(part, style, around)) part.concealed = true;
+    const clip = part.clips ? part.box : part.scroll ? undefined : around.clip;
+    const inside = { depth: depth + 1, cursor, parent: part.box, clip };
     const apart = /^(td|th|li|a|button|br)$/.test(tag) || /cell$|header$/.test(part.attributes.role ?? '');
     if (apart) this.texts.separate();
     const code = isCodeEditor(element) ? this.context.editors.read(element).text : listingText(element);
     if (code !== undefined) Object.assign(part, { tag: 'pre', children: [code] });
-    else part.children = this.content(element, tag, style, depth);
+    else part.children = this.content(element, tag, style, inside);
     if (apart) this.texts.separate();
     // Boxes in a line are drawn apart even with no white space between them.
     if (/^inline-/.test(display)) {
@@ -75,19 +94,21 @@ export class Outline {
     return part;
   }
 
-  private content(element: HTMLElement, tag: string, style: CSSStyleDeclaration, depth: number): Child[] {
+  private content(element: HTMLElement, tag: string, style: CSSStyleDeclaration, inside: Surroundings): Child[] {
     const { privacy } = this.context;
     const visible = style.visibility === 'visible';
     if (isField(element)) return visible && !/^(checkbox|radio)$/.test(element.type) ? [privacy.valueOf(element)] : [];
     if (isTag(element, 'select'))
       return visible ? [[...element.selectedOptions].map(({ label }) => label).join(', ')] : [];
     if (tag === 'math') return visible ? [mathText(element)] : [];
-    if (tag === 'svg' || isOpaque(tag)) return [];
+    // A grid on a canvas keeps the rows in view as its fallback content, for screen readers.
+    const isGrid = tag === 'canvas' && element.querySelector('table, [role$=grid], [role=table]');
+    if (tag === 'svg' || (isOpaque(tag) && !isGrid)) return [];
 
     const children: Child[] = [];
     for (const node of shownWhenFolded(element, tag, style) ?? childrenOf(element)) {
       if (isElement(node)) {
-        const part = this.element(node, depth + 1, style.cursor);
+        const part = this.element(node, inside);
         if (part) children.push(...(standsApart(children.at(-1), part) ? [' '] : []), part);
       } else if (isText(node) && visible) this.text(node, style, children);
     }
@@ -105,6 +126,16 @@ export class Outline {
     children.push(typeof children.at(-1) === 'string' ? children.pop() + text : text);
     if (text.trim()) this.last = { children, index: children.length - 1 };
   }
+}
+
+function isConcealed({ box, clips }: OutlineNode, style: CSSStyleDeclaration, { parent, clip }: Surroundings): boolean {
+  if (style.opacity === '0' || (clips && Math.min(box.width, box.height) <= 1)) return true;
+  if (!parent || !box.width) return false;
+  const away = Math.max(parent.x - box.x - box.width, box.x - parent.x - parent.width, parent.y - box.y - box.height);
+  if (away > FAR && style.position !== 'static') return true;
+  // Words that an ellipsis cuts off are still the cell's. What was moved out of its box is not.
+  const isOutside = clip && intersection(parent, clip)?.width && !intersection(box, clip)?.width;
+  return Boolean(isOutside) && (style.position === 'absolute' || style.transform !== 'none');
 }
 
 /** Neighbours in a line may have a margin between them and no white space. */
@@ -126,14 +157,20 @@ function attributesOf(element: HTMLElement): OutlineNode['attributes'] {
     // A fragment that looks like a path is a page of a single-page application.
     const isJump =
       place !== undefined && !/^[!/]/.test(place) && (!place || page === dom(element.ownerDocument).URL.split('#')[0]);
-    attributes[isJump ? 'jump' : 'href'] = element.href;
+    attributes[isJump ? 'jump' : 'href'] = withoutLogin(element.href);
   }
   const source = isTag(element, 'img') && addressOf(element);
   // The address of an image that a policy blocked is left as it was written.
-  if (source && URL.canParse(source, element.baseURI)) attributes.src = new URL(source, element.baseURI).href;
+  if (source && URL.canParse(source, element.baseURI))
+    attributes.src = withoutLogin(new URL(source, element.baseURI).href);
   if (dom(element).localName === 'svg') attributes.title ??= element.querySelector('title')?.textContent ?? undefined;
   if (isTag(element, 'input') && /^(checkbox|radio)$/.test(element.type)) attributes.checked = String(element.checked);
   if (isTag(element, 'input') && /^(button|submit|image)$/.test(element.type)) attributes.role = 'button';
   attributes.checked ??= dom(element).getAttribute('aria-checked') ?? undefined;
   return attributes;
+}
+
+/** A relative address takes on the `user:password@` that its page was opened with. */
+function withoutLogin(address: string): string {
+  return address.replace(/^(https?:\/\/)[^/]*@/, '$1');
 }

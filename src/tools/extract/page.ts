@@ -1,7 +1,7 @@
 // Reads a document for extraction, scrolling through what draws only the rows in view.
 import type { Frame } from '../../drivers/types';
-import { type Collection, findCollections } from '../../extract/choose';
 import { panesOf, RowCollector, stitch, virtualPane } from '../../extract/collect';
+import { type Collection, findCollections } from '../../extract/collections';
 import type { Point } from '../../page/dom/geometry';
 import type { Extras } from '../../page/extras';
 import type { Reading } from '../../page/extras/structure';

@@ -1,7 +1,7 @@
 // Follows a Next control or an endless scroll.
 import type { Frame } from '../../drivers/types';
-import type { Collection } from '../../extract/choose';
 import { panesOf } from '../../extract/collect';
+import type { Collection } from '../../extract/collections';
 import { findNext } from '../../extract/next';
 import { labelOf, type OutlineNode } from '../../snapshot/outline';
 import { messageOf } from '../../utils/errors';

@@ -1,5 +1,5 @@
-import { rowsToMarkdown } from '../../extract/article';
 import { toCompact, toCsv, toJson } from '../../extract/formats';
+import { rowsToMarkdown } from '../../extract/markdown';
 import type { Rows } from '../../extract/rows';
 import type { Reply, TextFile } from '../../session/reply';
 import { escapeText, shorten } from '../../snapshot/format';

@@ -1,6 +1,7 @@
-import { findArticle, toMarkdownText } from '../../extract/article';
-import { type Collection, findCollections } from '../../extract/choose';
+import { findArticle } from '../../extract/article';
 import { RowCollector } from '../../extract/collect';
+import { type Collection, findCollections } from '../../extract/collections';
+import { toMarkdownText } from '../../extract/markdown';
 import { findNext } from '../../extract/next';
 import { chooseSubject } from '../../extract/subject';
 import type { ResolvedElement } from '../../session/session';

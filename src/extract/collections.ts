@@ -1,0 +1,99 @@
+import { best, findAll, isFurniture, type OutlineNode, partsOf, sum, textOf, weightOf } from '../snapshot/outline';
+import { drawnTable } from './drawn-table';
+import { coherenceOf, listsIn, piecesOf, withCousins } from './list';
+import { absorb, isTable, readTable, type Table } from './table';
+
+/** A table or a repeated list. */
+export interface Collection {
+  holder: OutlineNode;
+  records: OutlineNode[];
+  table?: Table | undefined;
+  score: number;
+}
+
+/** Text past this much makes a record no more of a record. */
+export const RECORD = 400;
+/** How many lists are followed into their neighbours, which bounds the work on a huge page. */
+const MAX_SEARCHES = 200;
+
+/** Every table and list in `root`, with a score for how much it looks like what the page is for. */
+export function findCollections(root: OutlineNode): Collection[] {
+  const found: Collection[] = [];
+  let searches = 0;
+  const visit = (part: OutlineNode, outer: OutlineNode[], standing: number): void => {
+    const table = isTable(part) ? readTable(part) : undefined;
+    if (table && (table.head.length || isRegular(table))) {
+      const records = table.body.map((row) => row.part);
+      const previous = found.at(-1)?.table;
+      if (previous && absorb(table, previous)) found.pop();
+      const worth = sum(records, (record) => Math.min(RECORD, weightOf(record)) + 15) || 15;
+      found.push({ holder: part, records, table, score: standing * worth * (table.head.length ? 2 : 1) });
+      return;
+    }
+    for (const siblings of listsIn(part)) {
+      const titles = found.findLast(({ table }) => table)?.table;
+      const drawn = drawnTable(part, siblings, titles && !titles.body.length ? titles.head : []);
+      const isWorthSeeking =
+        !drawn && standing === 1 && piecesOf(siblings[0] as OutlineNode) >= 2 && ++searches < MAX_SEARCHES;
+      const records =
+        drawn?.body.map((row) => row.part) ?? (isWorthSeeking ? withCousins(siblings, outer[0] ?? part) : siblings);
+      found.push({ holder: part, records, table: drawn, score: standing * worthOf(records) * (drawn ? 3 : 1) });
+    }
+    const around = [...outer.slice(-2), part];
+    for (const child of partsOf(part)) visit(child, around, isAside(child, root) ? 0.1 : standing);
+  };
+  visit(root, [], 1);
+  found.push(...headlines(root, found));
+  return found.filter(({ records, table }) => records.length || table?.head.length);
+}
+
+/** Whether a table with no header has the same columns all the way down, which a list set in a table has not. */
+function isRegular({ body }: Table): boolean {
+  const widths = body.map(({ cells }) => new Set(cells).size);
+  const isBusy = body.some(({ cells }) => cells.some((cell) => cell && piecesOf(cell) > 8));
+  // A title row and a row of details take turns.
+  const filled = body.map(({ cells }) => cells.map((cell) => Boolean(cell && textOf(cell))).join());
+  const turns = filled.filter((row, at) => row !== filled[at + 1] && row === filled[at + 2]).length;
+  return (
+    !isBusy &&
+    turns <= 0.6 * body.length &&
+    widths.filter((width) => width === widths.at(-1)).length >= 0.8 * body.length
+  );
+}
+
+/** A portal's front page has dozens of small lists. What it is for is their headlines, taken together. */
+function headlines(root: OutlineNode, found: Collection[]): Collection[] {
+  const isHeadline = (part: OutlineNode) => part.attributes.href && weightOf(part) >= 20;
+  const links = findAll(root, isHeadline, (part) => isHeadline(part) || isAside(part, root));
+  const weight = sum(links, weightOf);
+  const top = best(found, ({ score }) => score);
+  const isListing =
+    top?.table || (top && top.records.length > links.length / 6 && sum(top.records, weightOf) > weight / 3);
+  if (links.length < 30 || weight < weightOf(root) / 3 || isListing) return [];
+  const records = [
+    ...new Map(
+      links.map((link) => [
+        textOf(link),
+        { ...link, attributes: { href: link.attributes.href }, children: [textOf(link)] },
+      ]),
+    ).values(),
+  ];
+  return [{ holder: root, records, score: Math.max(weight, 1 + (top?.score ?? 0)) }];
+}
+
+function isAside(part: OutlineNode, root: OutlineNode): boolean {
+  const named = /(^|[\s_-])(sidebar|footer|navbar|nav|menu|toc|facets?|filters?)($|\s)/i.test(
+    `${part.attributes.class} ${part.attributes.id}`,
+  );
+  return isFurniture(part) || (named && weightOf(part) < weightOf(root) / 2);
+}
+
+function worthOf(records: OutlineNode[]): number {
+  const weights = records.map(weightOf).sort((a, b) => a - b);
+  const typical = weights[(weights.length - 1) >> 1] as number;
+  const pieces = sum(records, piecesOf) / records.length;
+  const worth = sum(weights, (weight) => Math.min(weight, RECORD, 4 * typical));
+  // A bare row of links is a menu, and a few huge records are the sections of a page.
+  const richness = pieces < 1.5 ? 0.35 : Math.min(1, (15 / pieces) ** 2);
+  return worth * richness * Math.min(1, 1.5 * coherenceOf(records)) * (records.length < 3 ? 0.4 : 1);
+}
