@@ -1,3 +1,4 @@
+import { withoutMaskedPassword } from '../policy/passwords';
 import { quote } from '../snapshot/format';
 import { PagehandError } from '../utils/errors';
 
@@ -5,7 +6,7 @@ const LOCAL = /^(localhost|[^/:]+\.localhost|\d+\.\d+\.\d+\.\d+|\[[\da-f:]+\])(:
 
 /** The full address for one as people type it: without a scheme, or as a path on the current site. */
 export function completeAddress(typed: string, current?: string): string {
-  const text = typed.trim().replace(/^[<"']|[>"']$/g, '');
+  const text = withoutMaskedPassword(typed.trim()).replace(/^[<"']|[>"']$/g, '');
   const hasScheme = /^[a-z][a-z\d+.-]*:(?!\d+([/?#]|$))/i.test(text);
   const relative = /^(\.{0,2}\/|[?#])/.test(text);
   const address = hasScheme || relative ? text : `${LOCAL.test(text) ? 'http' : 'https'}://${text}`;
