@@ -14,8 +14,4 @@ if (changed('node_modules/.package-lock.json') < changed('package-lock.json')) {
   run('npm ci --include=dev --ignore-scripts --no-audit --no-fund --loglevel=error');
 }
 run('npm run --silent build');
-const { ensureBrowser } = await import('../dist/node/index.js');
-await ensureBrowser().catch((error) => {
-  console.error(error.message);
-  process.exit(1);
-});
+run('node dist/node/cli.js install-browser --quiet');

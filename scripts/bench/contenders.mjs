@@ -1,12 +1,12 @@
 // Each MCP server with its default settings, on a browser of its own.
-import { execSync } from 'node:child_process';
+import { execFileSync, execSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { Client } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { CDP_WEBSOCKET_ENDPOINT_REGEX, launch } from '@puppeteer/browsers';
-import { ensureBrowser, Pagehand } from '../../dist/node/index.js';
+import { Pagehand } from '../../dist/node/index.js';
 
 const PEER_FOLDER = resolve('node_modules/.cache/bench');
 const PEER_PACKAGES = '@playwright/mcp@0.0.86 chrome-devtools-mcp@1.13.0';
@@ -49,7 +49,9 @@ export function installPeers() {
 export async function start({ args, open, whole, usual = whole }) {
   const folder = mkdtempSync(join(tmpdir(), 'pagehand-bench-'));
   const browser = launch({
-    executablePath: await ensureBrowser(),
+    executablePath: execFileSync(process.execPath, ['dist/node/cli.js', 'install-browser'], {
+      encoding: 'utf8',
+    }).trim(),
     args: [
       ...['--headless', '--no-first-run', '--disable-background-networking', '--disable-component-update'],
       ...['--window-size=1280,800', '--remote-debugging-port=0', `--user-data-dir=${folder}`],

@@ -4,7 +4,7 @@ import type { Browser } from '../drivers/types';
 import { fileToUpload } from '../policy/upload-folder';
 import type { Session } from '../session/session';
 import { Toolbox, type ToolboxOptions } from '../tools/toolbox';
-import { homePath } from '../utils/home';
+import { scratchPath } from '../utils/home';
 import { saveIn } from './save-file';
 import { type RuleSettings, rulesWith } from './settings/rules';
 import { type VisionFlags, visionOptions } from './settings/vision';
@@ -59,7 +59,7 @@ function openBrowser(options: EngineOptions): Browser {
 export function openToolbox(options: EngineOptions = {}, browser = openBrowser(options)): Toolbox {
   return new Toolbox(browser, {
     vision: visionOptions(options),
-    saveFile: (file) => saveIn(options.downloads ?? homePath('downloads'), file),
+    saveFile: (file) => saveIn(options.downloads ?? scratchPath('downloads'), file),
     ...options,
     rules: rulesWith(options.rules),
     resolveFile: (path) => fileToUpload(options.files, path),

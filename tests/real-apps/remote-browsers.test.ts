@@ -6,7 +6,7 @@ import { createServer } from 'node:https';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { afterAll, describe, expect, test, vi } from 'vitest';
-import { ensureBrowser } from '../../src/drivers/cdp/find-browser';
+import { browserPath } from '../../src/drivers/cdp/find-browser';
 import { LOOPBACK_ONLY, startChromium } from '../support/chromium';
 import { freePort } from '../support/processes';
 import { uidIn, useShell } from '../support/shell';
@@ -83,7 +83,7 @@ describe.each(Object.keys(servers))('--grid with %s', async (name) => {
     '--grid-capabilities',
     JSON.stringify({ 'goog:chromeOptions': { binary, args } }),
   ];
-  const flags = asking(await ensureBrowser());
+  const flags = asking(await browserPath());
   const expectSessions = (count) => vi.waitFor(async () => expect(await sessions(grid)).toHaveLength(count), 20_000);
 
   test('runs a batch, and gives its sessions back', async () => {

@@ -6,9 +6,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { vi } from 'vitest';
 import WebSocket from 'ws';
-import { ensureBrowser } from '../../src/drivers/cdp/find-browser';
+import { browserPath } from '../../src/drivers/cdp/find-browser';
 
 export const LOOPBACK_ONLY = [
+  // Ubuntu and containers deny the sandbox to some builds, and these browsers open only our own pages.
+  '--no-sandbox',
   '--disable-gpu',
   '--disable-quic',
   '--no-proxy-server',
@@ -24,19 +26,23 @@ export const flagsFor = (profile) => [
   '--disable-sync',
   '--window-size=1280,800',
   `--user-data-dir=${profile}`,
-  ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
+  '--password-store=basic',
+  '--use-mock-keychain',
+  '--do-not-de-elevate',
+  '--edge-skip-compat-layer-relaunch',
+  '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
 ];
 
 export async function startChromium(args = []) {
   const profile = await mkdtemp(join(tmpdir(), 'pagehand-test-'));
   const flags = [...flagsFor(profile), '--remote-debugging-port=0', ...args];
-  const child = spawn(await ensureBrowser(), [...flags, 'about:blank'], {
+  const child = spawn(await browserPath(), [...flags, 'about:blank'], {
     stdio: 'ignore',
     detached: true,
   });
   const kill = () => {
     try {
-      process.kill(-child.pid, 'SIGKILL');
+      process.kill(process.platform === 'win32' ? child.pid : -child.pid, 'SIGKILL');
     } catch {
       // It has ended already.
     }

@@ -4,7 +4,7 @@ import { EventEmitter, once } from 'node:events';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { ensureBrowser } from '../../src/drivers/cdp/find-browser';
+import { browserPath } from '../../src/drivers/cdp/find-browser';
 import { flagsFor } from './chromium';
 import { ROOT } from './site';
 
@@ -127,17 +127,14 @@ export async function launchExtension({ profile = undefined, others = [] } = {})
   const restarted = Boolean(profile);
   profile ??= await mkdtemp(join(tmpdir(), 'pagehand-extension-'));
   const child = spawn(
-    await ensureBrowser(),
-    [
-      ...flagsFor(profile),
-      '--remote-debugging-pipe',
-      `--load-extension=${[join(ROOT, 'dist/extension'), ...others]}`,
-      'about:blank',
-    ],
+    await browserPath(),
+    [...flagsFor(profile), '--remote-debugging-pipe', '--enable-unsafe-extension-debugging', 'about:blank'],
     { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] },
   );
   const exited = once(child, 'exit');
   const send = connect(child);
+  // Branded Chrome ignores --load-extension.
+  for (const path of [join(ROOT, 'dist/extension'), ...others]) await send('Extensions.loadUnpacked', { path });
 
   const targets = async () => (await send('Target.getTargets')).targetInfos;
   const worker = async () => (await targets()).find(({ url }) => /^chrome-extension:.*\/worker\.js$/.test(url));

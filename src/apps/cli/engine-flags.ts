@@ -9,7 +9,10 @@ import { addVisionFlags } from './vision-flags';
 /** The flags whose values are `EngineOptions`. */
 export function addEngineFlags(command: Command): Command {
   return addVisionFlags(addRuleFlags(command))
-    .option('--cdp <url>', 'use the running browser at this http(s):// or ws(s):// endpoint')
+    .option(
+      '--cdp <url>',
+      'use the running browser at this http(s):// or ws(s):// endpoint, or your own: chrome, edge, chromium',
+    )
     .addOption(headerFlag())
     .addOption(extensionFlag())
     .addOption(new Option('--grid <url>', 'take the browser from this Selenium Grid or chromedriver').conflicts('cdp'))

@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { failureOf, messageOf } from '../../utils/errors';
 import { doctor } from './commands/doctor';
+import { installBrowser } from './commands/install-browser';
 import { close, list } from './commands/instances';
 import { mcp } from './commands/mcp';
 import { pair } from './commands/pair';
@@ -31,6 +32,7 @@ program.addCommand(pair);
 program.addCommand(recognize);
 program.addCommand(skill);
 program.addCommand(doctor);
+program.addCommand(installBrowser);
 
 // A tool that has a command of its own above keeps it.
 const taken = program.commands.map((command) => command.name());

@@ -11,7 +11,6 @@ export type {
   TaskResult,
   Usage,
 } from '../../agent/types';
-export { ensureBrowser } from '../../drivers/cdp/find-browser';
 export type { ReplayResult } from '../../flows';
 export { loadSkills } from '../../node/settings/skills';
 export type { Rules, Secret } from '../../policy/types';

@@ -15,6 +15,8 @@ export interface Link {
   transport: Transport;
   /** Ends the browser if we started it, and clears up. */
   close(): Promise<void>;
+  /** For a browser that we started, a folder that it can save downloads in. */
+  downloads?: string | undefined;
 }
 
 export interface CdpOptions {
@@ -175,7 +177,7 @@ export class CdpBrowser implements Browser {
       else this.order.unshift(info.targetId);
     });
     root.on('Target.targetDestroyed', ({ targetId }) => this.ended(targetId));
-    const downloads = new Downloads(root, this.options.downloads, context);
+    const downloads = new Downloads(root, this.options.downloads ?? link.downloads, context);
     this.navigationFilter.watchBrowser(root);
     await root.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] });
     // A page of the browser's own, such as an extension's panel, is a poor place to start.

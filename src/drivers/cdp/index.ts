@@ -1,4 +1,3 @@
-import { homePath } from '../../utils/home';
 import type { Browser } from '../types';
 import { CdpBrowser, type CdpOptions, type Link } from './browser';
 import type { LaunchOptions } from './launch';
@@ -18,21 +17,17 @@ async function openLink(options: BrowserOptions): Promise<Link> {
   return (await import('./launch')).launch(options);
 }
 
-function downloadsOf({ cdp, grid, downloads }: BrowserOptions): string | undefined {
-  return downloads ?? (cdp || grid ? undefined : homePath('downloads'));
-}
-
 /** It is started or reached on first use. One that was already running is left running. */
 export function cdpBrowser(options: BrowserOptions = {}): Browser {
   const keepCookies = Boolean(options.profile) && !options.cdp && !options.grid;
-  return new CdpBrowser(() => openLink(options), { downloads: downloadsOf(options), keepCookies });
+  return new CdpBrowser(() => openLink(options), { downloads: options.downloads, keepCookies });
 }
 
 /** One browser that gives out contexts, each with its own tabs and a copy of the browser's cookies. */
 export function cdpContexts(options: BrowserOptions): { open(): Browser; close(): Promise<void> } {
   const shared = new SharedLink(() => openLink(options));
   return {
-    open: () => new CdpBrowser(() => shared.branch(), { downloads: downloadsOf(options), isolated: true }),
+    open: () => new CdpBrowser(() => shared.branch(), { downloads: options.downloads, isolated: true }),
     close: () => shared.close(),
   };
 }

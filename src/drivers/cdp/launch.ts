@@ -1,12 +1,16 @@
 import { spawn } from 'node:child_process';
-import { mkdirSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
 import type { Readable, Writable } from 'node:stream';
+import { finished } from 'node:stream/promises';
 import { PagehandError } from '../../utils/errors';
+import { canWriteIn, scratchPath } from '../../utils/home';
 import { within } from '../../utils/waiting';
 import type { Link } from './browser';
 import type { Transport } from './connection';
-import { ensureBrowser } from './find-browser';
-import { makeProfile, removeProfile, setPreferences, watchProfile } from './profile';
+import { browserPath, snapFolder } from './find-browser';
+import { browserFlags } from './flags';
+import { checkSnapProfile, makeProfile, prepareProfile, removeProfile, watchProfile } from './profile';
 
 export interface LaunchOptions {
   /** Show the window. */
@@ -17,53 +21,67 @@ export interface LaunchOptions {
   args?: string[] | undefined;
 }
 
-const FLAGS = [
-  '--remote-debugging-pipe',
-  '--no-first-run',
-  '--no-default-browser-check',
-  '--disable-background-networking',
-  '--disable-component-update',
-  '--disable-sync',
-  '--disable-breakpad',
-  '--disable-domain-reliability',
-  '--disable-features=Translate,OptimizationHints,MediaRouter,AutofillServerCommunication,NetworkTimeServiceQuerying',
-  // These two services have no switch, so they get an address that leads nowhere.
-  '--component-updater=url-source=data:',
-  '--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}',
-  '--disable-search-engine-choice-screen',
-  '--password-store=basic',
-  '--window-size=1280,800',
+/** What the browser says when it cannot start, and what to do about it. */
+const REMEDIES: [RegExp, string][] = [
+  [
+    /No usable sandbox|SUID sandbox helper|Failed to move to new namespace/,
+    "This system does not let it set up its sandbox: Ubuntu 23.10 and later allow that only to a browser that was installed as a package, and a container may not at all. Install Google Chrome's .deb, or run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`. For pages that you trust, PAGEHAND_BROWSER_ARGS=--no-sandbox does without it.",
+  ],
+  [/error while loading shared libraries/, "Install that library, or the system's own chromium package."],
+  [/Missing X server|cannot open display|platform failed to initialize/, 'There is no display. Leave out --headed.'],
+  [
+    /Operation not permitted|bootstrap_check_in/,
+    "A sandbox, such as a coding assistant's, keeps it from starting. Run Pagehand outside the sandbox, or attach to a running browser with --cdp.",
+  ],
 ];
+
+function whyNotStarted(log: string, profile: string | undefined): string {
+  // Chromium complains of D-Bus wherever there is none, whatever else is wrong.
+  const lines = log.split('\n').filter((line) => line.trim() && !line.includes('dbus/'));
+  const [pattern, remedy] = REMEDIES.find(([each]) => lines.some((line) => each.test(line))) ?? [/FATAL/];
+  const cause = (lines.find((line) => pattern.test(line)) ?? lines.at(-1) ?? 'it gave no reason').replace(
+    /^\[.*?\] /,
+    '',
+  );
+  const usual = `${profile ? 'Close any browser that uses the same profile, or check' : 'Check'} CHROME_PATH.`;
+  return `(${cause.slice(0, 200)}). ${remedy ?? usual}`;
+}
+
+/** On Linux the browser keeps crash reports and caches in the home folder, and ends at once if it cannot. */
+function environment(folder: string): NodeJS.ProcessEnv {
+  const { env, platform } = process;
+  if (platform !== 'linux' || canWriteIn(env.XDG_CONFIG_HOME || join(homedir(), '.config'))) return env;
+  return { ...env, XDG_CONFIG_HOME: join(folder, 'xdg-config'), XDG_CACHE_HOME: join(folder, 'xdg-cache') };
+}
 
 /** Starts a browser on a pipe. It ends when the pipe closes, so it cannot outlive us. */
 export async function launch({ headed, profile, args = [] }: LaunchOptions): Promise<Link> {
-  const path = await ensureBrowser();
-  if (profile) mkdirSync(profile, { recursive: true, mode: 0o700 });
-  const folder = profile ?? makeProfile();
-  setPreferences(folder);
-  const flags = [
-    ...FLAGS,
-    `--user-data-dir=${folder}`,
-    ...(headed ? [] : ['--headless', '--mute-audio']),
+  const path = await browserPath();
+  const snap = snapFolder(path);
+  if (snap && profile) checkSnapProfile(profile, snap);
+  const folder = profile ?? makeProfile(snap);
+  const flags = browserFlags(headed, [
+    ...prepareProfile(folder),
     // Chromium will not start its sandbox as root.
     ...(process.getuid?.() === 0 ? ['--no-sandbox'] : []),
     ...args,
-    ...(process.env.PAGEHAND_BROWSER_ARGS?.split('\n').filter(Boolean) ?? []),
-  ];
+    ...(process.env.PAGEHAND_BROWSER_ARGS?.split(/\r?\n/).filter(Boolean) ?? []),
+  ]);
+  const downloads = snap ? join(snap, 'pagehand-downloads') : scratchPath('downloads');
   const group = process.platform !== 'win32';
   const child = spawn(path, [...flags, 'about:blank'], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'],
     detached: group,
+    env: environment(folder),
   });
   const unwatch = !profile && group && child.pid ? watchProfile(folder, child.pid) : undefined;
-  let complaint = '';
+  let log = '';
   child.stderr?.on('data', (chunk) => {
-    // Chromium complains of D-Bus wherever there is none, whatever else is wrong.
-    complaint = `${complaint}${chunk}`.replace(/^.*dbus\/.*\n/gm, '').slice(-400);
+    if (log.length < 20_000) log += chunk;
   });
   const exited = new Promise((resolve) =>
     child.once('exit', resolve).once('error', (error) => {
-      complaint = error.message;
+      log = error.message;
       resolve(undefined);
     }),
   );
@@ -92,17 +110,15 @@ export async function launch({ headed, profile, args = [] }: LaunchOptions): Pro
     transport.onMessage = () => resolve(true);
     transport.send({ id: 0, method: 'Browser.getVersion' });
   });
-  if (await within(60_000, Promise.race([answered, exited.then(() => false)]))) return { transport, close };
+  if (await within(60_000, Promise.race([answered, exited.then(() => false)]))) return { transport, close, downloads };
   await close();
-  const hint = profile
-    ? 'Close any browser that uses the same profile, or check'
-    : headed
-      ? 'Check that there is a display, and'
-      : 'Check';
-  throw new PagehandError(
-    'gone',
-    `${path} did not start (${complaint.trim().split('\n').at(-1)}). ${hint} CHROME_PATH.`,
-  );
+  // Its last words can come after the news of its end.
+  if (child.stderr)
+    await within(
+      500,
+      finished(child.stderr).catch(() => {}),
+    );
+  throw new PagehandError('gone', `${path} did not start ${whyNotStarted(log, profile)}`);
 }
 
 /** Messages are JSON, each ended by a zero byte. */

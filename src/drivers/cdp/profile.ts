@@ -1,23 +1,42 @@
-// A temporary profile, which goes however its owner ends.
+// The browser's profile. A temporary one goes however its owner ends.
 import { spawn } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
+import { existsSync, mkdirSync, mkdtempSync, readdirSync, readlinkSync, rmSync, writeFileSync } from 'node:fs';
+import { homedir, tmpdir } from 'node:os';
+import { basename, dirname, join, relative } from 'node:path';
+import { PagehandError } from '../../utils/errors';
+import { ensureWritable } from '../../utils/home';
 
 const TEMPORARY = 'pagehand-profile-';
 const REMOVE = { recursive: true, force: true, maxRetries: 5 };
 
-export function makeProfile(): string {
+export function makeProfile(parent = tmpdir()): string {
+  ensureWritable(parent);
   // Once the browser is on its way.
-  setImmediate(removeAbandonedProfiles);
-  return mkdtempSync(join(tmpdir(), `${TEMPORARY}${process.pid}-`));
+  setImmediate(removeAbandonedProfiles, parent);
+  return mkdtempSync(join(parent, `${TEMPORARY}${process.pid}-`));
 }
 
-/** By default the browser asks Google whether each typed password has leaked. A used profile keeps its owner's choice. */
-export function setPreferences(folder: string): void {
-  if (!mkdirSync(join(folder, 'Default'), { recursive: true })) return;
-  const preferences = { credentials_enable_service: false, profile: { password_manager_leak_detection: false } };
-  writeFileSync(join(folder, 'Default/Preferences'), JSON.stringify(preferences));
+/** A snap would refuse a hidden folder, and keep a profile under /tmp only until the machine restarts. */
+export function checkSnapProfile(profile: string, snapFolder: string): void {
+  if (!relative(homedir(), profile).startsWith('.')) return;
+  throw new PagehandError(
+    'input',
+    `This Chromium is a snap, which cannot use ${profile}. Give --profile ${join(snapFolder, basename(profile))}, or install Google Chrome.`,
+  );
+}
+
+/** Sets a new profile up, and leaves a used one as its owner has it. Gives the browser's flags for it. */
+export function prepareProfile(folder: string): string[] {
+  ensureWritable(folder);
+  const mark = join(folder, 'PagehandMockKeychain');
+  if (mkdirSync(join(folder, 'Default'), { recursive: true })) {
+    // By default the browser asks Google whether each typed password has leaked.
+    const preferences = { credentials_enable_service: false, profile: { password_manager_leak_detection: false } };
+    writeFileSync(join(folder, 'Default/Preferences'), JSON.stringify(preferences));
+    writeFileSync(mark, '');
+  }
+  // macOS may ask for the keychain's password in a window, but cookies that were sealed with it are lost without it.
+  return [`--user-data-dir=${folder}`, ...(existsSync(mark) ? ['--use-mock-keychain'] : [])];
 }
 
 export function removeProfile(folder: string): void {
@@ -46,11 +65,11 @@ export function watchProfile(folder: string, browserGroup: number): () => void {
 }
 
 /** Where the watcher was killed too, or there is no shell, the next start clears up. */
-function removeAbandonedProfiles(): void {
-  for (const name of readdirSync(tmpdir())) {
+function removeAbandonedProfiles(parent: string): void {
+  for (const name of readdirSync(parent)) {
     const owner = name.startsWith(TEMPORARY) && Number.parseInt(name.slice(TEMPORARY.length), 10);
     try {
-      if (owner && !isAlive(owner)) removeProfile(join(tmpdir(), name));
+      if (owner && !isAlive(owner)) removeProfile(join(parent, name));
     } catch {
       // It is another user's.
     }

@@ -31,7 +31,7 @@ export class SharedLink {
       close: () => void close(),
     };
     branches.set(sessionId, transport);
-    return { transport, close };
+    return { ...link, transport, close };
   }
 
   async close(): Promise<void> {

@@ -1,7 +1,7 @@
-import { existsSync, mkdirSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { formatCode, type Pairing, parseCode } from '../../bridge/pairing';
 import { PagehandError } from '../../utils/errors';
-import { homePath } from '../../utils/home';
+import { ensureWritable, homePath } from '../../utils/home';
 import { readJsonFile } from '../settings/json-file';
 
 const VERSION = 1;
@@ -29,7 +29,7 @@ export function readPairing(): Pairing {
 }
 
 export function writePairing(pairing: Pairing): void {
-  mkdirSync(homePath(), { recursive: true, mode: 0o700 });
+  ensureWritable(homePath());
   // A running hub reads the file at any moment.
   const draft = `${path()}.${process.pid}`;
   writeFileSync(draft, `${JSON.stringify({ version: VERSION, code: formatCode(pairing) })}\n`, { mode: 0o600 });

@@ -8,7 +8,6 @@ import { version } from '../../../../package.json';
 import type { Engine } from '../../../node/engine';
 import { openEngine } from '../../../node/open-engine';
 import { failureOf } from '../../../utils/errors';
-import { homePath } from '../../../utils/home';
 import { oneAtATime } from '../../../utils/waiting';
 import { interruption } from '../exit';
 import { budgetOf } from '../tools/specs';
@@ -21,7 +20,7 @@ import {
   send,
   socketName,
 } from './protocol';
-import { type Claim, claim } from './socket';
+import { type Claim, claim, runFolder } from './socket';
 import { readTrace, removeTrace, writeTrace } from './trace';
 
 const IDLE_MINUTES = 30;
@@ -90,7 +89,7 @@ class Instance {
       maxTokens: budgetOf(request.tool),
     });
     // So that the caller's folder can be removed.
-    process.chdir(homePath());
+    process.chdir(runFolder());
     if (this.closing.signal.aborted) return reply;
     this.url = reply.page?.url ?? this.url;
     if (reply.page) writeTrace(this.name, this.toolbox.session.save());

@@ -2,13 +2,13 @@ import { once } from 'node:events';
 import { chmodSync, mkdirSync, rmSync, statSync } from 'node:fs';
 import { connect, createServer, type Server, type Socket } from 'node:net';
 import { join } from 'node:path';
-import { homePath } from '../../../utils/home';
+import { scratchPath } from '../../../utils/home';
 
 const WINDOWS = process.platform === 'win32';
 
 /** Holds the sockets. Only its user can enter it, which is what keeps others out of them. */
 export function runFolder(): string {
-  const folder = homePath('run');
+  const folder = scratchPath('run');
   mkdirSync(folder, { recursive: true, mode: 0o700 });
   chmodSync(folder, 0o700);
   return folder;

@@ -4,7 +4,7 @@ import type { Picture } from '../../../drivers/types';
 import type { Continuation, ToolResult } from '../../../session/reply';
 import { formatPage } from '../../../session/wording';
 import { messageOf, PagehandError } from '../../../utils/errors';
-import { homePath } from '../../../utils/home';
+import { scratchPath } from '../../../utils/home';
 import { exitCodeOf } from '../exit';
 import { printable } from '../printable';
 
@@ -57,7 +57,7 @@ export function printData(data: string): void {
 
 function saveImage({ data, mediaType }: Picture, file: string | undefined): string {
   const extension = `.${mediaType.replace('image/', '').replace('jpeg', 'jpg')}`;
-  const given = resolve(file ?? homePath('screenshots', new Date().toISOString().replace(/[:.]/g, '-')));
+  const given = resolve(file ?? scratchPath('screenshots', new Date().toISOString().replace(/[:.]/g, '-')));
   const fits = extname(given).toLowerCase().replace('jpeg', 'jpg') === extension;
   const path = fits ? given : given.replace(/(\.(png|jpe?g|webp))?$/i, extension);
   try {
