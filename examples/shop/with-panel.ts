@@ -4,6 +4,7 @@ import { extname } from 'node:path';
 import { json, text } from 'node:stream/consumers';
 import { pipeline } from 'node:stream/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fetch } from '#fetch';
 import { type Endpoint, endpointOf } from '../../src/agent/models/endpoint';
 import type { ModelConfig } from '../../src/agent/types';
 import { messageOf } from '../../src/utils/errors';
@@ -13,6 +14,7 @@ import { type Shop, startShop } from './shop';
 /** A scripted step waits this many milliseconds, so that a person can follow it. */
 const PACE = 800;
 const PROXY = '/llm/v1';
+const OLLAMA = '/llm/api/chat';
 const BUILT = /^\/(pagehand\.iife\.js|bookmarklet\.html|(pagehand|ocr)\/[\w-]+\.\w+)$/;
 const TYPES: Record<string, string> = { '.js': 'text/javascript', '.html': 'text/html' };
 const KEY_HEADERS = { openai: 'authorization', anthropic: 'x-api-key', gemini: 'x-goog-api-key' };
@@ -40,10 +42,10 @@ export async function startShopWithPanel(model: ModelConfig | undefined): Promis
       const type = TYPES[extname(pathname)] ?? 'application/octet-stream';
       return response.writeHead(file ? 200 : 404, { 'content-type': type }).end(file);
     }
-    if (!pathname.startsWith(`${PROXY}/`)) return response.writeHead(404).end();
+    if (!pathname.startsWith(`${PROXY}/`) && pathname !== OLLAMA) return response.writeHead(404).end();
     // Otherwise any site that the user has open could spend the key.
     if (request.headers.origin !== shop.url) return response.writeHead(403).end(`Open the shop at ${shop.url}.`);
-    if (endpoint) return forward(request, response, endpoint, model?.headers);
+    if (endpoint) return forward(request, response, endpoint);
     const reply = await sleep(PACE, scriptedReply(await json(request)));
     return response.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
   }
@@ -61,10 +63,11 @@ export async function startShopWithPanel(model: ModelConfig | undefined): Promis
 async function forward(
   request: IncomingMessage,
   response: ServerResponse,
-  { baseURL, query, protocol, apiKey }: Endpoint,
-  more: Record<string, string> | undefined,
+  { baseURL, query, protocol, apiKey, headers: more }: Endpoint,
 ): Promise<void> {
-  const url = new URL(baseURL + request.url?.slice(PROXY.length));
+  const url = new URL(
+    request.url === OLLAMA ? baseURL.replace(/(\/v1)?$/, '/api/chat') : baseURL + request.url?.slice(PROXY.length),
+  );
   for (const [name, value] of query) url.searchParams.set(name, value);
   const own = Object.entries(request.headers).filter(([name]) =>
     /^(content-type|anthropic-(version|beta))$/.test(name),

@@ -1,4 +1,5 @@
 import ipaddr from 'ipaddr.js';
+import { fetch } from '#fetch';
 import { hasCode, messageOf, PagehandError } from '../utils/errors';
 import { checkByteCount } from './limits';
 

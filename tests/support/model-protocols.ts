@@ -1,4 +1,4 @@
-// The three wire formats of the scripted model. `check` holds the rules that every service of a format enforces.
+// The wire formats of the scripted model. `check` holds the rules that every service of a format enforces.
 
 const pieces = (text = '') => text.match(/[\s\S]{1,5}/gu) ?? [];
 const argumentsOf = (input) => (typeof input === 'string' ? input : JSON.stringify(input));
@@ -83,6 +83,104 @@ const openai = {
   },
 };
 
+const responsesOutput = ({ text, calls, extra }, id) => [
+  ...(extra?.sealed ? [{ type: 'reasoning', id: `rs_${id}`, summary: [], encrypted_content: extra.sealed }] : []),
+  ...(text
+    ? [
+        {
+          type: 'message',
+          id: `msg_${id}`,
+          role: 'assistant',
+          content: [{ type: 'output_text', text, annotations: [] }],
+        },
+      ]
+    : []),
+  ...calls.map(([name, input], index) => ({
+    type: 'function_call',
+    id: `fc_${id}_${index}`,
+    call_id: `call_${id}_${index}`,
+    name,
+    arguments: argumentsOf(input),
+    status: 'completed',
+  })),
+];
+
+const responses = {
+  read: ({ input, tools = [] }) => ({
+    system: textOf(input[0].content),
+    messages: input.slice(1).map(({ role, type, content, output }) => ({
+      mine: role === 'assistant' || type === 'function_call',
+      text: textOf(content ?? output),
+    })),
+    tools: tools.map(({ name }) => name),
+  }),
+  check({ input, store }) {
+    const ids = (type) => String(input.filter((item) => item.type === type).map((item) => item.call_id));
+    if (ids('function_call') !== ids('function_call_output')) return 'No tool output found for function call.';
+    const stored = ({ type, encrypted_content }) =>
+      type === 'item_reference' || (type === 'reasoning' && !encrypted_content);
+    if (store === false && input.some(stored)) return 'Items are not persisted when `store` is set to false.';
+  },
+  error: openai.error,
+  whole: (reply, { id, promptTokens }) => ({
+    id,
+    created_at: 1,
+    model: 'scripted',
+    output: responsesOutput(reply, id),
+    usage: {
+      input_tokens: promptTokens,
+      output_tokens: 20,
+      input_tokens_details: { cached_tokens: reply.cachedTokens ?? 0 },
+    },
+  }),
+  stream(reply, context) {
+    const response = responses.whole(reply, context);
+    return [
+      { type: 'response.created', response },
+      ...response.output.flatMap((item, output_index) => [
+        { type: 'response.output_item.added', output_index, item },
+        ...pieces(item.content?.[0].text).map((delta) => ({
+          type: 'response.output_text.delta',
+          item_id: item.id,
+          output_index,
+          delta,
+        })),
+        { type: 'response.output_item.done', output_index, item },
+      ]),
+      { type: 'response.completed', response },
+    ];
+  },
+};
+
+const ollama = {
+  /** One JSON object a line, in place of server-sent events. */
+  lines: true,
+  read: openai.read,
+  check({ messages }) {
+    if (messages.some(({ content }) => typeof content !== 'string'))
+      return 'json: cannot unmarshal array into content of type string';
+    if (messages.some(({ tool_calls }) => tool_calls?.some((call) => typeof call.function.arguments !== 'object')))
+      return 'json: cannot unmarshal string into tool_calls.function.arguments';
+    if (messages.some(({ images }) => images?.some((image) => image.startsWith('data:'))))
+      return 'illegal base64 data at input byte 4';
+  },
+  error: (error) => ({ error }),
+  stream: ({ text, reasoning, calls, finish = 'stop' }, { promptTokens }) => [
+    ...pieces(reasoning).map((thinking) => ({ message: { role: 'assistant', content: '', thinking } })),
+    ...pieces(text).map((content) => ({ message: { role: 'assistant', content } })),
+    ...calls.map(([name, input]) => ({
+      message: { role: 'assistant', content: '', tool_calls: [{ function: { name, arguments: input } }] },
+    })),
+    {
+      message: { role: 'assistant', content: '' },
+      done: true,
+      done_reason: finish,
+      prompt_eval_count: promptTokens,
+      eval_count: 20,
+    },
+  ],
+};
+
 const anthropic = {
   read: ({ system, messages, tools = [] }) => ({
     system: textOf(system),
@@ -105,7 +203,7 @@ const anthropic = {
   error: (message) => ({ type: 'error', error: { type: 'invalid_request_error', message } }),
   stream({ reasoning, text, calls, extra, cachedTokens = 0 }, { id, promptTokens }) {
     const blocks = [
-      reasoning && [
+      extra?.signature && [
         { type: 'thinking', thinking: '' },
         { type: 'thinking_delta', thinking: reasoning },
         { type: 'signature_delta', signature: extra.signature },
@@ -177,6 +275,8 @@ const gemini = {
 export function protocolOf(url: string) {
   const [path] = url.split('?');
   if (path.endsWith('/chat/completions')) return openai;
+  if (path.endsWith('/v1/responses')) return responses;
+  if (path.endsWith('/api/chat')) return ollama;
   if (path.endsWith('/v1/messages')) return anthropic;
   if (path.endsWith(':streamGenerateContent')) return gemini;
 }

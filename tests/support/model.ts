@@ -1,4 +1,4 @@
-// A scripted model on loopback. It speaks OpenAI's, Anthropic's and Gemini's protocols, chosen by the request's path.
+// A scripted model on loopback. It speaks OpenAI's, Anthropic's, Gemini's and Ollama's protocols, chosen by the request's path.
 //
 //   const model = await startModel([
 //     { text: 'A note.', call: ['navigate', { url }] },
@@ -105,7 +105,9 @@ export async function startModel(script: Move[] | Extract<Move, (turn: Turn) => 
         return Number(found[1]);
       },
     };
-    const reply = await decide(turn, protocol.check(body)).catch(
+    const halfPair =
+      /(?<!\\)\\ud[89a-f]/.test(JSON.stringify(body)) && 'The body is not valid JSON: no low surrogate in string';
+    const reply = await decide(turn, halfPair || protocol.check(body)).catch(
       (error): Reply => ({ status: 418, error: error.message }),
     );
     if (reply.status) {
@@ -123,8 +125,9 @@ export async function startModel(script: Move[] | Extract<Move, (turn: Turn) => 
     }
     const events = protocol
       .stream(reply, context)
-      .map((event) => `data: ${typeof event === 'string' ? event : JSON.stringify(event)}\n\n`);
-    response.writeHead(200, { 'content-type': 'text/event-stream' });
+      .map((event) => (typeof event === 'string' ? event : JSON.stringify(event)))
+      .map((event) => (protocol.lines ? `${event}\n` : `data: ${event}\n\n`));
+    response.writeHead(200, { 'content-type': protocol.lines ? 'application/x-ndjson' : 'text/event-stream' });
     if (reply.stall || reply.drop) response.write(events.slice(0, 2).join(''), () => reply.drop && response.destroy());
     else response.end(events.join(''));
   }).listen(0, '127.0.0.1');

@@ -16,7 +16,11 @@ type Detail = Record<string, JSONValue>;
 
 /** OpenRouter streams its signed reasoning in pieces, and wants it back whole on the assistant's message. */
 const reasoningDetails: MetadataExtractor = {
-  extractMetadata: async () => undefined,
+  async extractMetadata({ parsedBody }) {
+    const { choices } = parsedBody as { choices?: { message?: { reasoning_details?: Detail[] } }[] };
+    const details = choices?.[0]?.message?.reasoning_details;
+    return details?.length ? { openaiCompatible: { reasoning_details: details } } : undefined;
+  },
   createStreamExtractor() {
     const details: Detail[] = [];
     return {
@@ -63,7 +67,7 @@ export function compatibleModel(
 ): Model {
   const { provider, name, baseURL, apiKey } = endpoint;
   const asksForCache =
-    name.startsWith('anthropic/') && (provider === 'openrouter' || baseURL.startsWith('https://openrouter.ai/'));
+    /^~?anthropic\//.test(name) && (provider === 'openrouter' || baseURL.startsWith('https://openrouter.ai/'));
   return createOpenAICompatible({
     ...settings,
     name: 'compatible',

@@ -2,17 +2,26 @@ import { PagehandError } from '../../utils/errors';
 import type { ModelConfig } from '../types';
 import { PRESETS, type Preset, type ProviderId } from './presets';
 
+/** Of the services that speak OpenAI's protocol, two have a better API of their own. */
+export type Api = 'chat' | 'responses' | 'ollama';
+
 /** A ModelConfig with its preset applied. */
 export interface Endpoint {
   provider: ProviderId | undefined;
   protocol: Preset['protocol'];
+  /** The one that the agent tries first. */
+  api: Api;
   name: string;
   /** Without a query or a trailing slash. */
   baseURL: string;
   query: URLSearchParams;
   apiKey: string | undefined;
+  /** Those that the user gave, and the key where the protocol's own header is not enough. */
+  headers: Record<string, string>;
 }
 
+const AZURE_HOST = /\.(azure\.(com|us|cn)|azure-api\.net)$/;
+const AZURE_DEPLOYMENT = /\/deployments\/([^/]+)$/;
 const PROVIDERS = Object.keys(PRESETS).join(', ');
 
 /** Splits `provider/name`. Undefined if what stands before the slash is no provider. */
@@ -71,18 +80,41 @@ export function endpointOf(config: ModelConfig): Endpoint {
     throw new PagehandError('input', 'The API key holds a space or a character that no key has. Copy it again.');
   }
   const url = parseAddress(address);
-  // People paste the address from a provider's curl example, or only the host.
-  const path = url.pathname.replace(/(\/chat\/completions|\/messages)?\/*$/, '');
-  const usualPath = preset ? new URL(preset.baseURL).pathname.replace(/\/$/, '') : '';
   const protocol = preset?.protocol ?? 'openai';
-  const baseURL = url.origin + (path || usualPath);
+  const azure =
+    protocol === 'openai' &&
+    (AZURE_HOST.test(url.hostname) ||
+      url.searchParams.has('api-version') ||
+      /\/openai\/deployments\//.test(url.pathname));
+  const api = protocol === 'openai' ? apiOf(url, provider) : 'chat';
+  // People paste the address from a provider's curl example, or only the host.
+  let path = url.pathname.replace(/(\/chat\/completions|\/messages|\/responses)?\/*$/, '');
+  if (api === 'ollama') path = path.replace(/\/api(\/chat)?$/, '/v1');
+  const usualPath = preset ? new URL(preset.baseURL).pathname.replace(/\/$/, '') : api === 'ollama' ? '/v1' : '';
+  const baseURL = url.origin + (path || (azure ? '/openai/v1' : usualPath));
   return {
     provider,
     protocol,
+    api,
     name,
     // Anthropic's own clients take a base URL without the version.
     baseURL: protocol === 'anthropic' ? baseURL.replace(/(\/v1)?$/, '/v1') : baseURL,
     query: url.searchParams,
     apiKey,
+    // An Entra ID token, which is a JWT, goes as a bearer token alone.
+    headers: { ...(azure && apiKey && !apiKey.startsWith('eyJ') && { 'api-key': apiKey }), ...config.headers },
   };
+}
+
+function apiOf({ host, port, pathname }: URL, provider: ProviderId | undefined): Api {
+  if (provider === 'ollama' || (!provider && port === '11434')) return 'ollama';
+  return /(^|\.)api\.openai\.com$/.test(host) || /\/responses\/*$/.test(pathname) ? 'responses' : 'chat';
+}
+
+/** Azure serves the Responses API beside its deployments, not under each. */
+export function forResponses(endpoint: Endpoint): Endpoint {
+  const name = AZURE_DEPLOYMENT.exec(endpoint.baseURL)?.[1];
+  if (!name) return endpoint;
+  const query = new URLSearchParams([...endpoint.query].filter(([key]) => key !== 'api-version'));
+  return { ...endpoint, name, query, baseURL: endpoint.baseURL.replace(AZURE_DEPLOYMENT, '/v1') };
 }

@@ -23,6 +23,7 @@ export interface Request {
 
 export interface RequestSettings {
   temperature?: number;
+  maxOutputTokens?: number;
   stallTimeoutMs: number;
   providerOptions?: ModelMessage['providerOptions'];
 }
@@ -61,6 +62,7 @@ async function stream(
       ]),
     ),
     temperature: settings.temperature,
+    maxOutputTokens: settings.maxOutputTokens,
     providerOptions: settings.providerOptions,
     maxRetries: 0,
     abortSignal,
@@ -81,7 +83,9 @@ async function stream(
       if (type.includes('application/json'))
         failure = new Fault(`The endpoint sent ${NOT_A_STREAM}.`, 0, { refusal: NOT_A_STREAM });
       if (type.includes('text/html'))
-        failure = new Fault("The base URL gives a web page, not a model's API. It usually ends in /v1.");
+        failure = new Fault("The base URL gives a web page, not a model's API. It usually ends in /v1.", 0, {
+          kind: 'no-api',
+        });
     }
   }
   if (failure) throw failure;
@@ -89,7 +93,9 @@ async function stream(
   if (!step) throw new Fault('The model sent no reply.', Infinity);
   if (step.finishReason === 'length')
     throw new Fault(
-      "The model's reply was cut off at its output limit. Raise that limit (on Ollama, OLLAMA_CONTEXT_LENGTH), or ask for less at once.",
+      settings.maxOutputTokens
+        ? `The model's reply was cut off at the ${settings.maxOutputTokens} tokens that the credit covers. Top it up.`
+        : "The model's reply was cut off at its output limit. Raise that limit on the server, or ask for less at once.",
     );
   if (step.finishReason === 'content-filter')
     throw new Fault("The provider's content filter stopped the model's reply.");

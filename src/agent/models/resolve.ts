@@ -1,9 +1,11 @@
 import { createAnthropic } from '@ai-sdk/anthropic';
 import { createGoogleGenerativeAI } from '@ai-sdk/google';
+import { fetch } from '#fetch';
 import { PagehandError } from '../../utils/errors';
 import type { Model, ModelConfig, RequestHooks } from '../types';
 import { compatibleModel } from './compatible';
-import { type Endpoint, endpointOf } from './endpoint';
+import { type Api, type Endpoint, endpointOf, forResponses } from './endpoint';
+import { throughOllamaApi } from './ollama';
 
 export function isConfig(model: Model | ModelConfig): model is ModelConfig {
   if (typeof model !== 'object' || !model) {
@@ -15,7 +17,7 @@ export function isConfig(model: Model | ModelConfig): model is ModelConfig {
   return !('specificationVersion' in model);
 }
 
-function fetcher({ query }: Endpoint, { customFetch, transformRequestBody }: RequestHooks): typeof fetch {
+function fetcher({ query }: Endpoint, { customFetch = fetch, transformRequestBody }: RequestHooks): typeof fetch {
   return (address, init = {}) => {
     const url = new URL(String(address));
     for (const [name, value] of query) url.searchParams.set(name, value);
@@ -26,7 +28,7 @@ function fetcher({ query }: Endpoint, { customFetch, transformRequestBody }: Req
       const parsed = JSON.parse(String(body));
       body = JSON.stringify(transformRequestBody(parsed) ?? parsed);
     }
-    return (customFetch ?? fetch)(url.href, { ...init, headers, body });
+    return customFetch(url.href, { ...init, headers, body });
   };
 }
 
@@ -38,17 +40,27 @@ export function resolveModel(model: Model | ModelConfig, hooks: RequestHooks = {
   if (!isConfig(model)) return model;
   const endpoint = endpointOf(model);
   // An empty key keeps the SDK from looking for one in the environment and sending it to a custom address.
-  const { baseURL, name, apiKey = '' } = endpoint;
-  const settings = { baseURL, apiKey, headers: model.headers, fetch: fetcher(endpoint, hooks) };
+  const { baseURL, name, apiKey = '', headers } = endpoint;
+  const settings = { baseURL, apiKey, headers, fetch: fetcher(endpoint, hooks) };
   switch (endpoint.protocol) {
     case 'anthropic':
       return createAnthropic({
         ...settings,
-        headers: { 'anthropic-dangerous-direct-browser-access': 'true', ...model.headers },
+        headers: { 'anthropic-dangerous-direct-browser-access': 'true', ...headers },
       })(name);
     case 'gemini':
       return createGoogleGenerativeAI(settings)(name);
     case 'openai':
       return compatibleModel(endpoint, settings);
   }
+}
+
+/** As `resolveModel`, on that API. `transformRequestBody` sees a request to Ollama before it is translated. */
+export async function modelOn(api: Api, model: Model | ModelConfig, hooks: RequestHooks): Promise<Model> {
+  if (api === 'chat' || !isConfig(model)) return resolveModel(model, hooks);
+  if (api === 'ollama')
+    return resolveModel(model, { ...hooks, customFetch: throughOllamaApi(hooks.customFetch ?? fetch) });
+  const endpoint = forResponses(endpointOf(model));
+  const { responsesModel } = await import('./responses');
+  return responsesModel(endpoint, { headers: endpoint.headers, fetch: fetcher(endpoint, hooks) });
 }

@@ -80,7 +80,7 @@ describe('failures', () => {
     [
       'a spent quota',
       { status: 429, error: { error: { message: 'You exceeded your quota', code: 'insufficient_quota' } } },
-      {},
+      { provider: 'openai' },
       /no credit left/,
     ],
     ['a wait of an hour', { status: 429, headers: { 'retry-after': '3600' } }, {}, /wait of 60 minutes/],
@@ -89,6 +89,18 @@ describe('failures', () => {
       { status: 400, error: "This model's maximum context length is 4096 tokens" },
       {},
       /--context-tokens/,
+    ],
+    [
+      "Qwen's prompt that is too long",
+      { status: 400, error: '<400> InternalError.Algo.InvalidParameter: Range of input length should be [1, 3072]' },
+      { provider: 'qwen' },
+      /--context-tokens/,
+    ],
+    [
+      'credit for no useful reply',
+      { status: 402, error: 'This request requires more credits, or fewer max_tokens. You can only afford 90.' },
+      { provider: 'openrouter' },
+      /no credit left/,
     ],
     ['a reply that is cut off', { call: ['click', '{"uid": 1'], finish: 'length' }, {}, /cut off/],
   ])('%s fails at once with its cause', async (_, reply, config, cause) => {
@@ -206,9 +218,47 @@ describe('replies', () => {
     });
     expect(text).toContain('recognize_image');
     expect(retries.map(({ message }) => message)).toEqual([
-      expect.stringContaining('images'),
+      expect.stringContaining('image'),
       expect.stringContaining('temperature'),
     ]);
+  });
+
+  const hasImage = ({ body }) => body.messages.some(({ content, images }) => images || Array.isArray(content));
+  test.each([
+    ['qwen', { status: 400, error: 'InvalidParameter: Unexpected item type in content.' }],
+    ['ollama', { status: 500, error: 'Failed to create new sequence: failed to process inputs' }],
+    ['openrouter', { status: 404, error: 'Nothing here can do that' }],
+  ])('%s may refuse an image in any words', async (provider, refusal) => {
+    const service = { check: (turn) => (hasImage(turn) ? refusal : undefined) };
+    const { text } = await ask([(turn) => turn.latest], { config: { provider }, service, messages: picture });
+    expect(text).toContain('recognize_image');
+  });
+
+  test.each([1, 3])('an image is not blamed for a server that fails %d times', async (times) => {
+    const failures = Array(times).fill({ status: 503, headers: { 'retry-after': '0' } });
+    const { text } = await ask([...failures, (turn) => String(hasImage(turn))], { messages: picture });
+    expect(text).toBe('true');
+  });
+
+  test('no prompt holds half of a surrogate pair', async () => {
+    const messages = [{ role: 'user', content: `${'🚲'.slice(0, 1)} and 🚲 and ${'🚲'.slice(1)}` }];
+    expect(await ask([(turn) => turn.latest], { messages })).toMatchObject({ text: '\ufffd and 🚲 and \ufffd' });
+  });
+
+  test("Ollama's context grows with the prompt", async () => {
+    const messages = [{ role: 'user', content: 'The van comes back clean. '.repeat(6000) }];
+    await ask(['Fine.'], { config: { provider: 'ollama' }, messages });
+    expect(model.requests[0].body.options.num_ctx).toBeGreaterThan(40_000);
+  });
+
+  test("behind a proxy that hides Ollama's own API, a reply to a cut prompt is not taken", async () => {
+    const service = { check: ({ path }) => (path === '/api/chat' ? { status: 404, error: 'Not found' } : undefined) };
+    const messages = [{ role: 'user', content: 'The van comes back clean. '.repeat(2000) }];
+    const options = { config: { provider: 'ollama' }, service, messages };
+    expect(await ask(['Fine.'], options)).toMatchObject({ text: 'Fine.' });
+    await model.close();
+    const cut = { text: 'What task?', extra: { usage: { prompt_tokens: 4096 } } };
+    expect((await ask([cut], options)).error).toContain('read only 4096 tokens');
   });
 
   test.each(['openai', 'anthropic', 'gemini'])(
@@ -239,6 +289,19 @@ describe('configuration', () => {
     [
       { model: 'm', provider: 'anthropic', baseURL: 'https://llm.example/anthropic' },
       { baseURL: 'https://llm.example/anthropic/v1' },
+    ],
+    [{ model: 'openai/gpt-6-astra', apiKey: 'k' }, { api: 'responses' }],
+    [
+      { model: 'm', baseURL: 'https://llm.example/v1/responses' },
+      { api: 'responses', baseURL: 'https://llm.example/v1' },
+    ],
+    [
+      { model: 'qwen3', baseURL: 'http://gpu-box:11434/api/chat' },
+      { api: 'ollama', baseURL: 'http://gpu-box:11434/v1' },
+    ],
+    [
+      { model: 'm', baseURL: 'https://office.openai.azure.com/', apiKey: 'k' },
+      { baseURL: 'https://office.openai.azure.com/openai/v1', headers: { 'api-key': 'k' } },
     ],
   ])('%j', (config, endpoint) => {
     expect(endpointOf(config)).toMatchObject(endpoint);
