@@ -2,6 +2,7 @@ import { messageOf, PagehandError } from '../utils/errors';
 import { abortable } from '../utils/waiting';
 import { AnswerShape } from './answer';
 import { NO_USAGE, newConversation, readConversation } from './conversation';
+import { historyToShow } from './history/passwords';
 import { ModelClient } from './models/client';
 import { type Host, Task, type TaskEnd } from './task';
 import { Toolset } from './toolset';
@@ -157,14 +158,15 @@ class BrowserAgent implements Agent {
           text: 'The task ended during this call, which may or may not have taken effect.',
           isError: true,
         });
-        return { ending: signal.aborted ? 'stopped' : 'error', text };
+        if (signal.aborted) return { ending: 'stopped', text };
+        return { ending: 'error', text, code: error instanceof PagehandError ? error.code : undefined };
       }
     };
-    const finish = async ({ ending, text, data }: TaskEnd): Promise<TaskResult<unknown>> => {
+    const finish = async ({ ending, text, data, code }: TaskEnd): Promise<TaskResult<unknown>> => {
       const totals = { ending, steps: progress.steps, usage: progress.usage, ms: Date.now() - startedAt };
       state.running = undefined;
-      record({ type: 'result', success: ending === 'done', text, ...totals });
-      const history = state.history.slice(state.history.findLastIndex((entry) => entry.type === 'task'));
+      record({ type: 'result', success: ending === 'done', text, ...(code && { code }), ...totals });
+      const history = historyToShow(state.history).slice(state.history.findLastIndex((entry) => entry.type === 'task'));
       // The work is done whether or not it can be stored.
       await save().catch(console.error);
       this.active = undefined;

@@ -2,7 +2,7 @@ import type { ToolCallPart } from 'ai';
 import type { Picture } from '../drivers/types';
 import type { PageText } from '../session/reply';
 import type { ToolResult } from '../tools/tool';
-import { PagehandError } from '../utils/errors';
+import { type ErrorCode, PagehandError } from '../utils/errors';
 import { abortable } from '../utils/waiting';
 import { type AnswerShape, readVerdict, visibleText } from './answer';
 import { addUsage, NO_USAGE } from './conversation';
@@ -31,10 +31,12 @@ export interface TaskEnd {
   ending: Ending;
   text: string;
   data?: unknown;
+  code?: ErrorCode | undefined;
 }
 
 const FAILURES_BEFORE_WARNING = 3;
 const MISFIT_ANSWERS = 3;
+const NOT_RUN = { text: 'Not run.', isError: true };
 const INTERRUPTED =
   'The page loaded anew, or the agent restarted, during this call. It has probably taken effect and was not repeated: check the page before you do it again.';
 
@@ -73,14 +75,15 @@ export class Task {
   /** Gives the calls that are still open a result, as no provider takes a call without one. */
   closeCalls(first: ToolResult): void {
     for (const [index, call] of this.transcript.openCalls().entries()) {
-      if (index) this.transcript.addResult(call, { text: 'Not run.', isError: true });
-      else this.report(call, first, NO_USAGE, 0);
+      if (index) this.transcript.addResult(call, NOT_RUN);
+      else this.report(call, { ...first, interrupted: true }, NO_USAGE, 0);
     }
   }
 
   async run(): Promise<TaskEnd> {
     const { agent, options } = this.host;
     const { maxSteps = 40 } = options;
+    await this.askAgain();
     this.closeCalls({ text: INTERRUPTED });
     // A browser that cannot be had ends the task here, before the model is paid.
     await abortable(options.tools.url?.(), this.signal);
@@ -97,6 +100,17 @@ export class Task {
       ending: 'step_limit',
       text: `The task is not finished after ${maxSteps} steps, which is the limit (maxSteps, --max-steps).`,
     };
+  }
+
+  /** A question outlasts a page load, which is often the login that it asked for. */
+  private async askAgain(): Promise<void> {
+    const { toolset, emit } = this.host;
+    const [call, ...rest] = this.transcript.openCalls();
+    if (call?.toolName !== 'ask_user' || !toolset.spec(call.toolName)) return;
+    const { toolCallId: id, toolName: name, input } = call;
+    emit({ type: 'tool-start', id, name, input });
+    this.report(call, await toolset.call(name, input, this.signal), NO_USAGE, 0);
+    for (const other of rest) this.transcript.addResult(other, NOT_RUN);
   }
 
   /** Shows the model the page, which spares it the step of asking. */
@@ -228,7 +242,12 @@ export class Task {
     return outcome;
   }
 
-  private report(call: ToolCallPart, result: ToolResult, usage: Usage, ms: number): void {
+  private report(
+    call: ToolCallPart,
+    result: ToolResult & Pick<StepEntry, 'interrupted'>,
+    usage: Usage,
+    ms: number,
+  ): void {
     const { text: output, page, elements: _, data: __, ...rest } = result;
     this.transcript.addResult(call, result);
     const action = { name: call.toolName, input: call.input, output };

@@ -2,6 +2,7 @@ import type { LanguageModel, ModelMessage } from 'ai';
 import type * as z from 'zod';
 import type { PageText } from '../session/reply';
 import type { ToolResult, Tools } from '../tools/tool';
+import type { ErrorCode } from '../utils/errors';
 import type { ProviderId } from './models/presets';
 
 /** Any AI SDK model. A bare name is left out, as the SDK would send it to a hosted gateway. */
@@ -121,7 +122,7 @@ export type Ending = 'done' | 'gave_up' | 'stuck' | 'step_limit' | 'stopped' | '
 
 /** When `success` is false, `data` says why. */
 export type TaskResult<Data = string> = ({ success: true; data: Data } | { success: false; data: string }) & {
-  /** This task's entries. */
+  /** This task's entries, with dots for each password that was typed. */
   history: HistoryEntry[];
   ending: Ending;
   steps: number;
@@ -134,6 +135,8 @@ export interface StepEntry extends Omit<ToolResult, 'text' | 'page' | 'elements'
   type: 'step';
   /** What the reply showed. Its lines are in `action.output`. */
   page?: Omit<PageText, 'lines'> | undefined;
+  /** The call was cut off before its reply came. */
+  interrupted?: true | undefined;
   /** The `id` of its `tool-start` event. */
   id: string;
   stepIndex: number;
@@ -149,8 +152,17 @@ export type HistoryEntry =
   /** What the model wrote beside its tool calls. */
   | { type: 'note'; text: string }
   | StepEntry
-  /** Closes every task. `text` is the answer, or why there is none. */
-  | { type: 'result'; success: boolean; ending: Ending; text: string; steps: number; usage: Usage; ms: number };
+  /** Closes every task. `text` is the answer, or why there is none. `code` is the kind of an `error`. */
+  | {
+      type: 'result';
+      success: boolean;
+      ending: Ending;
+      code?: ErrorCode;
+      text: string;
+      steps: number;
+      usage: Usage;
+      ms: number;
+    };
 
 /** All that is needed to show a conversation and go on with it. Plain JSON. */
 export interface Conversation {
@@ -196,6 +208,7 @@ export interface Agent {
   /**
    * Goes on with the interrupted task of `options.conversation`; undefined if there is none.
    * An action that was under way is not repeated: the model is told so and shown the page as it is now.
+   * A question that was open is asked again.
    * `outcome` is for a caller that knows more of how that call went.
    */
   resume(options?: { signal?: AbortSignal; outcome?: ToolResult }): Promise<TaskResult<unknown> | undefined>;
