@@ -163,7 +163,7 @@ test('an action in flight when the service worker stops is reported as unknown, 
   const page = await client.snapshot();
   expect(page).toContain('The extension has restarted. Your tabs are as they were');
   expect(await client.uid('Order')).toBeGreaterThan(uid);
-  expect(await client.refused('click', uid)).toContain('earlier page');
+  await client.refused('stale', 'earlier page', 'click', uid);
   expect(orders).toBe(1);
 });
 
@@ -200,7 +200,10 @@ test('a site is asked about in a window: once, never', async () => {
 
   const next = await connect();
   await next.ok('navigate', { url: `${url}?again` });
-  const [refusal] = await Promise.all([next.refused('click', 'Add'), answer('Never allow')]);
+  const [refusal] = await Promise.all([
+    next.refused('forbidden', 'does not allow', 'click', 'Add'),
+    answer('Never allow'),
+  ]);
   expect(refusal).toContain('does not allow acting on');
   expect((await next.call('take_snapshot')).text).toContain('the user has blocked');
   expect(await page.evaluate('out.value')).toBe('2');
@@ -212,7 +215,7 @@ test('a site is asked about in a window: once, never', async () => {
 test("a client's own rules hold", async () => {
   const client = await connect('--read-only');
   await client.ok('navigate', { url: counter() });
-  expect(await client.refused('click', 'Add')).toContain('read-only');
+  await client.refused('forbidden', 'read-only', 'click', 'Add');
 });
 
 test('run --extension does a task with the logins of the browser', async () => {

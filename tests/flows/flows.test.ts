@@ -209,7 +209,7 @@ describe('steps', () => {
     await user.ok('navigate', { url: site.page('<button id="b">Follow</button>') });
     const uid = await user.uid('Follow');
     await inPage('b.textContent = "Unfollow"');
-    expect(await user.refused('click', uid)).toContain('Unfollow');
+    await user.refused('stale', 'Unfollow', 'click', uid);
   });
 });
 

@@ -87,7 +87,7 @@ test('dialog-confirm-prompt: dialogs from a timer, in a row, and while loading',
   expect(await stage.act('dismiss')).toContain('Why?');
   await stage.act('accept', undefined, 'Moved');
   expect(await stage.evaluate('got')).toEqual([false, 'Moved']);
-  expect(await stage.refused('accept')).toContain('no native dialog');
+  await stage.refused('refused', 'no native dialog', 'accept');
   expect(
     (await stage.call('navigate', { url: stage.site.page('<script>alert("Welcome")</script>Inside') })).text,
   ).toContain('Welcome');
@@ -118,7 +118,7 @@ test("keeps each tab's UIDs to that tab", async () => {
   await stage.open('<button onclick="got = 1">First</button>');
   const uid = await stage.uid('First');
   expect(await stage.ok('tabs', { do: 'new', url: stage.site.page('<button>Second</button>') })).toContain('Second');
-  const [, id] = /is in tab (\d+)/.exec(await stage.refused('click', uid));
+  const [, id] = /is in tab (\d+)/.exec(await stage.refused('stale', 'is in tab', 'click', uid));
   await stage.ok('tabs', { do: 'select', id: Number(id) });
   await stage.act('click', uid);
   expect(await stage.evaluate('got')).toBe(1);
@@ -130,8 +130,8 @@ test('upload-hidden-input: an input that is never in the page, and a drop zone',
   await stage.act('upload', 'Attach', 'mask-phone.json');
   await stage.act('upload', { name: '', role: 'dropzone' }, 'otp-boxes.json');
   expect(await stage.evaluate('got')).toBe('mask-phone.jsonotp-boxes.json');
-  expect(await stage.refused('upload', 'Idle', 'mask-phone.json')).toContain('no file chooser');
-  expect(await stage.refused('upload', 'Attach', 'missing.txt')).toContain('no file');
+  await stage.refused('refused', 'no file chooser', 'upload', 'Idle', 'mask-phone.json');
+  await stage.refused('input', 'no file', 'upload', 'Attach', 'missing.txt');
 });
 
 test('reports a download with its path', async () => {

@@ -98,7 +98,7 @@ test('a field that cuts the value, or spreads it over boxes, shows none of it', 
   const user = await open(`<p><input aria-label="Short" maxlength="9"></p><div>${boxes.join('')}</div>`, {
     rules: { secrets: { ...rules.secrets, CODE: { value: '987987', sites: ['127.0.0.1'] } } },
   });
-  await user.refused('fill', 'Short', NAME);
+  await user.refused('refused', 'rejected', 'fill', 'Short', NAME);
   await user.act('fill', 'Digit 1', '{{secret:CODE}}');
   await user.snapshot();
   expect(await stage.evaluate('[...document.querySelectorAll("div input")].map((box) => box.value).join("")')).toBe(
@@ -111,9 +111,9 @@ test('a field that cuts the value, or spreads it over boxes, shows none of it', 
 test('a filled secret cannot be edited into something that would show', async () => {
   const user = await open(ECHO);
   await user.act('fill', 'Key', NAME);
-  await user.refused('press', 'Key', 'Backspace');
-  await user.refused('type', 'Key', 'x');
-  await user.refused('fill', 'Key', 'x', { find: 'a' });
+  await user.refused('forbidden', 'holds a secret', 'press', 'Key', 'Backspace');
+  await user.refused('forbidden', 'holds a secret', 'type', 'Key', 'x');
+  await user.refused('forbidden', 'holds a secret', 'fill', 'Key', 'x', { find: 'a' });
   expect(await held()).toBe(VALUE);
   await user.act('fill', 'Key', 'plain');
   expect(await held()).toBe('plain');
@@ -126,18 +126,18 @@ test("typing stops when another site's frame takes the focus", async () => {
   const user = await open(`${FIELD}<iframe src="${thief}"></iframe><script>
     stolen = ''; onmessage = ({ data }) => stolen = data;
     key.oninput = () => { frames[0].focus(); frames[0].postMessage(1, '*') }</script>`);
-  expect(await user.refused('fill', 'Key', NAME)).toContain('took the focus');
+  await user.refused('forbidden', 'took the focus', 'fill', 'Key', NAME);
   expect(await stage.evaluate('stolen')).toBe('');
 });
 
 test('a sandboxed frame does not count as its site', async () => {
   const user = await open(`<iframe sandbox="allow-scripts" src="${stage.site.page(FIELD)}"></iframe>`);
-  expect(await user.refused('fill', 'Key', NAME)).toContain('belongs to no site');
+  await user.refused('forbidden', 'belongs to no site', 'fill', 'Key', NAME);
 });
 
 test('a prompt takes a secret, and an unknown name is an error', async () => {
   const user = await open(`${FIELD}<button onclick="key.value = prompt('Key?')">Ask</button>`);
-  expect(await user.refused('fill', 'Key', '{{secret:OTHER}}')).toContain(`no secret OTHER`);
+  await user.refused('input', `no secret OTHER`, 'fill', 'Key', '{{secret:OTHER}}');
   await user.act('click', 'Ask');
   await user.act('accept', undefined, NAME);
   expect(await held()).toBe(VALUE);

@@ -59,7 +59,7 @@ describe.each([
       <a target="_blank" rel="noopener" href="${redirect(away)}">Blank</a>`);
     for (const name of ['Link', 'Form', 'Script', 'Popup', 'Blank']) {
       await user.ok('navigate', { url: home });
-      expect(await user.refused('click', name), name).toMatch(cause);
+      await user.refused('forbidden', cause, 'click', name);
     }
     expect(stage.foreign.hits).toEqual([]);
   });
@@ -102,7 +102,7 @@ describe.each([
     );
     const user = stage.start({ rules });
     expect(await user.snapshot()).toContain("not read: the user's rules exclude it");
-    expect(await user.refused('click', 'Widget', undefined, { at: [40, 40] })).toMatch(cause);
+    await user.refused('forbidden', cause, 'click', 'Widget', undefined, { at: [40, 40] });
     expect(user.replies.join()).not.toContain('Private');
     expect(await stage.evaluate('window.hit')).toBeUndefined();
   });
@@ -146,7 +146,7 @@ test('read-only mode reads and scrolls, and changes nothing', async () => {
     ['press', undefined, 'Enter'],
     ['drag', 'Send', undefined, { to: 'Name' }],
   ])
-    expect(await user.refused(...action)).toContain('read-only');
+    await user.refused('forbidden', 'read-only', ...action);
   expect(await user.call('evaluate', { script: 'heard.push(1)' })).toMatchObject({
     code: 'forbidden',
     text: expect.stringContaining('read-only'),
@@ -167,7 +167,7 @@ test('approveSite is asked about the document that an action changes, and not ab
   });
   await user.act('hover', 'Inner');
   expect(asked).toEqual([]);
-  expect(await user.refused('click', 'Inner')).toContain(`does not allow acting on ${stage.foreign.origin}`);
+  await user.refused('forbidden', `does not allow acting on ${stage.foreign.origin}`, 'click', 'Inner');
   expect(await user.snapshot()).toContain('Inner');
   await user.act('click', 'Outer');
   await user.act('accept');
@@ -227,7 +227,7 @@ describe('files', () => {
   test('a file that the user opened is read, but not those that it links to', async () => {
     await userOpens(pathToFileURL(join(root, 'page.html')).href);
     const user = stage.start();
-    expect(await user.refused('click', 'Next')).toContain('off limits');
+    await user.refused('forbidden', 'off limits', 'click', 'Next');
     expect(user.replies.join()).not.toContain('Private');
   });
 
@@ -267,8 +267,8 @@ describe('files', () => {
       'up/outside.txt',
       '../missing.txt',
     ])
-      expect(await user.refused('upload', 'File', path)).toContain('is outside');
-    expect(await user.refused('upload', 'File', '.env')).toContain('hidden');
+      await user.refused('forbidden', 'is outside', 'upload', 'File', path);
+    await user.refused('forbidden', 'hidden', 'upload', 'File', '.env');
     const chosen = () => stage.evaluate('document.querySelector("input").files[0]?.name');
     expect(await chosen()).toBeUndefined();
     await user.act('upload', 'File', 'ok.txt');

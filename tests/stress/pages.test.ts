@@ -11,7 +11,7 @@ afterEach(async () => expect(await stage.open('<p>Still working</p>')).toContain
 
 test('a page that spins for ever', async () => {
   await stage.open('<button onclick="for (;;);">Spin</button>');
-  expect(await stage.refused('click', 'Spin')).toMatch(/not known whether.*did not respond within \d+ s/);
+  await stage.refused('timeout', /not known whether.*did not respond within \d+ s/, 'click', 'Spin');
   expect((await stage.call('take_snapshot')).text).toMatch(/did not respond/);
 });
 

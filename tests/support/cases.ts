@@ -18,7 +18,7 @@ export async function runCase(name, tools, evaluate) {
   const user = userOf(tools);
   const kept = new Map();
   for (const step of steps) {
-    const act = step.refused ? user.refused : user.act;
+    const act = step.refused ? user.refused.bind(user, ...step.refused) : user.act;
     const verb = VERBS.find((each) => each in step);
     if (verb) {
       const value = step.file ? join(CASES_FOLDER, step.file) : (step.value ?? step.pages?.toString());

@@ -1,13 +1,25 @@
 // Uses any `Tools` as a model would: by the names in replies.
+import { expect } from 'vitest';
 import { parseElements } from '../../src/snapshot/format';
 
 const flat = (text) => text.replace(/[\\\s]+/g, '');
 
 export function userOf(tools) {
   const replies = [];
+  /** The elements that the replies have shown of the current page, by UID. */
+  const shown = new Map();
   const call = async (name, input = {}) => {
     const result = await tools.call(name, input);
-    replies.push(result.text);
+    const { text } = result;
+    replies.push(text);
+    if (/ snapshot="\w+">$/m.test(text)) shown.clear();
+    const page = text.slice(text.search(/^<page |$(?![^])/m));
+    const lines = page.split('\n');
+    const removed = (line) => page.startsWith('<page changes') && line.startsWith('- ');
+    const present = parseElements(lines.filter((line) => !removed(line)).join('\n'));
+    for (const { uid } of parseElements(lines.filter(removed).join('\n')))
+      if (!present.some((element) => element.uid === uid)) shown.delete(uid);
+    for (const element of present) shown.set(element.uid, element);
     return result;
   };
   /** The reply's text. An error is thrown. */
@@ -18,18 +30,16 @@ export function userOf(tools) {
   };
   const snapshot = (input = {}) => ok('take_snapshot', { full: true, ...input });
 
-  /** The UID of `'name'` or `{name, role?, nth?}`, from a fresh snapshot or else a search. */
+  /** The UID under which `'name'` or `{name, role?, nth?}` was shown. If it was not, reads the page, then searches. */
   async function uid(target) {
     if (typeof target === 'number') return target;
     const { name, role, nth = 0 } = typeof target === 'string' ? { name: target } : target;
-    const pick = (text) => {
-      const partial = parseElements(text).filter((element) => flat(element.name).includes(flat(name)));
-      const exact = partial.filter((element) => flat(element.name) === flat(name));
-      const withRole = (list) => list.filter((element) => element.role === role);
-      return [withRole(exact), withRole(partial), exact, partial].map((list) => list[nth]).find(Boolean)?.uid;
-    };
-    const found = pick(await snapshot()) ?? pick(await ok('search_page', { query: name }));
-    if (found === undefined) throw new Error(`No element is named "${name}" in:\n${replies.at(-2)}`);
+    const pick = (fits) =>
+      [...shown.values()].filter((element) => (!role || element.role === role) && fits(flat(element.name)))[nth]?.uid;
+    const exact = () => pick((each) => each === flat(name));
+    const after = (reading) => reading.then(() => exact() ?? pick((each) => each.includes(flat(name))));
+    const found = exact() ?? (await after(snapshot())) ?? (await after(ok('search_page', { query: name })));
+    if (found === undefined) throw new Error(`No ${role ?? 'element'} is named "${name}" in:\n${replies.at(-2)}`);
     return found;
   }
 
@@ -51,11 +61,12 @@ export function userOf(tools) {
       if (isError) throw new Error(text);
       return text;
     },
-    /** One action that must be an error. Gives the reply. */
-    async refused(...action) {
-      const { text, isError } = await attempt(...action);
-      if (!isError) throw new Error(`It was reported as done:\n${text}`);
-      return text;
+    /** One action that must fail with this code, and give this cause (a text or a pattern). Gives the reply. */
+    async refused(code, cause, ...action) {
+      const result = await attempt(...action);
+      expect(result, result.text).toMatchObject({ isError: true, code });
+      expect(result.text).toMatch(cause);
+      return result.text;
     },
   };
 }

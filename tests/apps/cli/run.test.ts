@@ -172,7 +172,7 @@ test("the flags' rules and the config file's hold over MCP", async () => {
     const user = userOf(mcp);
     expect((await user.call('navigate', { url: stage.foreign.page('Private') })).text).toContain('blocked');
     await user.ok('navigate', { url: stage.site.page('<button>Add</button>') });
-    expect(await user.refused('click', 'Add')).toContain('read-only');
+    await user.refused('forbidden', 'read-only', 'click', 'Add');
   } finally {
     await mcp.close();
   }

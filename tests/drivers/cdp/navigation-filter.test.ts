@@ -34,7 +34,7 @@ test('a blocked site is not fetched ahead of time, and a click on its link is th
   const user = stage.start({ rules });
   expect(await user.ok('navigate', { url })).not.toContain('Stopped');
   await user.act('click', 'Add');
-  expect(await user.refused('click', 'Bank')).toContain('has blocked');
+  await user.refused('forbidden', 'has blocked', 'click', 'Bank');
   await user.pagehand.close();
   expect(stage.foreign.hits).toEqual([]);
 
@@ -62,7 +62,7 @@ test("a blocked site's service worker gets no form, frame, redirect or popup", a
   const user = stage.start({ rules });
   for (const name of ['Form', 'Link', 'Blank', 'Popup']) {
     await user.ok('navigate', { url });
-    expect(await user.refused('click', name), name).toContain('has blocked');
+    await user.refused('forbidden', 'has blocked', 'click', name);
   }
   expect(hits).toEqual([]);
 });

@@ -63,7 +63,7 @@ describe('what a page script cannot do', () => {
   ])('refuses a hover that CSS answers, for %s', async (_, rule) => {
     await page.open(`<style>ul ul { display: none } ${rule}</style>
       <ul><li class="md:hover:x"><a href="#1">Products</a><ul><li>Pumps</ul><li><a href="#2">About</a></ul>`);
-    expect(await page.tools.refused('hover', 'Products')).toMatch(/CSS :hover.*extension/);
+    await page.tools.refused('unsupported', /CSS :hover.*extension/, 'hover', 'Products');
     await page.tools.act('hover', 'About');
   });
 
@@ -84,7 +84,7 @@ describe('what a page script cannot do', () => {
   ])('refuses a click that opens a %s, and clicks once', async (_, handler, reason, log) => {
     await page.open(`<script>log = []; own = confirm</script><button onclick="${handler}">Go</button>
       <form target=_blank><input type=file></form>`);
-    expect(await page.tools.refused('click', 'Go')).toMatch(reason);
+    await page.tools.refused('unsupported', reason, 'click', 'Go');
     expect(await page.evaluate('[log, confirm === own]')).toEqual([log, true]);
   });
 
@@ -95,8 +95,8 @@ describe('what a page script cannot do', () => {
 
   test('refuses a new tab, an upload and another site', async () => {
     await page.open('<a href="/x" target=_blank>Manual</a><input type=file aria-label=Receipt>');
-    expect(await page.tools.refused('click', 'Manual')).toMatch(/new tab.*extension/);
-    expect(await page.tools.refused('upload', 'Receipt', 'a.txt')).toMatch(/disk.*extension/);
+    await page.tools.refused('unsupported', /new tab.*extension/, 'click', 'Manual');
+    await page.tools.refused('unsupported', /disk.*extension/, 'upload', 'Receipt', 'a.txt');
     for (const call of [
       ['tabs', { do: 'new' }],
       ['navigate', { url: page.site.other }],
@@ -106,7 +106,7 @@ describe('what a page script cannot do', () => {
 
   test('does not leave a page that has unsaved changes', async () => {
     await page.open(`<a href="/away">Away</a><script>onbeforeunload = (e) => e.preventDefault()</script>`);
-    expect(await page.tools.refused('click', 'Away')).toContain('unsaved changes');
+    await page.tools.refused('refused', 'unsaved changes', 'click', 'Away');
     expect(await page.evaluate('onbeforeunload = null, location.pathname')).not.toBe('/away');
   });
 });
@@ -119,8 +119,8 @@ test('hides an ignored region, and keeps to the lists of controls', async () => 
   const snapshot = await page.tools.snapshot({ hidden: true });
   expect(snapshot).not.toMatch(/Salary|button/);
   expect(snapshot).toContain('clickable Tile]');
-  expect(await page.tools.refused('click', 'Wipe')).toContain('does not let the agent');
-  expect(await page.tools.refused('fill', 'Owner', 'me')).toContain('does not let the agent');
+  await page.tools.refused('forbidden', 'does not let the agent', 'click', 'Wipe');
+  await page.tools.refused('forbidden', 'does not let the agent', 'fill', 'Owner', 'me');
   expect(await page.evaluate(`[window.wiped, document.querySelector('input').value]`)).toEqual([null, '']);
 });
 
@@ -136,7 +136,7 @@ test('lets nothing of an ignored region into a name, a search or an extraction',
     await page.tools.snapshot({ hidden: true }),
     await page.tools.ok('search_page', { query: 'cret' }),
     await page.tools.ok('extract'),
-    await page.tools.refused('click', 'Send'),
+    await page.tools.refused('refused', 'covered', 'click', 'Send'),
   ];
   expect(replies.join('\n')).not.toContain('s3cret');
 });
@@ -189,7 +189,7 @@ test('gives no UID twice in a tab', async () => {
   const old = await page.tools.uid('Pay');
   await page.go(url, false);
   expect(await page.tools.uid('Pay')).toBeGreaterThan(old);
-  expect(await page.tools.refused('click', old)).toContain('earlier page');
+  await page.tools.refused('stale', 'earlier page', 'click', old);
 });
 
 test('keeps to the rules', async () => {
@@ -199,14 +199,14 @@ test('keeps to the rules', async () => {
     JSON.stringify({ panel: false, rules }),
   );
   expect(await page.tools.act('fill', 'Code', '{{secret:PIN}}')).not.toContain('tulip');
-  expect(await page.tools.refused('click', 'Out')).toContain('not among the sites');
+  await page.tools.refused('forbidden', 'not among the sites', 'click', 'Out');
   expect(await page.evaluate('[echo.textContent, location.origin]')).toEqual(['tulip-88', page.site.origin]);
 
   await page.go(
     page.site.page('<button>Pay</button><script src="/dist/pagehand.iife.js" data-model=m data-read-only></script>'),
   );
   await page.evaluate('window.agent = pagehand; 0');
-  expect(await page.tools.refused('click', 'Pay')).toContain('read-only');
+  await page.tools.refused('forbidden', 'read-only', 'click', 'Pay');
 });
 
 test('tells of a download', async () => {

@@ -66,7 +66,7 @@ describe('with the debugger', () => {
     const uids = [await client.uid('Press'), await client.uid('Outer'), await client.uid('Innermost')];
     for (const uid of uids) {
       expect(await browser.debugged()).toEqual([url]);
-      await client.refused('click', 99_999);
+      await client.refused('stale', 'no UID', 'click', 99_999);
       expect(await browser.debugged()).toEqual([]);
       expect(await client.act('click', uid)).toContain('real');
     }
@@ -75,10 +75,10 @@ describe('with the debugger', () => {
   test('a page that was replaced while it was detached has new UIDs', async () => {
     const page = await browser.find(await open(BUTTON));
     const uid = await client.uid('Press');
-    await client.refused('click', 99_999);
+    await client.refused('stale', 'no UID', 'click', 99_999);
     await page.send('Page.navigate', { url: site.page(`Second ${BUTTON}`).replace(site.origin, site.other) });
     await page.shows('Second');
-    expect(await client.refused('click', uid)).toContain('earlier page');
+    await client.refused('stale', 'earlier page', 'click', uid);
     expect(await client.act('click', 'Press')).toContain('real');
   });
 
@@ -250,7 +250,7 @@ describe.each(['cdp', 'content-script'])('the %s driver', (driver) => {
     const { length } = readFileSync(join(ROOT, 'tests/cases/never-idle.html'), 'utf8');
     await client.act('upload', 'Attach', 'never-idle.html');
     await client.act('wait', undefined, `text/html of ${length}`);
-    expect(await client.refused('upload', 'Attach', '../../package.json')).toContain('is outside');
+    await client.refused('forbidden', 'is outside', 'upload', 'Attach', '../../package.json');
     await client.act('click', 'Export');
     const [, path] = await until(
       async () => (await client.snapshot()) && /Downloaded .* to (.*)/.exec(client.replies.join('\n')),
@@ -277,7 +277,7 @@ describe.each(['cdp', 'content-script'])('the %s driver', (driver) => {
     const uid = await client.uid('Press');
     await next.close();
     await until(async () => !(await browser.targets()).some(({ targetId }) => targetId === next.targetId));
-    expect(await client.refused('click', uid)).toMatch(/Tab \d+ closed/);
+    await client.refused('stale', /Tab \d+ closed/, 'click', uid);
     await open(BUTTON);
   });
 

@@ -22,7 +22,7 @@ describe.each(Object.entries(CODE_EDITORS))('%s', (_, page) => {
 
   test('monaco-write: one passage that is scrolled away, then all, then nothing', async () => {
     await open();
-    expect(await stage.refused('fill', EDITOR, 'x', { find: 'return rows' })).toContain('150 times');
+    await stage.refused('refused', '150 times', 'fill', EDITOR, 'x', { find: 'return rows' });
     await stage.act('fill', EDITOR, 'None', { find: 'rows\\[140\\]' });
     expect(await stage.evaluate('text()')).toBe(OLD.replace('rows[140]', 'None'));
     await stage.act('fill', EDITOR, NEW);

@@ -12,7 +12,7 @@ test('antd-select: a button with a role-less list in a portal', async () => {
     list.innerHTML = '<div>Pear</div><div>Pineapple</div><div>Apple</div>';
     list.onclick = ({ target }) => { b.textContent = 'Fruit: ' + target.textContent; list.remove() };
     onkeydown = () => list.remove() }</script>`);
-  expect(await stage.refused('select', 'Fruit', 'Aple')).toContain('<page options>\nApple');
+  await stage.refused('refused', '<page options>\nApple', 'select', 'Fruit', 'Aple');
   await stage.act('select', 'Fruit', 'Apple');
   expect(await stage.evaluate('b.textContent')).toBe('Fruit: Apple');
 });
@@ -36,7 +36,7 @@ test('adds to a select that takes several, and refuses a disabled option', async
   );
   await stage.act('select', COMBOBOX, 'Green');
   await stage.act('select', COMBOBOX, 'Red');
-  expect(await stage.refused('select', COMBOBOX, 'Blue')).toContain('disabled');
+  await stage.refused('refused', 'disabled', 'select', COMBOBOX, 'Blue');
   expect(await stage.evaluate('chosen')).toEqual(['Red', 'Green']);
 });
 
@@ -101,7 +101,7 @@ test('flatpickr-readonly: a range, picked in the next month', async () => {
   await stage.open(
     `${FLATPICKR}<input id=a aria-label=Stay><script>flatpickr(a, { mode: 'range', defaultDate: ['2031-03-02', '2031-03-04'] })</script>`,
   );
-  expect(await stage.refused('fill', 'Stay', '2031-04-10')).toContain('read-only');
+  await stage.refused('refused', 'read-only', 'fill', 'Stay', '2031-04-10');
   await stage.act('click', 'Stay');
   await stage.act('select', 'Month', 'April');
   await stage.act('click', 'April 10, 2031');

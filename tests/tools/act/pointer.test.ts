@@ -35,11 +35,11 @@ test("finds React's handlers on their elements, and takes its root for no contro
 
 test('covered-by-banner: a transparent layer, and a modal dialog', async () => {
   await stage.open(`<button onclick="hit=1">Buy</button><div style="position:fixed;inset:0" onclick="hit=2"></div>`);
-  expect(await stage.refused('click', 'Buy')).toContain('covered by [');
+  await stage.refused('refused', 'covered by [', 'click', 'Buy');
   expect(await hit()).toBeUndefined();
   await stage.open(`<input aria-label=Note><dialog aria-label=Terms><button>Agree</button></dialog>
     <script>document.querySelector('dialog').showModal()</script>`);
-  expect(await stage.refused('fill', 'Note', 'x')).toContain(':dialog Terms]');
+  await stage.refused('refused', ':dialog Terms]', 'fill', 'Note', 'x');
 });
 
 test("covered-by-sticky: bars at both ends of a pane, and a button's free corner", async () => {
@@ -66,11 +66,11 @@ test('disabled-refused: a disabled fieldset, aria-disabled and inert', async () 
   await stage.open(`<fieldset disabled><input aria-label=Name><select aria-label=Size><option>S<option>M</select></fieldset>
     <div role=button aria-disabled=true onclick="hit=1">Send</div><div inert><button onclick="hit=1">Later</button></div>
     <textarea readonly aria-label=Log onclick="opened=true">x</textarea>`);
-  expect(await stage.refused('fill', 'Name', 'x')).toContain('disabled');
-  expect(await stage.refused('select', 'Size', 'M')).toContain('disabled');
-  expect(await stage.refused('click', 'Send')).toContain('disabled');
-  expect(await stage.refused('click', 'Later')).toContain('inert');
-  expect(await stage.refused('type', 'Log', 'y')).toContain('read-only');
+  await stage.refused('refused', 'disabled', 'fill', 'Name', 'x');
+  await stage.refused('refused', 'disabled', 'select', 'Size', 'M');
+  await stage.refused('refused', 'disabled', 'click', 'Send');
+  await stage.refused('refused', 'inert', 'click', 'Later');
+  await stage.refused('refused', 'read-only', 'type', 'Log', 'y');
   await stage.act('click', 'Log');
   expect(await stage.evaluate('[window.hit, opened]')).toEqual([null, true]);
 });
@@ -82,7 +82,7 @@ test('styled-checkbox: inputs that are not drawn, and an ARIA switch that says n
   await stage.act('check', 'Newsletter');
   await stage.act('check', 'Express');
   expect(await stage.act('check', 'Newsletter')).toContain('already');
-  expect(await stage.refused('check', 'Locked')).toContain('did not let it');
+  await stage.refused('refused', 'did not let it', 'check', 'Locked');
   expect(await stage.evaluate('[a.checked, b.checked]')).toEqual([true, true]);
 });
 
@@ -101,7 +101,7 @@ test('double-clicks, right-clicks and clicks a point of a canvas', async () => {
   await stage.act('rightclick', 'File');
   await stage.act('click', 'Map', undefined, { at: [40, 150] });
   expect(await hit()).toEqual(['double', 'right', 40, 150]);
-  expect(await stage.refused('click', 'Map', undefined, { at: [400, 10] })).toContain('outside');
+  await stage.refused('refused', 'outside', 'click', 'Map', undefined, { at: [400, 10] });
 });
 
 test('scroll-inner-pane: a pane in a shadow root that loads more at its end', async () => {
@@ -112,7 +112,7 @@ test('scroll-inner-pane: a pane in a shadow root that loads more at its end', as
   expect(await stage.act('scroll', 'Feed', '1')).toContain('Second');
   expect(await stage.evaluate('scrollY')).toBe(0);
   await stage.act('scroll', 'Feed', '-5');
-  expect(await stage.refused('scroll', 'Feed', '-1')).toContain('at the start already');
+  await stage.refused('refused', 'at the start already', 'scroll', 'Feed', '-1');
 });
 
 test('sortable-drag: native drag and drop between two lists', async () => {
@@ -127,7 +127,7 @@ test('drops at a position, and says so when nothing takes the drop', async () =>
   await stage.open(`<div draggable=true ondragstart="event.dataTransfer.setData('text', 'lamp')">Lamp</div><p>Plain text</p>
     <div aria-label=Room style="height:200px;background:#eee" ondragover="return false"
       ondrop="hit = [event.dataTransfer.getData('text'), event.offsetX, event.offsetY]; return false"></div>`);
-  expect(await stage.refused('drag', 'Lamp', undefined, { to: 'Plain text' })).toContain('did not take the drop');
+  await stage.refused('refused', 'did not take the drop', 'drag', 'Lamp', undefined, { to: 'Plain text' });
   await stage.act('drag', 'Lamp', undefined, { to: { name: 'Room', role: 'dropzone' }, at: [120, 60] });
   expect(await hit()).toEqual(['lamp', 120, 60]);
 });

@@ -14,7 +14,7 @@ test('react-controlled: a text area that changes case, and a field that takes on
   expect(await stage.act('fill', 'Note', 'one\ntwo')).toContain('it now holds "ONE TWO"');
   await stage.act('fill', 'Age', '41');
   expect(await stage.evaluate('state')).toEqual(['ONE\nTWO', '41']);
-  expect(await stage.refused('fill', 'Age', 'many')).toContain('rejected');
+  await stage.refused('refused', 'rejected', 'fill', 'Age', 'many');
 });
 
 test('mask-phone: a money mask, and a hand-written one that formats on blur or cuts', async () => {
@@ -23,7 +23,7 @@ test('mask-phone: a money mask, and a hand-written one that formats on blur or c
     <script>IMask(a, { mask: Number, thousandsSeparator: ',', radix: '.' })</script>`);
   expect(await stage.act('fill', 'Amount', '1234567.5')).toContain('"1,234,567.5"');
   expect(await stage.act('fill', 'Plate', 'xy987')).toContain('"XY-987"');
-  expect(await stage.refused('fill', 'Code', '123456')).toContain('maxlength 4');
+  await stage.refused('refused', 'maxlength 4', 'fill', 'Code', '123456');
 });
 
 test('gives a page the events of typing, and one change', async () => {
@@ -49,8 +49,8 @@ test('native-inputs: time, month, colour and a list that takes several', async (
   for (const [name, value] of Object.entries({ At: '14:30', Month: '2031-02', Tint: '#ff8800' }))
     await stage.act('fill', name, value);
   await stage.act('select', 'Days', 'Tue');
-  expect(await stage.refused('fill', 'Month', 'February')).toContain('2031-11');
-  expect(await stage.refused('fill', 'Level', '11')).toContain('max 10');
+  await stage.refused('refused', '2031-11', 'fill', 'Month', 'February');
+  await stage.refused('refused', 'max 10', 'fill', 'Level', '11');
   expect(await stage.evaluate('changed')).toEqual(['14:30', '2031-02', '#ff8800', 'Tue']);
 });
 
