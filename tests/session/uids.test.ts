@@ -19,6 +19,7 @@ test('ref-recycled-row: cards that React keys by position', async () => {
   await change(['Birch', 'Cedar']);
   await stage.refused('stale', 'Cedar', 'click', uid);
   expect(await hit()).toBeUndefined();
+  await stage.snapshot();
   expect(await stage.uid(SECOND)).not.toBe(uid);
 });
 

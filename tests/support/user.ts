@@ -12,8 +12,9 @@ export function userOf(tools) {
     const result = await tools.call(name, input);
     const { text } = result;
     replies.push(text);
-    if (/ snapshot="\w+">$/m.test(text)) shown.clear();
-    const page = text.slice(text.search(/^<page |$(?![^])/m));
+    // After a new page, or a removal that is only summed up, what was shown before says nothing.
+    if (/ snapshot="\w+">$|^- .*…/m.test(text)) shown.clear();
+    const page = /^<page .*/ms.exec(text)?.[0] ?? '';
     const lines = page.split('\n');
     const removed = (line) => page.startsWith('<page changes') && line.startsWith('- ');
     const present = parseElements(lines.filter((line) => !removed(line)).join('\n'));

@@ -2,6 +2,7 @@ import { createOpenAICompatible } from '@ai-sdk/openai-compatible';
 import { generateText, stepCountIs } from 'ai';
 import { expect, test, vi } from 'vitest';
 import { useLibrary } from '../../support/library';
+import { act } from '../../support/model';
 
 const stage = useLibrary();
 const FORM = `<label>Town <input id=town></label><button onclick="out.textContent = 'Sent to ' + town.value">Send</button><p id=out>`;
@@ -60,7 +61,7 @@ test('gives the AI SDK tools that send a model only the text', async () => {
 
 test('disposes of its agent when it is closed, as `await using` does', async () => {
   const onDispose = vi.fn();
-  const model = await stage.model('DONE: ok');
+  const model = await stage.model(['DONE: ok']);
   const { pagehand } = stage.start({ model: model.config, onDispose });
   await pagehand.execute('Look');
   await pagehand[Symbol.asyncDispose]();
@@ -71,11 +72,7 @@ test('passes every text of a step through transformPageContent', async () => {
   const user = stage.start();
   await user.ok('navigate', { url: stage.site.page('<title>555-0101</title><button>Call 555-0101</button>') });
   await user.pagehand.close();
-  const model = await stage.model(
-    { tool: 'act', input: { actions: [{ do: 'click', uid: 1 }] } },
-    { tool: 'extract', input: {} },
-    'DONE: ok',
-  );
+  const model = await stage.model([act({ do: 'click', uid: 1 }), { call: ['extract', {}] }, 'DONE: ok']);
   const transformPageContent = (text) => text.replaceAll('555-0101', 'a number');
   const { history } = await stage.start({ model: model.config, transformPageContent }).pagehand.execute('Call');
   expect(history[1].outcomes[0].target.name).toBe('Call a number');
