@@ -1,4 +1,3 @@
-import { parseElements } from '../../src/snapshot/format';
 import { estimateTokens } from '../../src/snapshot/tokens';
 import type { Toolbox } from '../../src/tools/toolbox';
 
@@ -24,9 +23,9 @@ export const STEPS: Step[] = [
 export async function tour(tools: Toolbox, url: string, print: (text: string) => void): Promise<void> {
   const uids = new Map<string, number>();
   const call = async (tool: string, input: object): Promise<void> => {
-    const { text, isError } = await tools.call(tool, input);
+    const { text, isError, elements = [] } = await tools.call(tool, input);
     if (isError) throw new Error(text);
-    for (const { name, uid } of parseElements(text)) uids.set(name, uid);
+    for (const { name, uid } of elements) uids.set(name, uid);
     const html = String(await (await tools.session.tab()).evaluate('document.documentElement.outerHTML'));
     print(`\n→ ${tool} ${JSON.stringify(input)}\n${text}`);
     print(`(about ${estimateTokens(text)} tokens; the page's HTML is about ${estimateTokens(html)})`);

@@ -60,7 +60,9 @@ export function Chat(props: ChatProps): JSX.Element {
               {entry === last && <NextStep {...props} end={entry} t={t} />}
             </End>
           ) : (
-            !(typedQuestion && entry === last && entry.kind === 'step') && <Message entry={entry} t={t} />
+            !(typedQuestion && entry === last && entry.kind === 'step') && (
+              <Message entry={entry} running={controller.running} t={t} />
+            )
           ),
         )}
         {question && <QuestionCard question={question} t={t} />}
@@ -106,7 +108,15 @@ function Welcome({ t, suggestions, welcome, controller }: ChatProps & { t: Strin
   );
 }
 
-function Message({ entry, t }: { entry: Exclude<Entry, EndEntry>; t: Strings }): JSX.Element {
+function Message({
+  entry,
+  running = false,
+  t,
+}: {
+  entry: Exclude<Entry, EndEntry>;
+  running?: boolean;
+  t: Strings;
+}): JSX.Element {
   switch (entry.kind) {
     case 'user':
       return (
@@ -124,7 +134,7 @@ function Message({ entry, t }: { entry: Exclude<Entry, EndEntry>; t: Strings }):
         </div>
       );
     case 'step':
-      if (entry.tool !== 'ask_user' || entry.state !== 'done') return <Step step={entry} t={t} />;
+      if (entry.tool !== 'ask_user' || entry.state !== 'done') return <Step step={entry} running={running} t={t} />;
       return (
         <>
           <Message entry={{ kind: 'answer', text: String((entry.input as { question?: unknown }).question) }} t={t} />

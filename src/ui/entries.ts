@@ -1,10 +1,12 @@
 import type { HistoryEntry, Usage } from '../agent/types';
 import type { ReplayResult } from '../flows';
+import type { Facts } from '../session/reply';
 
-export interface StepEntry {
+export interface StepEntry extends Pick<Facts, 'outcomes' | 'untried' | 'failure' | 'evidence' | 'pending' | 'dialog'> {
   kind: 'step';
   id: string;
   tool: string;
+  /** As the model gave it, so it may hold a password: show it through `inputToShow`. */
   input: unknown;
   /** `unknown`: it was under way when the page or the task ended. */
   state: 'running' | 'done' | 'failed' | 'unknown';
@@ -36,7 +38,7 @@ export interface ReplaySummary extends Pick<ReplayResult, 'steps' | 'reason'> {
 export type ResultEntry = Extract<HistoryEntry, { type: 'result' }> & { replay?: ReplaySummary };
 
 /** `text` is for a developer. The rest says what to tell the user. */
-export type ErrorEntry = { kind: 'error'; text: string } & Partial<Pick<ResultEntry, 'ending' | 'replay'>>;
+export type ErrorEntry = { kind: 'error'; text: string } & Partial<Pick<ResultEntry, 'ending' | 'code' | 'replay'>>;
 
 /** One item of a chat. Entries are JSON, so they can be stored and passed between contexts. */
 export type Entry =

@@ -8,6 +8,8 @@ const PATHS = {
   close: 'M6 6l12 12M18 6L6 18',
   alert: 'M12 8v5M12 16.5v.01M12 3a9 9 0 100 18 9 9 0 000-18z',
   unknown: 'M9 9a3 3 0 114.5 2.6c-1 .6-1.5 1.2-1.5 2.4M12 18v.01',
+  dot: 'M12 10.5a1.5 1.5 0 100 3 1.5 1.5 0 000-3z',
+  dash: 'M7 12h10',
   spinner: 'M12 4a8 8 0 108 8',
   chevron: 'M9 6l6 6-6 6',
   minimise: 'M6 9l6 6 6-6',

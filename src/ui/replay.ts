@@ -1,10 +1,10 @@
-// Loaded for the first replay.
 import { NO_USAGE } from '../agent/conversation';
 import type { AgentEvent } from '../agent/types';
 import type { Flow } from '../flows/flow';
-import { type ReplayResult, replay, resolveVariables } from '../flows/replay';
+import { type ReplayResult, replay } from '../flows/replay';
 import { fillIn, type Values } from '../flows/template';
 import { MASK } from '../page/read/privacy';
+import { unescapeText } from '../snapshot/format';
 import type { ToolResult, Tools } from '../tools/tool';
 import type { ResultEntry } from './entries';
 
@@ -21,12 +21,8 @@ export interface ReplayState {
   startedAt: number;
 }
 
+const LOADED = 'Another page loaded.';
 const STEP_TOOLS = ['act', 'navigate', 'tabs', 'extract'];
-
-/** Throws unless the variables are the flow's own, and all there. */
-export function checkReplay({ flow, variables }: ReplayState): void {
-  resolveVariables(flow, variables);
-}
 
 /** Replays a flow from where `state` stands, and tells of it in the agent's events. */
 export async function runReplay(
@@ -41,10 +37,13 @@ export async function runReplay(
     JSON.parse(JSON.stringify(input), (_, value) =>
       typeof value === 'string' ? passwords.reduce((text, password) => text.replaceAll(password, MASK), value) : value,
     );
-  const report = ({ text: output, ...rest }: ToolResult, ms: number): void => {
+  const extracted: string[] = [];
+  const report = ({ text: output, page, elements: _, data: __, file: ___, ...rest }: ToolResult, ms: number): void => {
     if (!state.call || state.answered) return;
     const { id, ...call } = state.call;
     state.answered = true;
+    if (call.name === 'extract' && page)
+      extracted.push(['~~~~~~', ...page.lines.map(unescapeText), '~~~~~~'].join('\n'));
     const action = { ...call, output: masked(output) as string };
     emit({ type: 'entry', entry: { ...rest, type: 'step', id, stepIndex: state.index, action, usage: NO_USAGE, ms } });
   };
@@ -62,7 +61,7 @@ export async function runReplay(
     },
   };
 
-  report({ text: 'Another page loaded.' }, 0);
+  report({ text: LOADED, summary: LOADED }, 0);
   const result = await replay(shown, flow, {
     variables,
     signal,
@@ -71,11 +70,9 @@ export async function runReplay(
       if (index !== state.index) Object.assign(state, { index, call: undefined });
     },
   });
-  const { success, steps, message, outputs, reason } = result;
+  const { success, steps, message, reason } = result;
   const ending = success ? 'done' : reason === 'cancelled' ? 'stopped' : 'error';
-  const text = [success ? [] : message, outputs.map((output) => output.replace(/^<\/?page\b.*$/gm, '~~~~~~'))]
-    .flat()
-    .join('\n\n');
+  const text = [success ? [] : message, extracted].flat().join('\n\n');
   const name = flow.steps[steps]?.on?.name;
   const target = name && (masked(fillIn(name, { ...flow.variables, ...variables })) as string);
   const ms = Date.now() - startedAt;

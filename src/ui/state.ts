@@ -71,8 +71,8 @@ export interface Stage {
 export interface PanelHost<A extends Attachment = Attachment> {
   /** Without it, tasks are not recorded. */
   flows: FlowStore | undefined;
+  /** Of the elements that replies have shown, by UID. */
   names: ReadonlyMap<number, string>;
-  actions(): number;
   /** Readies the browser for `job`, runs `work`, and lets go. */
   withStage<Result>(job: Job<A>, work: (stage: Stage) => Promise<Result>): Promise<Result>;
   agentOptions(): Promise<Omit<AgentOptions, 'tools'>>;
@@ -80,6 +80,8 @@ export interface PanelHost<A extends Attachment = Attachment> {
   transform?: AgentOptions['transformPageContent'];
   save?(conversation: Conversation): Promise<void>;
   onEvent?(event: AgentEvent): void;
+  /** An action has begun or ended. */
+  onProgress?(): void;
   /** Called once the controller is free, so it may start another task. */
   afterTask?(result: TaskResult<unknown>): unknown;
 }

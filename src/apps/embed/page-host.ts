@@ -40,10 +40,6 @@ export class PageHost implements PanelHost<Picked> {
     return this.tools.names;
   }
 
-  actions(): number {
-    return this.tools.actions;
-  }
-
   async withStage<Result>(job: Job<Picked>, work: (stage: Stage) => Promise<Result>): Promise<Result> {
     const { tools } = this;
     if (job.kind === 'resume' && !this.controller.asking) await tools.settle(job.signal);

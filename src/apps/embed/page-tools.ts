@@ -41,11 +41,6 @@ export class PageTools implements Tools {
     return this.toolbox.session;
   }
 
-  /** How many actions were begun in this page. */
-  get actions(): number {
-    return this.toolbox.session.actions;
-  }
-
   watch(watcher: ActionWatcher): void {
     this.watcher = watcher;
     this.browser.tab.onlooker = watcher;

@@ -1,8 +1,7 @@
 // Loaded when the panel first opens.
 import { type JSX, render } from 'preact';
-import { shorten } from '../../snapshot/format';
+import { plainText, shorten, squeeze } from '../../snapshot/format';
 import { adoptStyles, Chat, Icon, IconButton, languageOf, STRINGS } from '../../ui';
-import { plainWords } from '../../ui/describe';
 import { FlowList } from '../../ui/flows';
 import flowsCss from '../../ui/flows.css?raw';
 import { pickElement } from '../../ui/picker';
@@ -28,7 +27,7 @@ export function createView({ root, screen }: PanelElement, panel: Panel): () => 
     panel.focus();
     if (!element) return;
     const snapshot = await host.tools.describe(element);
-    controller.update({ attachments: [{ label: shorten(plainWords(snapshot), 80) || t.anElement, snapshot }] });
+    controller.update({ attachments: [{ label: shorten(squeeze(plainText(snapshot)), 80) || t.anElement, snapshot }] });
   }
 
   function header(status: string | false): JSX.Element {

@@ -58,7 +58,7 @@ describe('across a page load', () => {
     const model = await page.startModel([late, 'FAILED: Too late.']);
     await page.go(signUp(tagFor(model, more)).url);
     await page.say('Join');
-    await eventually(page.read).toMatch(/Applied 1 of 2 actions.*Too late/s);
+    await eventually(page.read).toMatch(/Click “Join”\s+Fill “Name” with “…” · Not run\s+Too late/);
     expect(model.requests[1].latest).toContain('Applied 1 of 2 actions');
   });
 

@@ -1,7 +1,7 @@
 // The script tag's panel when things go wrong, and with what release 0.1 stored.
 import { expect, test } from 'vitest';
 import stored from '../../fixtures/panels-1/script-tag.json';
-import { eventually, tagFor, useVisitor } from '../../support/in-page';
+import { eventually, PANEL, tagFor, useVisitor } from '../../support/in-page';
 import { act } from '../../support/model';
 
 const page = useVisitor();
@@ -48,4 +48,78 @@ test('a hand-over, its conversation and the flows of release 0.1 open', async ()
   await page.button('Delete');
   await page.button('Keep');
   expect(await page.evaluate(`JSON.parse(localStorage['pagehand:flows']).flows.length`)).toBe(2);
+});
+
+test('a question outlasts the page loads of a login, however long they take, and the task goes on', async () => {
+  const model = await page.startModel([
+    { call: ['ask_user', { question: 'Please log in.' }] },
+    (turn) => `DONE: ${/Balance \d+/.exec(turn.latest)}, you said ${/Done, go on/.exec(turn.latest)}`,
+  ]);
+  const later = '<script>{ const now = Date.now; Date.now = () => now() + 3600e3 }</script>';
+  const account = page.site.page(`${later}<h1>Balance 12</h1>${tagFor(model)}`);
+  const code = page.site.page(`<a id=code href="${account}">Confirm the code</a>${tagFor(model)}`);
+  await page.go(page.site.page(`<a id=login href="${code}">Log in</a>${tagFor(model)}`));
+  await page.say('What is my balance?');
+  for (const [link, next] of [
+    ['#login', code],
+    ['#code', account],
+  ]) {
+    await eventually(page.read).toMatch(/Question for you\s+Please log in/);
+    await page.click(link);
+    await eventually(() => page.evaluate('location.href')).toBe(next);
+  }
+  await page.button('Done, go on');
+  await eventually(page.read).toContain('Balance 12, you said Done, go on');
+  expect(model.requests).toHaveLength(2);
+});
+
+const TROUBLE = `<label>Size <select><option>Small<option>Medium<option>Large</select></label>
+  <button disabled>Pay</button><p style="position: relative"><button>Buy</button>
+  <span role=dialog aria-label=Cookies style="position: absolute; inset: 0; background: white"></span></p>`;
+
+test.each([
+  [
+    'en-US',
+    /There is no such option. The nearest: “Medium”.*Click “Pay” · Not run.*It is disabled.*in the way. That is “Cookies”/s,
+  ],
+  ['zh-CN', /没有这个选项。最接近的是：“Medium”.*点击“Pay” · 未执行.*它目前不可用.*挡住它的是“Cookies”/s],
+])('a failed step says why in %s', async (language, expected) => {
+  const model = await page.startModel([
+    (turn) => act({ do: 'select', uid: turn.uid('Size'), value: 'Medum' }, { do: 'click', uid: turn.uid('Pay') }),
+    click('Pay'),
+    click('Buy'),
+    act({ do: 'click', uid: 9999 }),
+    act({ do: 'dance' }),
+    { call: ['navigate', { url: page.site.other }] },
+    'FAILED: …',
+  ]);
+  await page.go(page.site.page(TROUBLE + tagFor(model, `data-language=${language}`)));
+  await page.say('…');
+  await eventually(() => page.evaluate(`Boolean(${page.inPanel('.end')})`)).toBe(true);
+  expect(await page.read()).toMatch(expected);
+  const reasons = await page.evaluate(`[...${PANEL}.querySelectorAll('.step-reason')].map((each) => each.textContent)`);
+  expect(reasons).toHaveLength(6);
+  if (language === 'zh-CN') expect(reasons.join().replace(/“.*?”/g, '')).not.toMatch(/[a-z]/i);
+});
+
+test('a typed password is never on screen, also when the page loads before the reply', async () => {
+  const fill = (turn) => ({ do: 'fill', uid: turn.uid('Password'), value: 'hunter22' });
+  const model = await page.startModel([
+    (turn) => act({ do: 'click', uid: 9999 }, fill(turn)),
+    (turn) => act(fill(turn), { do: 'click', uid: turn.uid('Log in') }),
+    'DONE: In.',
+  ]);
+  const watch = `<script>new MutationObserver(() => { if (${PANEL}.textContent.includes('hunter22')) sessionStorage.seen = 1 })
+    .observe(${PANEL}, { subtree: true, childList: true, characterData: true })</script>`;
+  const next = page.site.page(`<body>In${tagFor(model)}${watch}`);
+  await page.go(
+    page.site.page(
+      `<form action="${next}"><label>Password <input type=password></label><button>Log in</button></form>${tagFor(model)}${watch}`,
+    ),
+  );
+  await page.say('Log in');
+  await eventually(page.read).toMatch(/Fill “Password” with “••••”\s+Click “Log in”\s+In\./);
+  await page.evaluate(`for (const step of ${PANEL}.querySelectorAll('.step')) step.open = true`);
+  await eventually(page.read).toContain('"value":"••••"');
+  expect(await page.evaluate('sessionStorage.seen')).toBeUndefined();
 });

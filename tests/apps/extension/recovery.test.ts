@@ -1,9 +1,12 @@
 // The side panel when the user does the unexpected, and with what release 0.1 stored.
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { parseCode } from '../../../src/bridge/pairing';
 import stored from '../../fixtures/panels-1/extension.json';
 import { newPairing } from '../../support/bridge';
 import { until } from '../../support/extension';
+import { act } from '../../support/model';
 import { browser, idle, openPanel, panel, say, site, useModel, useSidePanel } from '../../support/side-panel';
 
 useSidePanel();
@@ -150,4 +153,45 @@ test('a conversation leaves the screen when it is deleted, here or in another wi
     await panel.shows('What can I do');
     expect(await panel.text()).not.toContain(task);
   }
+});
+
+test('Continue goes on in the tab of the task, and the steps that never ran are marked so', async () => {
+  const form = await browser.open(site.page(FORM));
+  const order = (turn) => ({ do: 'click', uid: turn.uid('button Order') });
+  const model = await useModel([
+    (turn) =>
+      act({ do: 'fill', uid: turn.uid('textbox Code'), value: 'E5' }, { do: 'wait', value: 'Never' }, order(turn)),
+    (turn) => act(order(turn)),
+    'DONE: Finished.',
+  ]);
+  const states = () => panel.evaluate('[...document.querySelectorAll(".step-state")].map((each) => each.ariaLabel)');
+  await say('Order E5');
+  await until(async () => String(await states()) === 'Done,In progress,Next');
+  let other;
+  await reopen(async () => {
+    other = await browser.open(site.page(FORM));
+  });
+  await panel.shows('Click “Order” · Not run');
+  await panel.click('Continue');
+  await panel.shows('Finished.');
+  expect([await form.evaluate('out.value'), await other.evaluate('out.value')]).toEqual(['Ordered E5', '']);
+  expect(model.requests[1].latest).toMatch(/Applied 1 of 3 actions.*the rest were not tried/);
+  await idle();
+  await reopen();
+  await panel.shows('Click “Order” · Not run');
+  expect(await states()).toEqual(['Done', 'Result unknown', 'Not run', 'Done']);
+});
+
+test('an export has dots for a typed password', async () => {
+  await browser.open(site.page('<label>Password <input type=password></label>'));
+  await useModel([(turn) => act({ do: 'fill', uid: turn.uid('Password'), value: 'hunter"22' }), 'DONE: Typed.']);
+  await say('Type hunter"22');
+  await panel.shows('Typed.');
+  await panel.shows('Fill “Password” with “••••”');
+  await panel.click('Conversations');
+  await panel.click('Export Type hunter"22');
+  const name = await until(() => readdirSync(browser.profile).find((each) => /^pagehand-.*\.json$/.test(each)));
+  const { conversation } = await until(() => JSON.parse(readFileSync(join(browser.profile, name), 'utf8')));
+  expect(JSON.stringify(conversation)).not.toContain('hunter');
+  expect(conversation.messages[1].content[0].input.actions[0].value).toBe('••••');
 });

@@ -1,7 +1,8 @@
 // What the user sends along with a message: a selection, an element, an image or a tab.
 import { outOfReach } from '../../../drivers/content-script/reach';
 import { Capture } from '../../../session/capture';
-import { escapeText, formatName, shorten, squeeze } from '../../../snapshot/format';
+import { attribute, escapeText, formatName, shorten, squeeze } from '../../../snapshot/format';
+import type { ToolResult } from '../../../tools/tool';
 import { UserError } from '../../../ui/state';
 import type { Subject } from '../inbox';
 import type { Picked, PickerOrder } from '../picker';
@@ -101,10 +102,10 @@ export async function contextOf(
     const { tabId: id } = attachment;
     const read =
       attachment.type === 'tab'
-        ? (await workspace.call('tabs', { do: 'select', id }, { signal })).text.replace(/^Selected tab \d+\.\n/m, '')
+        ? unfenced(await workspace.call('tabs', { do: 'select', id }, { signal }))
         : await readElement(attachment, workspace, signal).catch(() => 'It is no longer on the page.');
     const what = attachment.type === 'tab' ? 'attached' : 'pointed at';
-    return `${escapeText(label)}\n(${what} by the user, in tab ${id})\n${unfenced(read)}`;
+    return `${escapeText(label)}\n(${what} by the user, in tab ${id})\n${read}`;
   };
   const parts: string[] = [];
   // The rules and the secrets may have changed since they were added.
@@ -115,9 +116,11 @@ export async function contextOf(
   return parts.join('\n\n');
 }
 
-/** The context has a fence of its own. */
-function unfenced(reply: string): string {
-  return reply.replace(/^<page (title=.*) snapshot=.*$/m, '$1').replace(/\n<\/page>/, '');
+/** A reply without its fence, as the context has one of its own. */
+function unfenced({ page, text }: ToolResult): string {
+  if (!page) return text;
+  const { title = '', url = '', lines, omitted = [] } = page;
+  return [`${attribute('title', title)} ${attribute('url', url)}`, lines, omitted].flat().join('\n');
 }
 
 async function readElement(
@@ -136,7 +139,7 @@ async function readElement(
     throw new Error('gone');
   });
   const [uid, label] = element ? [element.uid, formatName(element)] : [undefined, 'the page'];
-  return `${label}\n${(await workspace.call('take_snapshot', { uid, maxTokens: 1000 }, { signal })).text}`;
+  return `${label}\n${unfenced(await workspace.call('take_snapshot', { uid, maxTokens: 1000 }, { signal }))}`;
 }
 
 async function injectPicker(target: chrome.scripting.InjectionTarget): Promise<string[]> {

@@ -9,11 +9,13 @@ import { useLive } from '../ui/use-live';
 interface Props {
   language: Language;
   onOpen(id: string): void;
-  onDelete(id: string): void;
+  onDelete(id: string): Promise<void>;
+  /** Runs `work`, and shows its failure. */
+  attempt(work: () => unknown): void;
   t: Words;
 }
 
-export function History({ language, onOpen, onDelete, t: { panel: t } }: Props): JSX.Element {
+export function History({ language, onOpen, onDelete, attempt, t: { panel: t } }: Props): JSX.Element {
   const summaries = useLive(listConversations, watchConversations);
   const when = new Intl.DateTimeFormat(language, { dateStyle: 'medium', timeStyle: 'short' });
   return (
@@ -25,8 +27,8 @@ export function History({ language, onOpen, onDelete, t: { panel: t } }: Props):
             <span class="cut">{title}</span>
             <span class="hint">{when.format(updated)}</span>
           </button>
-          <DeleteButton label={t.delete(title)} t={STRINGS[language]} onDelete={() => onDelete(id)}>
-            <IconButton name="download" label={t.export(title)} onClick={() => download(id, updated)} />
+          <DeleteButton label={t.delete(title)} t={STRINGS[language]} onDelete={() => attempt(() => onDelete(id))}>
+            <IconButton name="download" label={t.export(title)} onClick={() => attempt(() => download(id, updated))} />
           </DeleteButton>
         </li>
       ))}

@@ -48,7 +48,13 @@ export function Panel(props: PageProps & { host: SidePanel }): JSX.Element {
       </div>
       <Holders own={host.tabs} paired={Boolean(settings.pairing)} t={t} />
       {view === 'history' && (
-        <History language={language} onOpen={open} onDelete={(id) => controller.attempt(() => host.delete(id))} t={t} />
+        <History
+          language={language}
+          onOpen={open}
+          onDelete={(id) => host.delete(id)}
+          attempt={(work) => controller.attempt(work)}
+          t={t}
+        />
       )}
       {view === 'flows' && (
         <FlowList store={flows} t={shared} onReplay={(...args) => open(undefined, () => controller.replay(...args))} />

@@ -1,8 +1,9 @@
 import { newConversation, readConversation } from '../../../agent/conversation';
-import type { AgentOptions, Conversation } from '../../../agent/types';
+import type { AgentEvent, AgentOptions, Conversation } from '../../../agent/types';
 import { PanelController } from '../../../ui/controller';
 import { saveToDownloads } from '../../../ui/save-file';
 import { type Job, type PanelHost, type Stage, UserError } from '../../../ui/state';
+import { entriesOf, runningStep } from '../../../ui/transcript';
 import { hasCode, PagehandError } from '../../../utils/errors';
 import { approver, VERDICTS, type Verdict } from '../approval';
 import { deleteConversation, loadConversation, onDeleted, saveConversation } from '../storage/conversations';
@@ -17,7 +18,7 @@ import { type Attachment, activeTab, admit, contextOf, type Material } from './a
 export class SidePanel implements PanelHost<Attachment> {
   readonly controller = new PanelController<Attachment>(this);
   readonly flows = flows;
-  readonly names = new Map<number, string>();
+  names = new Map<number, string>();
   /** Of the open conversation. */
   id: string = crypto.randomUUID();
   /** The tabs that the running job holds. */
@@ -50,8 +51,13 @@ export class SidePanel implements PanelHost<Attachment> {
   async open(id?: string): Promise<void> {
     const stored = id ? await loadConversation(id) : undefined;
     const conversation = stored && readConversation(stored.conversation);
+    const { step, names = [] } = (stored && id && (await loadSession('task', id))) || {};
     this.id = (stored && id) || crypto.randomUUID();
-    this.controller.open({ conversation });
+    this.names = new Map(names);
+    const entries = entriesOf(conversation?.history ?? [], this.names);
+    const cutOff =
+      conversation?.running && !conversation.history.some((entry) => 'id' in entry && entry.id === step?.id);
+    this.controller.open({ conversation }, { entries: step && cutOff ? [...entries, step] : entries });
   }
 
   delete(id: string): Promise<void> {
@@ -64,10 +70,6 @@ export class SidePanel implements PanelHost<Attachment> {
     await this.workspace.refresh();
     const attachment = admit(material, this.workspace, this.t);
     this.controller.update({ attachments: [...this.controller.state.attachments, attachment], view: 'chat' });
-  }
-
-  actions(): number {
-    return this.workspace.toolbox.session.actions;
   }
 
   mask(text: string): string {
@@ -117,11 +119,25 @@ export class SidePanel implements PanelHost<Attachment> {
   }
 
   async save(conversation: Conversation): Promise<void> {
-    const { browser, toolbox } = this.workspace;
     await Promise.all([
-      saveConversation(this.id, conversation, toolbox.session.save()),
-      saveSession('task', this.id, { tabs: browser.order }),
+      saveConversation(this.id, conversation, this.workspace.toolbox.session.save()),
+      this.onProgress(),
     ]);
+  }
+
+  /** A panel is not told that it is being closed in time to save anything, so it saves as it goes. */
+  onProgress(): Promise<void> {
+    const { entries } = this.controller.state;
+    const names = entries.flatMap((entry) => (entry.kind === 'step' ? Object.entries(entry.names ?? {}) : []));
+    return saveSession('task', this.id, {
+      tabs: this.tabs,
+      step: runningStep(entries),
+      names: names.map(([uid, name]) => [Number(uid), name]),
+    });
+  }
+
+  onEvent({ type }: AgentEvent): void {
+    if (type === 'tool-start') void this.onProgress();
   }
 
   /** Takes the tabs that the task had, or for a new task the one in front. Gives the current one, if any. */

@@ -1,3 +1,5 @@
+import { readConversation } from '../../../agent/conversation';
+import { conversationToShow } from '../../../agent/history/passwords';
 import type { Conversation } from '../../../agent/types';
 import type { SessionState } from '../../../session/state';
 import { load, store, watch } from './versioned';
@@ -30,9 +32,14 @@ export function loadConversation(id: string): Promise<Stored | undefined> {
   return load<Stored>(BODY + id, 1);
 }
 
-/** As it is stored, whichever release wrote it. */
+/** Without the passwords that were typed. One from a newer release is refused, as they could not be found in it. */
 export async function exportConversation(id: string): Promise<string> {
-  return JSON.stringify((await chrome.storage.local.get(BODY + id))[BODY + id], null, 2);
+  const stored = await loadConversation(id);
+  return JSON.stringify(
+    { ...stored, conversation: conversationToShow(readConversation(stored?.conversation)) },
+    null,
+    2,
+  );
 }
 
 export function deleteConversation(id: string): Promise<void> {

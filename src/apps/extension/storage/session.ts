@@ -1,11 +1,12 @@
 // What outlives a side panel, though not the browser, whose ids of windows and tabs it holds.
+import type { StepEntry } from '../../../ui/entries';
 import type { Attachment } from '../panel/attachments';
 
 interface Kept {
   /** By window: the open conversation, and the message that is being written. */
   window: { id: string; draft: string; attachments: Attachment[] };
-  /** By conversation: the tabs of its last task, the current one last. */
-  task: { tabs: number[] };
+  /** By conversation: the tabs of its last task, the current one last; the step under way; its elements' names. */
+  task: { tabs: number[]; step: StepEntry | undefined; names: [number, string][] };
 }
 
 export async function loadSession<Kind extends keyof Kept>(
