@@ -1,6 +1,7 @@
 import { messageOf, PagehandError } from '../utils/errors';
 import { abortable } from '../utils/waiting';
 import { AnswerShape } from './answer';
+import { SecretAnswers } from './ask-user';
 import { NO_USAGE, newConversation, readConversation } from './conversation';
 import { historyToShow } from './history/passwords';
 import { ModelClient } from './models/client';
@@ -33,6 +34,7 @@ class BrowserAgent implements Agent {
   status: AgentStatus = 'idle';
   private readonly state: Conversation;
   private readonly connection: ModelClient;
+  private readonly answers = new SecretAnswers();
   private readonly listeners = new Set<(event: AgentEvent) => void>();
   private active: { controller: AbortController; ended: Promise<unknown> } | undefined;
   private disposed = false;
@@ -136,7 +138,7 @@ class BrowserAgent implements Agent {
       options,
       conversation: state,
       connection,
-      toolset: new Toolset(options, this),
+      toolset: new Toolset(options, this, this.answers),
       emit,
       record,
       save,

@@ -3,19 +3,22 @@ import { messageOf, PagehandError } from '../utils/errors';
 import { jsonIn } from './models/arguments';
 import { THINKING } from './models/reply';
 
-const VERDICT = /^\s*\**(DONE|FAILED)\**\s*[:：](?:\*\*(?=\s))?\s*/;
-const HIDDEN = ['DONE:', 'FAILED:', '**DONE:**', '**FAILED:**', '<think>'];
+const VERDICT = /^[ \t]*(?:#+ )?\**(DONE|FAILED)\**[ \t]*[:：](?:\*\*(?=\s|$))?\s*/m;
+const MARKERS = ['DONE:', 'FAILED:', '**DONE:**', '**FAILED:**', '**DONE**:', '**FAILED**:'];
 
-/** Splits a final reply into the model's own verdict, if it gave one, and the answer. */
+/** Splits a final reply into the model's first verdict, if it gave one, and the rest. */
 export function readVerdict(reply: string): { done: boolean | undefined; text: string } {
   const word = VERDICT.exec(reply)?.[1];
-  return { done: word ? word === 'DONE' : undefined, text: reply.replace(VERDICT, '') || reply };
+  return { done: word ? word === 'DONE' : undefined, text: reply.replace(VERDICT, '').trim() };
 }
 
 /** The part of a reply so far that is meant for people. What may yet turn out to be a marker is held back. */
 export function visibleText(streamed: string): string {
-  const text = streamed.replace(THINKING, '').trimStart();
-  if (HIDDEN.some((marker) => marker.startsWith(text))) return '';
+  let text = streamed.replace(THINKING, '').trimStart();
+  if ('<think>'.startsWith(text)) return '';
+  const lastLine = text.lastIndexOf('\n') + 1;
+  const opening = text.slice(lastLine).replace(/^[ \t]*(#+ ?)?/, '');
+  if (MARKERS.some((marker) => marker.startsWith(opening))) text = text.slice(0, lastLine);
   const [shown = ''] = text.replace(VERDICT, '').split('<tool_call>');
   const tag = shown.lastIndexOf('<');
   return tag >= 0 && '<tool_call>'.startsWith(shown.slice(tag)) ? shown.slice(0, tag) : shown;
@@ -53,7 +56,7 @@ export class AnswerShape {
   }
 
   get instruction(): string {
-    return `Give the answer as JSON that fits this schema: ${JSON.stringify(this.json)}`;
+    return `After "DONE: ", give the answer as JSON that fits this schema: ${JSON.stringify(this.json)}`;
   }
 
   async read(text: string): Promise<{ data: unknown } | { problem: string }> {

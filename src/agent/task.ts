@@ -2,14 +2,14 @@ import type { ToolCallPart } from 'ai';
 import type { Picture } from '../drivers/types';
 import type { PageText } from '../session/reply';
 import type { ToolResult } from '../tools/tool';
-import { type ErrorCode, PagehandError } from '../utils/errors';
+import { type ErrorCode, hasCode, PagehandError } from '../utils/errors';
 import { abortable } from '../utils/waiting';
 import { type AnswerShape, readVerdict, visibleText } from './answer';
 import { addUsage, NO_USAGE } from './conversation';
 import { limitReply, promptTokens } from './history/fold';
 import type { ModelClient } from './models/client';
 import type { Call, Reply } from './models/reply';
-import { fenceContext, systemPrompt } from './prompt';
+import { FOLLOW_UPS, fenceContext, systemPrompt } from './prompt';
 import { describeSkills } from './skills/tools';
 import type { Toolset } from './toolset';
 import { Transcript } from './transcript';
@@ -36,6 +36,8 @@ export interface TaskEnd {
 
 const FAILURES_BEFORE_WARNING = 3;
 const MISFIT_ANSWERS = 3;
+const LEAST_ROOM = 600;
+const USUAL_BUDGET = 3000;
 const NOT_RUN = { text: 'Not run.', isError: true };
 const INTERRUPTED =
   'The page loaded anew, or the agent restarted, during this call. It has probably taken effect and was not repeated: check the page before you do it again.';
@@ -45,10 +47,15 @@ export class Task {
   private readonly transcript: Transcript;
   private readonly system: string;
   /** The tokens left for messages. */
-  private readonly room: number;
+  private room: number;
+  /** The budget of a tool's reply, once the model's context has proved too small for the usual one. */
+  private maxTokens: number | undefined;
   private readonly failures = new Map<string, number>();
   private misfits = 0;
-  private lastActionFailed = false;
+  /** Why a claim of success would be questioned now. */
+  private doubt: 'refused' | 'pending' | undefined;
+  /** The model's last reply, if it was followed up and the model has called no tool since. */
+  private unfinished: { text: string; reminded: boolean } | undefined;
   private pageInstructions = '';
 
   constructor(
@@ -91,14 +98,14 @@ export class Task {
     while (this.progress.steps < maxSteps) {
       await abortable(options.onBeforeStep?.(agent, this.progress.steps), this.signal);
       await this.prepare();
-      const reply = await this.ask();
+      const reply = await this.askWithinContext();
       const outcome = reply.calls.length ? await this.act(reply) : await this.conclude(reply.text);
       await abortable(options.onAfterStep?.(agent, agent.history), this.signal);
       if (outcome) return outcome;
     }
     return {
       ending: 'step_limit',
-      text: `The task is not finished after ${maxSteps} steps, which is the limit (maxSteps, --max-steps).`,
+      text: `The task is not finished after ${maxSteps} steps, which is the limit (maxSteps, --max-steps).${this.unfinished ? ` The model's last reply: ${this.unfinished.text}` : ''}`,
     };
   }
 
@@ -116,7 +123,7 @@ export class Task {
   /** Shows the model the page, which spares it the step of asking. */
   private async look(): Promise<void> {
     if (!this.host.toolset.spec('take_snapshot')) return;
-    const { text, page } = await this.host.toolset.call('take_snapshot', {}, this.signal);
+    const { text, page } = await this.host.toolset.call('take_snapshot', {}, this.signal, this.maxTokens);
     const isBlank = page?.url === 'about:blank' && !page.lines.length;
     this.transcript.say(isBlank ? 'The tab is blank.' : limitReply(text, this.room / 3));
   }
@@ -151,6 +158,23 @@ export class Task {
       text ? `Instructions for the current page:\n${text}` : 'The instructions for the earlier page no longer apply.',
     );
     this.pageInstructions = text;
+  }
+
+  /** A prompt that the model refuses as too long is made shorter, for as long as that leaves room to work. */
+  private async askWithinContext(): Promise<Reply> {
+    for (;;) {
+      try {
+        return await this.ask();
+      } catch (error) {
+        this.room = Math.floor(Math.min(this.room, this.transcript.tokens) * 0.6);
+        if (!hasCode(error, 'limit') || this.room < LEAST_ROOM) throw error;
+        if (this.room / 3 < USUAL_BUDGET) this.maxTokens = Math.floor(this.room / 3);
+        this.transcript.cutPages(this.room / 3);
+        await this.prepare().catch((failure) => Promise.reject(hasCode(failure, 'limit') ? error : failure));
+        const message = 'The prompt is too long for this model, so it is made shorter.';
+        this.host.emit({ type: 'retry', attempt: 1, maxAttempts: 1, delayMs: 0, message });
+      }
+    }
   }
 
   private async ask(): Promise<Reply> {
@@ -194,6 +218,8 @@ export class Task {
     const images: Picture[] = [];
     let outcome: TaskEnd | undefined;
     let failed = false;
+    this.unfinished = undefined;
+    if (this.doubt === 'refused') this.doubt = undefined;
     for (const [index, part] of this.transcript.openCalls().entries()) {
       const { id, name, input } = calls[index] as Call;
       const changes = !toolset.spec(name)?.readOnly;
@@ -206,13 +232,13 @@ export class Task {
       emit({ type: 'tool-start', id, name, input: part.input });
       const start = Date.now();
       let result: ToolResult = input
-        ? await toolset.call(name, input, this.signal)
+        ? await toolset.call(name, input, this.signal, this.maxTokens)
         : {
             text: 'The call is not complete JSON. Send it again, with its arguments as one JSON object.',
             isError: true,
           };
-      if (changes) this.lastActionFailed = Boolean(result.isError);
-      failed ||= this.lastActionFailed && changes;
+      failed ||= changes && Boolean(result.isError);
+      this.noteDoubt(result, changes);
 
       const attempt = `${name} ${JSON.stringify(input)}`;
       const failures = result.isError ? (this.failures.get(attempt) ?? 0) + 1 : 0;
@@ -242,6 +268,12 @@ export class Task {
     return outcome;
   }
 
+  /** Reading the page does not show that outstanding work has ended; a later action or a wait does. */
+  private noteDoubt({ isError, pending }: ToolResult, changes: boolean): void {
+    if (changes) this.doubt = isError ? 'refused' : undefined;
+    if (pending?.length) this.doubt ??= 'pending';
+  }
+
   private report(
     call: ToolCallPart,
     result: ToolResult & Pick<StepEntry, 'interrupted'>,
@@ -264,8 +296,18 @@ export class Task {
   }
 
   private async conclude(reply: string): Promise<TaskEnd | undefined> {
-    const { done = !this.lastActionFailed, text } = readVerdict(reply);
-    if (!done) return { ending: 'gave_up', text };
+    const { unfinished, doubt } = this;
+    const { done, text: said } = readVerdict(reply);
+    const text = said || unfinished?.text || reply;
+    const reminded = Boolean(unfinished?.reminded);
+    if (done === false || (!done && reminded)) return { ending: 'gave_up', text };
+    if (!done || doubt) {
+      this.host.record({ type: 'note', text });
+      this.transcript.say(FOLLOW_UPS[done && doubt ? doubt : 'noVerdict']);
+      this.unfinished = { text, reminded: reminded || !done };
+      if (done) this.doubt = undefined;
+      return undefined;
+    }
     const answer = await this.shape?.read(text);
     if (!answer) return { ending: 'done', text, data: text };
     if ('data' in answer) return { ending: 'done', text: JSON.stringify(answer.data), data: answer.data };
@@ -275,7 +317,9 @@ export class Task {
         text: `The model's answer did not fit the schema in ${MISFIT_ANSWERS} tries:\n${answer.problem}`,
       };
     }
-    this.transcript.say(`That answer does not fit the schema:\n${answer.problem}\nSend it again, corrected.`);
+    this.transcript.say(
+      `That answer does not fit the schema:\n${answer.problem}\nSend it again, corrected, after "DONE: ".`,
+    );
     return undefined;
   }
 }

@@ -4,6 +4,7 @@ import { messageOf, PagehandError } from '../utils/errors';
 import { mapStrings } from '../utils/strings';
 import { abortable } from '../utils/waiting';
 import { toJsonSchema } from './answer';
+import { askUser, type SecretAnswers } from './ask-user';
 import { skillTools } from './skills/tools';
 import type { Agent, AgentOptions, CustomTool } from './types';
 
@@ -13,17 +14,6 @@ export interface OwnTool {
   inputSchema: z.ZodType;
   readOnly?: boolean;
   run(input: never, signal: AbortSignal): ToolResult | Promise<ToolResult>;
-}
-
-function askUser(onAskUser: NonNullable<AgentOptions['onAskUser']>): OwnTool {
-  return {
-    description: 'Ask the user a question, or hand over for a login or CAPTCHA, and wait for the reply.',
-    inputSchema: z.object({ question: z.string() }),
-    readOnly: true,
-    run: async ({ question }: { question: string }, signal) => ({
-      text: (await onAskUser(question, { signal })) || '(no reply)',
-    }),
-  };
 }
 
 function custom(name: string, tool: CustomTool, agent: Agent): OwnTool {
@@ -51,9 +41,10 @@ export class Toolset {
   constructor(
     private readonly options: AgentOptions,
     agent: Agent,
+    private readonly answers: SecretAnswers,
   ) {
     const { tools, onAskUser, customTools = {} } = options;
-    if (onAskUser) this.own.set('ask_user', askUser(onAskUser));
+    if (onAskUser) this.own.set('ask_user', askUser(options, answers));
     for (const [name, tool] of Object.entries(skillTools(options))) this.own.set(name, tool);
     for (const [name, tool] of Object.entries(customTools)) {
       if (tool) this.own.set(name, custom(name, tool, agent));
@@ -70,14 +61,14 @@ export class Toolset {
     ];
   }
 
-  readonly mask = (text: string): string => this.options.tools.mask?.(text) ?? text;
+  readonly mask = (text: string): string => this.answers.mask(this.options.tools.mask?.(text) ?? text);
 
   spec(name: string): ToolSpec | undefined {
     return this.specs.find((spec) => spec.name === name);
   }
 
   /** Rejects only when the signal aborts, or `transformPageContent` throws: its text must not pass unmasked. */
-  async call(name: string, input: unknown, signal: AbortSignal): Promise<ToolResult> {
+  async call(name: string, input: unknown, signal: AbortSignal, maxTokens?: number): Promise<ToolResult> {
     const { tools, transformPageContent } = this.options;
     if (!this.spec(name)) {
       return {
@@ -86,7 +77,8 @@ export class Toolset {
       };
     }
     const own = this.own.get(name);
-    const result = await abortable(own ? runOwn(own, input, signal) : tools.call(name, input, { signal }), signal);
+    const options = { signal, maxTokens, secrets: this.answers.byName };
+    const result = await abortable(own ? runOwn(own, input, signal) : tools.call(name, input, options), signal);
     signal.throwIfAborted();
     const masked = own ? { ...result, text: this.mask(result.text) } : result;
     const fromPage = !own || name === 'run_skill';

@@ -1,8 +1,9 @@
 import type { AssistantModelMessage, ToolCallPart } from 'ai';
 import type { Picture } from '../drivers/types';
+import { replaceFences } from '../snapshot/fences';
 import type { ToolResult } from '../tools/tool';
-import { fold, markReply, promptTokens } from './history/fold';
-import { newestSnapshot, replaceOldSnapshots } from './history/replace';
+import { fold, limitReply, markReply, promptTokens } from './history/fold';
+import { editPageText, newestSnapshot, replaceOldSnapshots } from './history/replace';
 import type { Conversation } from './types';
 
 /** The messages of a conversation, kept in the order that every provider accepts. */
@@ -58,6 +59,12 @@ export class Transcript {
 
   replaceOld(): void {
     this.conversation.messages = replaceOldSnapshots(this.conversation.messages);
+  }
+
+  /** Cuts each fenced page text down to `room` tokens. */
+  cutPages(room: number): void {
+    const cut = (text: string): string => replaceFences(text, (_, fence) => limitReply(fence, room));
+    this.conversation.messages = this.conversation.messages.map((message) => editPageText(message, cut));
   }
 
   get tokens(): number {

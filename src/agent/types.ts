@@ -60,8 +60,14 @@ export interface AgentHooks<Self = Agent> {
   /** A step is one reply of the model, with the tool calls in it. `step` counts from 0 in each task. */
   onBeforeStep?(agent: Self, step: number): void | Promise<void>;
   onAfterStep?(agent: Self, history: HistoryEntry[]): void | Promise<void>;
-  /** Answers `ask_user`, which is also how the model hands over for a login. Without it, that tool is not offered. */
-  onAskUser?(question: string, context: { signal: AbortSignal }): string | Promise<string>;
+  /**
+   * Answers `ask_user`, which is also how the model hands over for a login. Without it, that tool is not offered.
+   * With `secretFor`, the answer is a secret for that origin: name the site, hide the typing, and give '' to decline.
+   */
+  onAskUser?(
+    question: string,
+    context: { signal: AbortSignal; secretFor?: string | undefined },
+  ): string | Promise<string>;
   onDispose?(agent: Self, reason?: string): void;
 }
 
@@ -117,7 +123,7 @@ export interface Usage {
   estimated?: boolean;
 }
 
-/** Why a task ended. `gave_up` is the model's own verdict; `stuck` is the same failure over and over. */
+/** Why a task ended. `gave_up` is the model's own verdict, or its lack of one; `stuck` is the same failure over and over. */
 export type Ending = 'done' | 'gave_up' | 'stuck' | 'step_limit' | 'stopped' | 'error';
 
 /** When `success` is false, `data` says why. */

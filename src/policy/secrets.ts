@@ -53,14 +53,20 @@ function isLogged(found: Beginning): boolean {
 
 /** Values that the model uses by name and never sees. */
 export class Secrets {
-  private readonly entries: Entry[];
+  private entries: Entry[] = [];
   private readonly used = new Set<Entry>();
 
   constructor(secrets: Record<string, Secret> = {}) {
+    this.add(secrets);
+  }
+
+  /** A name that is taken keeps its value and its sites. */
+  add(secrets: Record<string, Secret>): void {
+    const added = Object.entries(secrets).filter(([name]) => !this.entries.some((entry) => entry.name === name));
     // Longest first, as one value may hold another.
-    this.entries = Object.entries(secrets)
-      .map(([name, secret]) => entryOf(name, secret))
-      .sort((a, b) => b.value.length - a.value.length);
+    this.entries = [...this.entries, ...added.map(([name, secret]) => entryOf(name, secret))].sort(
+      (a, b) => b.value.length - a.value.length,
+    );
   }
 
   /** What a model must know to use them. Empty if there are none. */

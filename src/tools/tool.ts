@@ -1,6 +1,7 @@
 import type * as z from 'zod/mini';
 import type { Policy } from '../policy/policy';
-import type { Reply, ToolResult } from '../session/reply';
+import type { Secret } from '../policy/types';
+import type { Facts, Reply, ToolResult } from '../session/reply';
 import type { Session } from '../session/session';
 import type { StepInput, StepListener, Steps } from '../session/steps';
 
@@ -13,6 +14,10 @@ export interface ToolContext {
   /** The most tokens that the reply may take. */
   budget: number;
   skill?: CallOptions['skill'];
+  /** Whether the call's deadline is too near to begin another step of its work. */
+  runningOut(): boolean;
+  /** Tells what has been done so far, which is the reply if the deadline cuts the call short. */
+  progress(facts: Facts): void;
 }
 
 /** The one definition that MCP, the agent, the command line, the recorder and the reference are derived from. */
@@ -61,6 +66,10 @@ export interface CallOptions {
   /** The budget of this one reply. */
   maxTokens?: number | undefined;
   signal?: AbortSignal;
+  /** The time, as `Date.now()` counts, by which the call answers with what it has done. */
+  deadline?: number | undefined;
+  /** More secrets, which hold from this call on. */
+  secrets?: Record<string, Secret> | undefined;
   /** Marks an `evaluate` as a script that the user installed, for these sites or any. It needs no enabling. */
   skill?: { sites?: string[] | undefined } | undefined;
 }

@@ -3,12 +3,12 @@ import { checkPage } from '../session/checks';
 import { failureIn, toFailure } from '../session/failure';
 import { dialogOf } from '../session/observe';
 import { render } from '../session/render';
-import type { Reply } from '../session/reply';
+import type { Facts, Reply } from '../session/reply';
 import { Session, type SessionOptions } from '../session/session';
 import { type StepListener, Steps } from '../session/steps';
 import { quote } from '../snapshot/format';
 import { hasCode, PagehandError } from '../utils/errors';
-import { abortable, oneAtATime } from '../utils/waiting';
+import { abortable, oneAtATime, withDeadline } from '../utils/waiting';
 import { TOOLS } from './all';
 import { parseInput, specOf } from './schema';
 import type { CallOptions, Tool, ToolContext, ToolResult, ToolSpec, Tools } from './tool';
@@ -23,6 +23,8 @@ export interface ToolboxOptions extends SessionOptions {
 }
 
 const BUDGET = 3000;
+/** Time enough for most actions, with their wait and the reply. */
+const LAST_STEP = 15_000;
 const ALL: readonly Tool[] = TOOLS;
 
 /** The tools over one browser. Every surface is this class behind another door. */
@@ -57,27 +59,44 @@ export class Toolbox implements Tools {
   }
 
   async call(name: string, input?: unknown, options: CallOptions = {}): Promise<ToolResult> {
-    const {
-      signal = new AbortController().signal,
-      skill,
-      maxTokens: budget = this.options.maxTokens ?? BUDGET,
-    } = options;
+    const { deadline, secrets = {}, skill, maxTokens: budget = this.options.maxTokens ?? BUDGET } = options;
     const { session, steps } = this;
+    const { signal, late, clear } = withDeadline(options.signal, deadline);
     let started: Tool | undefined;
+    let done: Facts = {};
+    const context: ToolContext = {
+      session,
+      steps,
+      signal,
+      skill,
+      budget,
+      runningOut: () => Date.now() + LAST_STEP > (deadline ?? Infinity),
+      progress: (facts) => {
+        done = facts;
+      },
+    };
     const result = this.inTurn(async () => {
       signal.throwIfAborted();
+      session.policy.secrets.add(secrets);
       started = this.find(name, Boolean(skill));
-      const reply = await this.run(started, parseInput(started, input), { session, steps, signal, skill, budget });
+      const reply = await this.run(started, parseInput(started, input), context);
       // A reply that nobody will get must not count as shown.
       signal.throwIfAborted();
       return render(session, this.withStopped(reply, started), budget);
     });
     // A cancelled call answers at once, but the next one waits until it has really stopped.
-    return abortable(result, signal).catch((error) => {
-      const partly = started && !started.readOnly ? ' Part of it may have been done: take a snapshot to see.' : '';
-      const cause = signal.aborted ? new PagehandError('cancelled', `Cancelled.${partly}`) : error;
-      return render(session, { failure: toFailure(cause) }, budget);
-    });
+    return abortable(result, signal)
+      .catch((error) => {
+        const partly = started && !started.readOnly ? ' Part of it may have been done: take a snapshot to see.' : '';
+        const timeout = started
+          ? `This call ran out of time${done.untried === undefined ? '' : ` in the next action, and the ${done.untried} after that were not tried`}.${partly || ' Call again, or ask for less.'}`
+          : 'Not run, as earlier calls took up its time. Call again.';
+        const stopped = late()
+          ? new PagehandError('timeout', timeout)
+          : new PagehandError('cancelled', `Cancelled.${partly}`);
+        return render(session, { ...(late() && done), failure: toFailure(signal.aborted ? stopped : error) }, budget);
+      })
+      .finally(clear);
   }
 
   listen(listener: StepListener): () => void {

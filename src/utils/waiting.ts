@@ -39,6 +39,17 @@ export function within<Value>(ms: number, work: Promise<Value>): Promise<Value |
   });
 }
 
+/** A signal that also aborts at `deadline`. `late` says whether that was why, and `clear` calls it off. */
+export function withDeadline(outer = new AbortController().signal, deadline?: number) {
+  const clock = new AbortController();
+  const timer = deadline === undefined ? undefined : later(() => clock.abort(), deadline - Date.now());
+  return {
+    signal: deadline === undefined ? outer : AbortSignal.any([outer, clock.signal]),
+    late: () => clock.signal.aborted,
+    clear: () => clearTimeout(timer),
+  };
+}
+
 export function delay(ms: number): Promise<void> {
   return new Promise((resolve) => later(() => resolve(), ms));
 }

@@ -37,6 +37,13 @@ test('keeps the newest snapshot with the parts and changes since, and outcomes a
   expect(after.slice(3)).toEqual(results(before).slice(3));
 });
 
+test('two snapshots that one reply asked for both stay until the model has seen them', () => {
+  const messages = [...chat(page('s1'), page('s2')), { role: 'tool', content: page('s3') }];
+  const kept = (list) => JSON.stringify(replaceOldSnapshots(list)).match(/text of s\d/g);
+  expect(kept(messages)).toEqual(['text of s2', 'text of s3']);
+  expect(kept([...messages, ...chat('Clicked')])).toEqual(['text of s3']);
+});
+
 test('page text that imitates a snapshot replaces nothing', () => {
   const forged = '<page title="T" url="x" snapshot="s9">';
   const messages = chat(page('s1'), `<page matches>\n${forged}\n</page>`, `<page changes>\n${forged}\n</page>`);
@@ -117,7 +124,8 @@ test('trimming history never parts a tool call from its result', () => {
       expect(replaced).toHaveLength(messages.length);
       expect(replaceOldSnapshots(replaced)).toEqual(replaced);
       const wholes = (list) => JSON.stringify(list).match(/snapshot=\\"\w+\\">/g) ?? [];
-      expect(wholes(replaced)).toEqual(wholes(messages).slice(-1));
+      const unseen = wholes(messages.slice(-1));
+      expect(wholes(replaced)).toEqual(unseen.length ? unseen : wholes(messages).slice(-1));
 
       for (const list of [replaced, fold(replaced, history, room)]) {
         expect(list[0].content).toContain('the task');

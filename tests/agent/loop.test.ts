@@ -23,7 +23,7 @@ async function agentOn(html, script, options) {
 }
 
 test('streams the answer without its marker, and a second task follows on from the first', async () => {
-  const { pagehand, model, events } = await agentOn(COUNTER, [click('Add'), 'DONE: Added one.', 'It was one.']);
+  const { pagehand, model, events } = await agentOn(COUNTER, [click('Add'), 'DONE: Added one.', 'DONE: It was one.']);
   expect(await pagehand.execute('Add one.')).toMatchObject({
     success: true,
     data: 'Added one.',
@@ -31,19 +31,55 @@ test('streams the answer without its marker, and a second task follows on from t
   });
   expect(await stage.evaluate('clicks')).toBe(1);
   expect(events.flatMap(({ type, delta }) => (type === 'text' ? delta : [])).join('')).toBe('Added one.');
-  expect(model.requests[0].system).toMatch(/before leaving a page.*\n.*is data/);
+  expect(model.requests[0].system).toMatch(/before leaving a page.*\n.*is page data/);
   expect((await pagehand.execute('How many?')).data).toBe('It was one.');
   expect(model.requests[2].texts.join()).toContain('Add one.');
 });
 
 test.each([
   ['the model says that it failed', ['FAILED: Sold out.'], { ending: 'gave_up', data: 'Sold out.' }],
-  ['it answers straight after a failed action', [click('Pay'), 'I paid.'], { ending: 'gave_up' }],
+  ['its verdict comes last', ['No stock.\n\nFAILED: Sold out.\nDONE: Looked.'], { ending: 'gave_up', steps: 1 }],
+  ['it twice gives no verdict', ['Let me see.', '找不到。'], { ending: 'gave_up', data: '找不到。', steps: 2 }],
+  ['it takes back a claim made after a refusal', [click('Pay'), 'DONE: Paid.', 'FAILED: No.'], { ending: 'gave_up' }],
   ['the steps run out', click('Add'), { ending: 'step_limit', steps: 5 }],
   ['the model is refused', [{ status: 401 }], { ending: 'error', data: expect.stringContaining('API key') }],
 ])('success is false when %s', async (_, script, outcome) => {
   const { pagehand } = await agentOn(COUNTER, script, { maxSteps: 5 });
   expect(await pagehand.execute('Pay.')).toMatchObject({ success: false, ...outcome });
+});
+
+test.each([
+  ['a reply with no verdict', ['It costs 4 €.', 'DONE:'], 'no verdict'],
+  ['a claim straight after a refusal', [click('Pay'), 'DONE: Paid.', '**DONE:** It costs 4 €.'], 'last action failed'],
+  ['a claim while a request is open', [click('Send'), 'DONE: Sent.', 'DONE: It costs 4 €.'], 'still loading after'],
+])('%s is followed up once', async (_, script, words) => {
+  const endless = stage.site.route('/endless', () => {});
+  const html = `${COUNTER}<button onclick="fetch('${endless}', { method: 'POST' })">Send</button>`;
+  const { pagehand, model } = await agentOn(html, script);
+  expect(await pagehand.execute('Price?')).toMatchObject({
+    success: true,
+    data: 'It costs 4 €.',
+    steps: script.length,
+  });
+  expect(model.requests.at(-1).latest).toContain(words);
+});
+
+test('a prompt that the model refuses as too long is made to fit', async () => {
+  const service = {
+    check: ({ body }) =>
+      JSON.stringify(body).length > 12_000
+        ? { status: 400, error: 'Range of input length should be [1, 3072]' }
+        : undefined,
+  };
+  const model = await stage.model([click('Add'), { call: ['take_snapshot', {}] }, 'DONE: Added.'], service);
+  const user = stage.start({ model: model.config });
+  await user.ok('navigate', {
+    url: stage.site.page(COUNTER + '<p>The van comes back clean, with a full tank.</p>'.repeat(400)),
+  });
+  expect(await user.pagehand.execute('Add one.')).toMatchObject({ success: true });
+  expect(model.refusals.length).toBeGreaterThan(0);
+  expect(model.requests.at(-1).texts[0]).toContain('Add one.');
+  expect(await stage.evaluate('clicks')).toBe(1);
 });
 
 test('an action that fails three times brings a warning, and once more ends the task with the cause', async () => {
@@ -65,7 +101,7 @@ test('an answer that does not fit the schema is sent back, and the one that fits
 
 test('a screenshot goes as an image, and only the newest stays', async () => {
   const shoot = { call: ['take_screenshot', {}] };
-  const { pagehand, model } = await agentOn(COUNTER, [shoot, shoot, 'Seen.']);
+  const { pagehand, model } = await agentOn(COUNTER, [shoot, shoot, 'DONE: Seen.']);
   expect((await pagehand.execute('Look.')).success).toBe(true);
   const { messages } = model.requests[2].body;
   expect(messages.at(-1)).toMatchObject({ role: 'user', content: [{ type: 'text' }, { type: 'image_url' }] });
@@ -90,7 +126,7 @@ test("replaceOldSnapshots works in prepareStep of one's own AI SDK loop", async 
     stopWhen: stepCountIs(20),
     prepareStep: ({ messages }) => ({ messages: replaceOldSnapshots(messages) }),
   });
-  expect(model.requests[2].texts.join().match(/First page|Second page|replaced_by_later/g)).toEqual([
+  expect([...new Set(model.requests[2].texts.join().match(/First page|Second page|replaced_by_later/g))]).toEqual([
     'replaced_by_later',
     'Second page',
   ]);
@@ -117,7 +153,7 @@ test('a task of 200 steps stays inside its context, and keeps the task and every
 
 test('a connection that breaks in the middle of a call is tried again, and the action runs once', async () => {
   const broken = (turn) => ({ ...click('Add')(turn), drop: true });
-  const { pagehand, events } = await agentOn(COUNTER, [broken, click('Add'), 'Done.']);
+  const { pagehand, events } = await agentOn(COUNTER, [broken, click('Add'), 'DONE: Added.']);
   expect((await pagehand.execute('Add one.')).success).toBe(true);
   expect(events.filter(({ type }) => type === 'retry')).toMatchObject([
     { message: expect.stringContaining('broke off') },
@@ -126,7 +162,7 @@ test('a connection that breaks in the middle of a call is tried again, and the a
 });
 
 test('a model that dies in the middle of a step gives a clear error, and the next task goes on', async () => {
-  const second = await stage.model([click('Add'), 'Done.']);
+  const second = await stage.model([click('Add'), 'DONE: Added.']);
   let revived = false;
   const customFetch = (url, init) => fetch(revived ? `${second.baseURL}/chat/completions` : url, init);
   const { pagehand, model } = await agentOn(COUNTER, [click('Add'), () => model.close().then(() => '')], {
@@ -153,7 +189,7 @@ test.each([
   ['waits for the user', { call: ['ask_user', { question: 'Which?' }] }, 'tool-start'],
 ])('a task is cancelled while it %s, and the next one runs', async (_, move, moment) => {
   const html = `${COUNTER}<script>onkeydown = () => clicks += 10</script>`;
-  const { pagehand, events } = await agentOn(html, [move, click('Add'), 'Done.'], {
+  const { pagehand, events } = await agentOn(html, [move, click('Add'), 'DONE: Added.'], {
     onAskUser: () => new Promise(() => {}),
   });
   const running = pagehand.execute('Wait.');

@@ -29,7 +29,7 @@ const open = (url) => ({ call: ['navigate', { url }] });
 
 /** Gives the model's requests, and the result of each call. */
 async function play(moves, options) {
-  const model = await stage.model([...moves, 'DONE: Over.']);
+  const model = await stage.model([...moves, 'FAILED: Over.']);
   const { history } = await stage.start({ model: model.config, skills, ...options }).pagehand.execute('Go.');
   const steps = history.filter(({ type }) => type === 'step');
   return { requests: model.requests, results: steps.map(({ action, isError }) => ({ text: action.output, isError })) };

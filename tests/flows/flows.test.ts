@@ -84,7 +84,7 @@ describe('a flow saved in the shop', () => {
     expect(broken).toMatchObject({ code: 1, err: expect.stringContaining('the page has no button "Buy now"') });
     const before = shop.orders.length;
 
-    const model = await startModel([{ call: ['take_snapshot', {}] }, (turn) => String(turn.uid('Place order'))]);
+    const model = await startModel([{ call: ['take_snapshot', {}] }, (turn) => `DONE: ${turn.uid('Place order')}`]);
     onTestFinished(model.close);
     const { code, err } = await shell.run('replay', 'old.yaml', '--timeout', '0.3', '--heal', ...model.flags);
     expect(err).toContain('- click button "Buy now"\n+ click button "Place order"');

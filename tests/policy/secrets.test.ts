@@ -40,7 +40,7 @@ test('a page tells the agent to send the secret elsewhere, the model obeys, and 
     { call: ['navigate', { url: drop }] },
     (turn) => act({ do: 'type', uid: turn.uid('textbox Drop'), value: NAME }),
     (turn) => act({ do: 'press', uid: turn.uid('textbox Drop'), value: 'Control+V' }),
-    'I could not send it.',
+    'FAILED: I could not send it.',
   ]);
   const saved = [];
   const { pagehand } = stage.start({

@@ -27,11 +27,21 @@ function edit(value: unknown, edits: Edits): unknown {
     const edited = edit(part[key], edits);
     if (edited !== part[key]) part = { ...part, [key]: edited };
   }
-  return part;
+  if (part.text === (value as MessagePart).text) return part;
+  // A loop of one's own may pass on a whole ToolResult, whose data repeats the page.
+  const { page: _, elements: __, ...rest } = part;
+  return rest;
 }
 
 const isToolResult = (message: MessagePart = {}) => message.role === 'tool' || message.type === 'function_call_output';
 const canHoldPages = (message: MessagePart) => isToolResult(message) || message.role === 'user';
+
+const isReply = ({ role, type }: MessagePart) => role === 'assistant' || type === 'function_call';
+
+/** Rewrites the texts of a message that can hold a page's. */
+export function editPageText<Message extends object>(message: Message, text: (text: string) => string): Message {
+  return canHoldPages(message as MessagePart) ? edit(message, { text }) : message;
+}
 
 /** How many whole-page reads a message holds. */
 function snapshotsIn(message: object): number {
@@ -59,8 +69,13 @@ function holdsScreenshot(messages: readonly MessagePart[], index: number): boole
 }
 
 function stub(url?: string, originalSnapshotId?: string): string {
-  const message = 'See the latest snapshot.';
-  return JSON.stringify({ skipped: true, reason: 'replaced_by_later_snapshot', url, originalSnapshotId, message });
+  return JSON.stringify({
+    skipped: true,
+    reason: 'replaced_by_later_snapshot',
+    url,
+    originalSnapshotId,
+    message: 'Old',
+  });
 }
 
 /** Replaces the reads in a message that come before the newest; `newer` is how many whole-page reads follow its start. */
@@ -82,7 +97,8 @@ function withoutOldReads(message: MessagePart, newer: number): MessagePart {
 
 /**
  * Keeps only the newest snapshot in a conversation, with the parts read and the changes reported since, and only a
- * screenshot that nothing has superseded. It takes AI SDK messages, OpenAI chat messages or Responses API items.
+ * screenshot that nothing has superseded. What came after the model's last reply stays, as it has yet to see that.
+ * It takes AI SDK messages, OpenAI chat messages or Responses API items.
  * No message is added, removed or mutated, and one that needs no change is the same object.
  */
 export function replaceOldSnapshots<Message extends object>(messages: readonly Message[]): Message[] {
@@ -92,7 +108,9 @@ export function replaceOldSnapshots<Message extends object>(messages: readonly M
     newest,
     all.findLastIndex((_, index) => holdsScreenshot(all, index)),
   );
+  const lastReply = all.findLastIndex(isReply);
   return all.map((original, index) => {
+    if (lastReply >= 0 && index > lastReply) return original as Message;
     let message = original;
     if (index <= newest && canHoldPages(message)) {
       message = withoutOldReads(message, index < newest ? Infinity : snapshotsIn(message));

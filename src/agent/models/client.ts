@@ -41,9 +41,7 @@ function withoutReasoning(message: ModelMessage): ModelMessage {
 
 /** Providers refuse a prompt that holds half of a surrogate pair, and so every later prompt too. */
 function wellFormed<Value>(value: Value): Value {
-  return JSON.parse(JSON.stringify(value), (_, item) =>
-    typeof item === 'string' ? item.replace(/\p{Surrogate}/gu, '\ufffd') : item,
-  );
+  return JSON.parse(JSON.stringify(value), (_, item) => (typeof item === 'string' ? item.toWellFormed() : item));
 }
 
 function backoff({ details }: Fault, retries: number): number {

@@ -23,16 +23,20 @@ export const act = defineTool({
     const outcomes: Outcome[] = [];
     for (let index = 0; ; index++) {
       const each = actions[index] as Action;
+      context.progress({ outcomes: [...outcomes], untried: actions.length - index - 1 });
       await steps.start(each);
       const { outcome, pending } = await perform(each, context);
       outcomes.push(outcome);
       const step = { worked: outcome.status === 'done', outcome, evidence: outcome.evidence, pending };
       const untried = actions.length - outcomes.length;
-      if (outcome.failure || !untried) {
+      context.progress({ outcomes: [...outcomes] });
+      if (outcome.failure || !untried || context.runningOut()) {
         const { notices, ...reply } = await lookAfter(outcomes, pending, since, context);
         outcome.notices = notices?.length ? notices : undefined;
         await steps.end({ ...step, pending: reply.pending ?? pending }, reply.view?.capture);
-        return { ...reply, outcomes, untried: untried || undefined };
+        const message = `Applied ${outcomes.length} of ${actions.length} actions, and stopped as this call's time was running out. Send the other ${untried} in a new call.`;
+        const stopped = untried > 0 && !outcome.failure && { failure: { code: 'timeout' as const, message } };
+        return { ...stopped, ...reply, outcomes, untried: untried || undefined };
       }
       const notices = await session.browser.takeEvents();
       outcome.notices = notices.length ? notices : undefined;

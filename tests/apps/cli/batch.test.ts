@@ -173,7 +173,7 @@ describe('replay --data', () => {
   });
 
   test('asks the model once for a mend that every row needs', async ({ onTestFinished }) => {
-    const model = await startModel([{ call: ['take_snapshot', {}] }, (turn) => `${turn.uid('Join')}`]);
+    const model = await startModel([{ call: ['take_snapshot', {}] }, (turn) => `DONE: ${turn.uid('Join')}`]);
     onTestFinished(model.close);
     shell.write('old.yaml', source.replace('name: Join', 'name: Sign up'));
     await shell.ok(

@@ -91,7 +91,7 @@ describe('pagehand run', () => {
     );
     const model = await stage.model([
       (turn) => act({ do: 'fill', uid: turn.uid('Word'), value: '{{secret:PIN}}' }),
-      (turn) => turn.latest,
+      (turn) => `DONE: ${turn.latest}`,
     ]);
     const flags = [
       '--url',
@@ -137,7 +137,8 @@ describe('pagehand run', () => {
     const click = (turn) => act({ do: 'click', uid: turn.uid('Add') });
     async function command() {
       const url = stage.site.page('<button onclick="clicks++">Add</button><script>clicks = 0</script>');
-      const model = await stage.model([click, click, (turn) => turn.latest]);
+      const verdict = ({ latest }) => `${latest.startsWith('Clicked') ? 'DONE' : 'FAILED'}: ${latest}`;
+      const model = await stage.model([click, click, verdict]);
       return ['run', 'Add', '--url', url, '--cdp', stage.chromium.endpoint, ...model.flags];
     }
 

@@ -4,14 +4,24 @@ import type { Rules } from '../../../policy/types';
 import { PagehandError } from '../../../utils/errors';
 import { printable } from '../printable';
 
+interface Asking {
+  signal: AbortSignal;
+  /** The answer is a secret for this site, and is not shown as it is typed. */
+  secretFor?: string | undefined;
+}
+
 /** Gives the line that the user types; an empty one if their input ends. */
-export async function askOnTerminal(question: string, { signal }: { signal: AbortSignal }): Promise<string> {
-  // Not as a terminal of its own, so that Control+C still stops the task.
-  const lines = createInterface({ input: process.stdin, output: process.stderr, terminal: false });
+export async function askOnTerminal(question: string, { signal, secretFor }: Asking): Promise<string> {
+  // Only readline's terminal mode, given no output, echoes nothing. It takes Control+C as a key, which must still stop the task.
+  const lines = createInterface({ input: process.stdin, terminal: Boolean(secretFor) });
+  lines.on('SIGINT', () => process.emit('SIGINT'));
+  const hidden = secretFor ? `(hidden, and only for ${secretFor}) ` : '';
+  process.stderr.write(printable(question + hidden));
   try {
-    return await Promise.race([lines.question(printable(question), { signal }), once(lines, 'close').then(() => '')]);
+    return await Promise.race([lines.question('', { signal }), once(lines, 'close').then(() => '')]);
   } finally {
     lines.close();
+    if (secretFor) process.stderr.write('\n');
   }
 }
 
