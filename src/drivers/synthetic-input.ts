@@ -59,8 +59,11 @@ export class SyntheticInput implements Input {
     await play(spot.frame, { type: 'wheel', deltaY });
   }
 
-  async keys(frame: Frame, strokes: KeyStroke[]): Promise<void> {
-    for (const stroke of strokes) await (stroke === strokes.at(-1) ? playLast : play)(frame, { type: 'key', stroke });
+  async keys(frame: Frame, strokes: KeyStroke[], signal?: AbortSignal): Promise<void> {
+    for (const stroke of strokes) {
+      signal?.throwIfAborted();
+      await (stroke === strokes.at(-1) ? playLast : play)(frame, { type: 'key', stroke });
+    }
   }
 
   insertText(frame: Frame, text: string): Promise<void> {

@@ -108,8 +108,8 @@ export interface Input {
   hold(spot: Spot): Promise<void>;
   release(spot: Spot): Promise<void>;
   wheel(spot: Spot, deltaY: number): Promise<void>;
-  /** Presses and releases each key in turn. `frame` holds the focus. */
-  keys(frame: Frame, strokes: KeyStroke[]): Promise<void>;
+  /** Presses and releases each key in turn, until `signal` aborts. `frame` holds the focus. */
+  keys(frame: Frame, strokes: KeyStroke[], signal?: AbortSignal): Promise<void>;
   /** Enters text at the caret as an input method does. */
   insertText(frame: Frame, text: string): Promise<void>;
 }

@@ -29,7 +29,8 @@ export async function render(session: Session, reply: Reply, usualBudget: number
   const said = describeFacts(facts);
   // No change is news only where nothing else is.
   const unchanged = page?.kind === 'changes' && !page.lines.length && !page.moved;
-  if (unchanged && !failure && !facts.pending?.length) said.push('Nothing changed on the page.');
+  const unseen = facts.outcomes?.some((outcome) => outcome.unseen);
+  if (unchanged && !unseen && !failure && !facts.pending?.length) said.push('Nothing changed on the page.');
   let elements: SnapshotElement[] | undefined;
   return {
     // Half of a surrogate pair makes providers refuse the rest of a conversation.

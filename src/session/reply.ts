@@ -52,6 +52,8 @@ export interface Outcome {
   to?: ElementName | undefined;
   /** What was typed is a password or another secret. */
   secret?: true | undefined;
+  /** It changed something that no snapshot shows, such as a password. */
+  unseen?: true | undefined;
   /** The action's line in the reply. */
   text: string;
   failure?: Failure | undefined;

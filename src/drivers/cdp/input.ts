@@ -60,9 +60,10 @@ export class CdpInput implements Input {
     return this.mouse('mouseWheel', spot, { deltaX: 0, deltaY });
   }
 
-  async keys(_frame: Frame, strokes: KeyStroke[]): Promise<void> {
+  async keys(_frame: Frame, strokes: KeyStroke[], signal?: AbortSignal): Promise<void> {
     const { session } = this.tab;
     for (const { key, code, keyCode, text, modifiers: held } of strokes) {
+      signal?.throwIfAborted();
       const modifiers = held.reduce((bits, name) => bits | MODIFIERS[name], 0);
       const stroke = { key, code, windowsVirtualKeyCode: keyCode, modifiers };
       const command = held.includes('Meta') ? MAC_COMMANDS[key] : undefined;

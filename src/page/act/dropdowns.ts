@@ -33,12 +33,16 @@ export interface Choice {
   several: boolean;
   /** It is a menu's command, which leaves no value behind. */
   command: boolean;
+  /** Changes when it is ticked, also where only a class or a box in it says so. */
+  look: string;
 }
 
 const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
 
 export class Dropdown {
   private readonly before: Set<Node>;
+  /** The first options that were seen. */
+  private listed: HTMLElement[] = [];
 
   /** Notes what shows now, before the dropdown opens. */
   constructor(
@@ -49,6 +53,32 @@ export class Dropdown {
   }
 
   choices(): Choice[] {
+    const choices = this.findChoices();
+    if (!this.listed.length) this.listed = choices.map(({ element }) => element);
+    return choices;
+  }
+
+  /** `shown` is a list that does not say that it can be closed. */
+  state(): 'expanded' | 'shown' | 'closed' {
+    const shown = [...this.listed, ...this.lists().flatMap((list) => findAll(list, OPTION))].some(isShown);
+    const says = [this.control, ...findAll(this.frame(), '[aria-expanded]')].map((each) => each.ariaExpanded);
+    if (says.includes('true') && (shown || this.findChoices().length)) return 'expanded';
+    return shown ? 'shown' : 'closed';
+  }
+
+  /** What a click on the empty space beside it does. A real one might meet a control. */
+  leave(): void {
+    const beside = ancestry(this.frame())
+      .slice(1)
+      .find((each) => !closest(each, 'label, a, button, summary'));
+    const init = { bubbles: true, composed: true, view: this.win };
+    for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
+      beside?.dispatchEvent(new this.win.PointerEvent(type, init));
+      if (type === 'mousedown') activeElement(this.win.document)?.blur();
+    }
+  }
+
+  private findChoices(): Choice[] {
     const lists = this.lists();
     const owned = lists.flatMap((list) => findAll(list, OPTION)).filter(isShown);
     if (owned.length) return owned.map(toChoice);
@@ -159,6 +189,10 @@ function toChoice(element: HTMLElement): Choice {
     disabled: isDisabled(element) || styleOf(element).cursor === 'not-allowed',
     several: Boolean(closest(element, '[aria-multiselectable=true], [role=menuitemcheckbox]')),
     command: element.matches('[role=menuitem], a, button') || element.querySelector('a, button') !== null,
+    look: [element, ...element.querySelectorAll('*')]
+      .slice(0, 12)
+      .map((each) => `${each.getAttribute('class')} ${each.matches(':checked')}`)
+      .join(),
     selected: marked?.matches('[aria-selected=true], [aria-checked=true]') ?? false,
   };
 }

@@ -14,6 +14,7 @@ import {
   isTag,
   isText,
   isTextField,
+  referenced,
   styleOf,
   windowOf,
 } from '../dom/tree';
@@ -49,6 +50,11 @@ export interface FieldState {
   checked: boolean | 'mixed' | undefined;
   /** Which values it takes, in words. */
   limits: string;
+  /** Its placeholder, label and description, which may show the form that it takes. */
+  hint: string;
+  language: string | undefined;
+  /** Its value without the completion that it offers, selected, after the caret. */
+  typed: string | undefined;
 }
 
 const TOGGLE =
@@ -103,12 +109,34 @@ export function stateOf(field: HTMLElement, editors: Editors, privacy: Privacy):
     disabled: isDisabled(input) || Boolean(closest(field, '[inert]')),
     readOnly: (kind !== 'code' && input.readOnly === true) || input.getAttribute('aria-readonly') === 'true',
     multiline: kind === 'file' ? input.multiple : kind !== 'text' || isTag(field, 'textarea'),
-    sink: isTag(field, 'textarea') && (field.offsetWidth < 12 || styleOf(field).opacity === '0'),
+    sink: kind === 'text' && (field.offsetWidth < 12 || styleOf(field).opacity === '0'),
     checked: native ?? (aria === 'mixed' ? aria : aria === null && kind !== 'toggle' ? undefined : aria === 'true'),
     limits: limits
       .map((name) => `${name.replace('aria-value', '')} ${Number.parseFloat(field.getAttribute(name) ?? '')}`)
       .join(', '),
+    hint: kind === 'text' ? hintOf(input) : '',
+    language: /^[a-z]{2,3}(-[a-z]{2})?(?![a-z])/i.exec(closest(field, '[lang]')?.lang ?? '')?.[0],
+    typed:
+      input.selectionStart && input.selectionEnd === input.value.length
+        ? input.value.slice(0, input.selectionStart)
+        : undefined,
   };
+}
+
+function hintOf(field: Field): string {
+  const around = ['aria-labelledby', 'aria-describedby'].flatMap((name) => referenced(field, name));
+  const beside = field.nextElementSibling?.matches('small, span, p') ? [field.nextElementSibling] : [];
+  const texts = [...(field.labels ?? []), ...around, ...beside].map(({ textContent }) => textContent?.slice(0, 200));
+  return [field.placeholder, field.ariaLabel, field.title, ...texts].join('\n');
+}
+
+/** In a block editor each paragraph is an editing host of its own. */
+export function blocksAround(block: HTMLElement): string | null {
+  const hosts = (each: HTMLElement): number => each.querySelectorAll('[contenteditable]').length;
+  const editor = ancestry(block)
+    .slice(1, 6)
+    .find((each) => hosts(each) > hosts(block) + 1);
+  return editor ? richText(editor) : null;
 }
 
 function readValue(field: HTMLElement, kind: FieldKind, editors: Editors): string {

@@ -1,8 +1,8 @@
 import type { Point } from '../dom/geometry';
 import { elementAt, elementOf, type Win } from '../dom/tree';
+import { INPUT_EVENTS } from './arrival';
 import { acceptor } from './click-point';
 
-const PRESS = ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click', 'dblclick', 'auxclick', 'contextmenu'];
 /** A guard that nobody lifts must not keep the user from clicking. */
 const LONGEST_WATCH = 3000;
 
@@ -53,7 +53,8 @@ export class HitTargetGuard {
       event.preventDefault();
       event.stopImmediatePropagation();
     };
-    for (const type of PRESS) this.win.addEventListener(type, listen, { capture: true, signal: this.watch.signal });
+    for (const type of INPUT_EVENTS.press)
+      this.win.addEventListener(type, listen, { capture: true, signal: this.watch.signal });
     return true;
   }
 

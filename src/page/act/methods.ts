@@ -2,9 +2,11 @@ import type { PageContext } from '../api';
 import type { Point } from '../dom/geometry';
 import { activeElement, elementAt, elementOf, type Field, isTag } from '../dom/tree';
 import { clipboard } from '../editors/editors';
+import { Arrival, type InputKind } from './arrival';
 import { type Attempt, findClickPoint, findPointThrough, type Obstacle } from './click-point';
 import { type Choice, Dropdown } from './dropdowns';
 import {
+  blocksAround,
   chooseNative,
   codeBoxes,
   commit,
@@ -34,6 +36,7 @@ export type Option = Omit<Choice, 'element'> & { handle: number };
 /** The page's half of every action. A `handle` is an element's key, or a negative number for a node held during one action. */
 export function actionMethods({ win, registry, reader, editors, privacy, signal, node }: PageContext) {
   const guard = new HitTargetGuard(win, signal);
+  const arrival = new Arrival(win);
   const element = (handle: number): HTMLElement => elementOf(node(handle));
   const toClickPoint = ({ cover, ...rest }: Attempt): ClickPoint => ({ ...rest, cover: cover && registry.hold(cover) });
   const frameOr = (found: HTMLElement): { handle: number; frame?: number } => ({
@@ -72,11 +75,27 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
       if (how.routed && !guard.heard(point)) return false;
       const entry = registry.entry(handle);
       if (entry && how.press) entry.touched = true;
+      if (how.press) arrival.expect('press', elementAt(win.document, point.x, point.y));
       const on = how.anywhere || guard.set(node(handle), point);
       if (!how.press) guard.lift();
       return on;
     },
-    liftGuard: (): boolean => guard.lift(),
+    /** What became of the press. */
+    async liftGuard(): Promise<'arrived' | 'missed' | 'lost'> {
+      const arrived = await arrival.arrived();
+      return guard.lift() ? 'missed' : arrived ? 'arrived' : 'lost';
+    },
+    expectInput: (kind: InputKind, at?: Point | null): void =>
+      arrival.expect(kind, at && elementAt(win.document, at.x, at.y)),
+    inputArrived: (): Promise<boolean> => arrival.arrived(),
+    /** How often the text occurs in the element's document or shadow root, whatever its white space. */
+    occurrences(handle: number, text: string): number {
+      const root = node(handle).getRootNode();
+      const all = (root === win.document ? win.document.body : root).textContent ?? '';
+      return all.replace(/\s+/g, '').split(text.replace(/\s+/g, '')).length - 1;
+    },
+    /** The text of the editor that the element is one block of, if it is. */
+    blocksAround: (handle: number): string | null => blocksAround(element(handle)),
     elementAt({ x, y }: Point): { handle: number; frame?: number } | null {
       const hit = elementAt(win.document, x, y);
       return hit && frameOr(hit);
@@ -135,6 +154,8 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
       return filter ? registry.hold(filter) : null;
     },
     dropdownText: (withValues = true): string | null => dropdown?.shown(withValues) ?? null,
+    dropdownState: () => dropdown?.state() ?? 'closed',
+    leaveDropdown: (): void => dropdown?.leave(),
     async scrollOptions(screens: number): Promise<boolean> {
       const pane = dropdown?.pane();
       const moved = pane ? scrollPane(pane, screens).moved : false;

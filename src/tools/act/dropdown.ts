@@ -3,8 +3,9 @@ import type { Option } from '../../page/act/methods';
 import type { ResolvedElement } from '../../session/session';
 import { quote, squeeze, unescapeText } from '../../snapshot/format';
 import { nearest } from '../../snapshot/search';
+import { hasCode } from '../../utils/errors';
 import { pressKey, typeText } from './keyboard';
-import { clickOn, explain } from './pointer';
+import { clickOn, explain, pointAt } from './pointer';
 import { DISABLED, refuse, type Step } from './step';
 
 interface Named {
@@ -115,7 +116,7 @@ async function selectCustom(step: Step, target: ResolvedElement, wanted: string)
       ? refuse('disabled', `the option ${step.quote(option.label)} is disabled.`)
       : unknownOption(wanted, [...seen]);
   }
-  await choose(step, frame, option, wasOpen);
+  await choose(step, target, option, wasOpen);
   return option.label;
 }
 
@@ -150,23 +151,62 @@ async function scrollFor(
   return option;
 }
 
-async function choose(step: Step, frame: Frame, option: Option, wasOpen: boolean): Promise<void> {
+async function choose(step: Step, target: ResolvedElement, option: Option, wasOpen: boolean): Promise<void> {
+  const { frame } = target;
   const shows = (text: string): boolean =>
     [option.label, ...option.aliases].some((name) => text.toLowerCase().includes(name.toLowerCase()));
   const before = await frame.call('dropdownText');
   // In a list that takes several, a second click would take the option out again. Some lists call the option
   // under the cursor selected, so that alone is not enough.
   const chosen = option.selected && (option.several || shows((await frame.call('dropdownText', false)) ?? ''));
-  if (!chosen) await clickOn(step, { frame, handle: option.handle });
+  const row = { frame, handle: option.handle };
+  let { look } = option;
+  if (!chosen) {
+    // The pointer alone may change how it looks.
+    await pointAt(step, row, {});
+    look = (await frame.call('options')).find(({ label }) => label === option.label)?.look ?? look;
+    await clickOn(step, row);
+  }
   const after = await step.outcome(async () => ({
     text: await frame.call('dropdownText'),
     options: await frame.call('options'),
   }));
   if (!after || after.text === null) return;
   const still = after.options.find(({ label }) => label === option.label);
-  const taken = still?.selected || after.text !== before || (shows(after.text) && (!still || option.selected));
+  const marked = still && (still.selected || still.look !== look);
+  const taken = marked || after.text !== before || (shows(after.text) && (!still || option.selected));
   // A menu's button keeps its caption, and the menu closing is all the answer there is.
   if (!taken && (still || !option.command))
     refuse('no-effect', `the option was clicked, but it still shows ${step.quote(after.text)}.`);
-  if (still?.selected && !wasOpen) await step.deliver(() => pressKey(step, frame, 'Escape'));
+  if (!(await close(step, target, wasOpen)) || !shows(after.text)) return;
+  const kept = await step.afterwards(() => frame.call('dropdownText'));
+  if (typeof kept === 'string' && !shows(kept))
+    refuse('rejected', `it went back to ${step.quote(kept)} as it closed. Open it, click the option, and confirm.`, {
+      holds: kept,
+    });
+}
+
+/** Some menus save only as they close. Escape comes second, as to others it means "cancel". Says whether it was open. */
+async function close(step: Step, target: ResolvedElement, wasOpen: boolean): Promise<boolean> {
+  const { frame } = target;
+  const isOpen = async (): Promise<boolean> => {
+    const state = await step.afterwards(() => frame.call('dropdownState'));
+    return state === 'expanded' || (state === 'shown' && !wasOpen);
+  };
+  if (!(await isOpen())) return false;
+  const { handle: focus } = await frame.call('focused');
+  const ways = [
+    () => frame.call('leaveDropdown'),
+    () => frame.call('focus', focus).then(() => pressKey(step, frame, 'Escape')),
+    () => clickOn(step, target).catch((error) => hasCode(error, 'refused') || Promise.reject(error)),
+  ];
+  for (const way of ways) {
+    await step.deliver(way);
+    await step.settle();
+    if (!(await isOpen())) return true;
+  }
+  return refuse(
+    'no-effect',
+    'the option was clicked, but its list stays open, so the choice may not be saved. Look for a button that confirms it.',
+  );
 }

@@ -42,7 +42,7 @@ export async function typeText(step: Step, frame: Frame, text: string): Promise<
   for (const piece of text.slice(cut).split(/([\n\t]+)/)) {
     step.signal.throwIfAborted();
     if (/^[\n\t]/.test(piece)) await input.insertText(frame, piece);
-    else if (piece) await input.keys(frame, charactersOf(piece).map(strokeFor));
+    else if (piece) await input.keys(frame, charactersOf(piece).map(strokeFor), step.signal);
   }
 }
 
@@ -62,5 +62,5 @@ async function typeSecret(step: Step, frame: Frame, text: string): Promise<void>
 }
 
 export async function pressKey(step: Step, frame: Frame, key: string): Promise<void> {
-  await step.tab.input.keys(frame, [parseKey(key)]);
+  await step.tab.input.keys(frame, [parseKey(key)], step.signal);
 }

@@ -4,6 +4,7 @@ import type { Point } from '../../page/dom/geometry';
 import type { Handle } from '../../session/uids';
 import { formatName } from '../../snapshot/format';
 import { PagehandError, type ReasonKind } from '../../utils/errors';
+import { notArrived } from './arrival';
 import { DISABLED, refuse, type Step } from './step';
 
 export interface PointOptions {
@@ -94,7 +95,9 @@ export async function pointAt(
       continue;
     }
     if (!press || !(await step.deliver(() => press(spot)))) return;
-    if (!(await step.afterwards(() => frame.call('liftGuard')))) return;
+    const fate = await step.afterwards(() => frame.call('liftGuard'));
+    if (fate === 'lost') notArrived();
+    if (fate !== 'missed') return;
   }
   refuse('moving', 'it keeps moving away from the pointer. Wait for the page to rest, then try again.');
 }

@@ -10,7 +10,7 @@ const HARMLESS_KEYS = /^(Enter|Tab|Escape)$/;
 
 /** `text` with the values of the secrets that it names, if the field's own document may have them. */
 export async function withSecrets(step: Step, frame: Frame, field: Field, text: string): Promise<string> {
-  if (field.secret || Secrets.isNamedIn(text)) step.facts.secret = true;
+  if (field.secret || Secrets.isNamedIn(text)) step.facts.secret = step.facts.unseen = true;
   if (!Secrets.isNamedIn(text)) return text;
   const { policy } = step.session;
   const filled = policy.secrets.fillIn(text, (await policy.placeOf(frame)).origin ?? '');

@@ -2,7 +2,9 @@
 import type { Frame } from '../../drivers/types';
 import type { FieldState } from '../../page/act/fields';
 import { quote } from '../../snapshot/format';
+import { NOT_READ_BACK } from './arrival';
 import { charactersOf, pressKey, typeText } from './keyboard';
+import { meansTheSame } from './meaning';
 import { refuse, type Step } from './step';
 
 export type Field = FieldState & { handle: number };
@@ -33,10 +35,11 @@ export async function setPicker({ step, frame, field }: Write, value: string): P
     field.type === 'range' ? `a number (${field.limits || 'min 0, max 100'})` : `a value like ${EXAMPLES[field.type]}`;
   if (!held) refuse('rejected', `it takes ${takes}, not ${quote(value)}.`);
   const now = await step.outcome(async () => (await frame.call('field', field.handle)).value);
-  if (now === undefined || now.toLowerCase() === wanted.toLowerCase() || Number(now) === Number(wanted)) return '';
-  return now === field.value || !now
-    ? refuse('rejected', `the page set it back to ${step.quote(now)}.`)
-    : `; it now holds ${step.quote(now)}`;
+  if (now === undefined) return NOT_READ_BACK;
+  if (now.toLowerCase() === wanted.toLowerCase() || meansTheSame(wanted, now)) return '';
+  return refuse('rejected', `the page set it ${now === field.value ? 'back ' : ''}to ${step.quote(now)}.`, {
+    holds: now,
+  });
 }
 
 /** Moves an ARIA slider with the arrow keys. */
@@ -79,6 +82,7 @@ export async function fillBoxes({ step, frame, field }: Write, boxes: number[], 
   }
   const values = (): Promise<string[]> => Promise.all(boxes.map(async (box) => (await frame.call('field', box)).value));
   const now = (await step.outcome(values))?.slice(0, characters.length).join('');
-  if (now === undefined || now.toLowerCase() === characters.join('').toLowerCase() || /^[•*●]+$/.test(now)) return '';
+  if (now === undefined) return NOT_READ_BACK;
+  if (now.toLowerCase() === characters.join('').toLowerCase() || /^[•*●]+$/.test(now)) return '';
   return refuse('rejected', `the boxes did not keep the code${field.secret ? '' : `: they hold ${step.quote(now)}`}.`);
 }

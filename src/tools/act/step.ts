@@ -21,7 +21,7 @@ export class Step {
   /** What a failure is said of. */
   subject = '';
   /** What the outcome is to hold besides its line. */
-  readonly facts: Pick<Outcome, 'target' | 'to' | 'secret' | 'evidence'> = {};
+  readonly facts: Pick<Outcome, 'target' | 'to' | 'secret' | 'unseen' | 'evidence'> = {};
   /** The work that was still going on when the page last settled. */
   pending: PendingWork[] = [];
   /** Input has gone to the page since it last settled. */

@@ -1,9 +1,10 @@
-import type { Handle } from '../../session/uids';
 // Whatever the way in, the value is read back before the write is called done.
-
+import type { Handle } from '../../session/uids';
+import { deliverTo, NOT_READ_BACK } from './arrival';
+import { holdsPart } from './meaning';
 import type { Field, Write } from './special-fields';
 import { DISABLED, refuse } from './step';
-import type { WriteCheck } from './write-check';
+import { checkWrite, type WriteCheck } from './write-check';
 
 const OTHER_VERBS: Partial<Record<Field['kind'], string>> = {
   toggle: 'it holds no text. Use check or uncheck.',
@@ -18,34 +19,55 @@ export function checkWritable({ kind, disabled, readOnly }: Field): void {
   if (readOnly) refuse('read-only', 'it is read-only. If it opens a picker, click it or use select.');
 }
 
-/** Reads the value back, before and after the page hears `change`. Gives what there is to add to the outcome. */
-export async function verify(
+export interface Entry {
+  /** What the field is to hold; or with `added`, what is typed into what it holds. */
+  text: string;
+  added?: boolean;
+  /** Sends the input. */
+  enter(): Promise<unknown>;
+}
+
+/**
+ * Enters a text and reads it back, before and after the page hears `change`. Gives what there is to add to the outcome,
+ * or undefined if the keys went through the field to a console.
+ */
+export async function enterText(
   { step, frame, field }: Write,
   target: Handle,
-  entered: boolean,
-  judge: (now: string) => WriteCheck,
-): Promise<string> {
-  const read = async (): Promise<string> =>
-    (await frame.call('field', await step.follow({ frame, handle: field.handle }))).value;
+  { text, added, enter }: Entry,
+): Promise<string | undefined> {
+  const { handle, kind } = field;
+  const judge = ({ value, typed }: Field): WriteCheck =>
+    typed === text && value !== text && !field.secret
+      ? { note: `; it offers ${step.quote(value)}` }
+      : checkWrite(step, field, text, value, added);
+  const read = async (): Promise<Field> => frame.call('field', await step.follow({ frame, handle }));
+  const echoes = (): Promise<number> => frame.call('occurrences', handle, text);
+  const echoed = kind === 'text' && text.trim() && !field.secret ? await echoes() : undefined;
+  const keyless = kind === 'code' || !(text || (field.value && !added));
+  const entered = await (keyless ? step.deliver(enter) : deliverTo(step, frame, 'key', enter));
   if (!entered && step.tab.dialog)
     refuse('interrupted', 'a dialog opened while it was being typed. Answer that, then check the field.');
   // An editor may paste a moment later, and reading it moves the selection, which calls that paste off.
-  if (entered && field.kind === 'code') await step.settle();
+  if (entered && kind === 'code') await step.settle();
   const first = entered ? await step.afterwards(read) : undefined;
   const taken = first !== undefined && !judge(first).refusal;
-  if (taken && field.kind === 'text' && first !== field.value) {
-    await step.afterwards(() =>
-      frame.call('touch', target.handle, true).then(() => frame.call('commit', field.handle)),
-    );
-  }
+  if (taken && kind === 'text' && first.value !== field.value)
+    await step.afterwards(() => frame.call('touch', target.handle, true).then(() => frame.call('commit', handle)));
   const last = await step.outcome(read);
   if (last === undefined) {
-    if (first !== undefined && !taken) refuse('rejected', judge(first).refusal as string);
-    return taken ? '' : '; the page moved on before the value could be read back';
+    if (first && !taken) refuse('rejected', judge(first).refusal as string);
+    return taken ? '' : NOT_READ_BACK;
   }
   const { refusal, note = '' } = judge(last);
-  if (refusal && taken && last === '')
+  if (!refusal) return note;
+  // A console takes each key out of its field, and shows it elsewhere.
+  const drained = kind === 'text' && last.value.length < 2 && text.endsWith(last.value);
+  if (drained && (field.sink || (!taken && echoed !== undefined && (await echoes()) > echoed))) return undefined;
+  if (kind === 'rich' && text.includes('\n') && last.value !== field.value) {
+    if (holdsPart(text, (await frame.call('blocksAround', handle)) ?? '')) return ', and the blocks beside it';
+  }
+  if (taken && last.value === '')
     refuse('rejected', 'the page emptied the field afterwards. If it took the text for a list, the changes show that.');
-  if (refusal) refuse('rejected', refusal, { holds: field.secret ? undefined : last });
-  return note;
+  return refuse('rejected', refusal, { holds: field.secret ? undefined : last.value });
 }

@@ -36,7 +36,7 @@ async function set(step: Step, wanted: boolean): Promise<string> {
   let now = await toggle();
   // A box that is partly checked goes to one state first, and it may be the wrong one.
   if (field.checked === 'mixed' && now === !wanted) now = await toggle();
-  if (now === undefined) return `Clicked ${label}; its state could not be read back.`;
+  if (now === undefined) return `Clicked ${label}; the page moved on, so it is not known whether it is ${state}.`;
   if (now !== wanted) refuse('no-effect', `the page did not let it be ${state}.`);
   return `${wanted ? 'Checked' : 'Unchecked'} ${label}.`;
 }

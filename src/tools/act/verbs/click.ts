@@ -1,3 +1,4 @@
+import { deliverTo } from '../arrival';
 import { clickOn, pointOf, spotInShot } from '../pointer';
 import type { Step } from '../step';
 import { defineVerb } from '../verb';
@@ -33,7 +34,13 @@ async function press(step: Step, done: string, button: 'left' | 'right', count: 
   const at = pointOf(step);
   if (at && step.action.uid === undefined) {
     const { spot, label } = await spotInShot(step, at);
-    await step.deliver(() => input.move(spot).then(() => input.click(spot, button, count)));
+    await deliverTo(
+      step,
+      spot.frame,
+      'press',
+      () => input.move(spot).then(() => input.click(spot, button, count)),
+      spot.local,
+    );
     return `${done} ${label}.`;
   }
   const target = await step.target();

@@ -1,6 +1,7 @@
 import type { Spot } from '../../../drivers/types';
 import type { Point } from '../../../page/dom/geometry';
 import { messageOf, PagehandError } from '../../../utils/errors';
+import { deliverTo } from '../arrival';
 import { locate, pointAt, pointOf, spotInShot } from '../pointer';
 import { checkTransfer } from '../secret-input';
 import { refuse, type Step } from '../step';
@@ -54,29 +55,38 @@ async function run(step: Step): Promise<string> {
   const look = (): Promise<string> => source.frame.call('look', source.handle);
   const before = await look();
   await pointAt(step, source, {});
-  await step.deliver(async () => {
-    await input.hold(start);
-    let last: Spot = start;
-    try {
-      await source.frame.call('pause');
-      const [x, y] = [Math.sign(end.top.x - start.top.x) * FIRST_MOVE, Math.sign(end.top.y - start.top.y) * FIRST_MOVE];
-      for (const times of [1, 2]) await input.move(shifted(start, x * times, y * times));
-      // When both ends do not fit on the screen, the page is scrolled with the item in hand.
-      if (start.scrolled) end = (await findEnd()).spot;
-      for (let move = 1; move <= MOVES; move++) {
-        step.signal.throwIfAborted();
-        const top = between(start.top, end.top, move / MOVES);
-        const near = move < MOVES / 2 ? start : end;
-        last = shifted(near, top.x - near.top.x, top.y - near.top.y);
+  await deliverTo(
+    step,
+    source.frame,
+    'press',
+    async () => {
+      await input.hold(start);
+      let last: Spot = start;
+      try {
+        await source.frame.call('pause');
+        const [x, y] = [
+          Math.sign(end.top.x - start.top.x) * FIRST_MOVE,
+          Math.sign(end.top.y - start.top.y) * FIRST_MOVE,
+        ];
+        for (const times of [1, 2]) await input.move(shifted(start, x * times, y * times));
+        // When both ends do not fit on the screen, the page is scrolled with the item in hand.
+        if (start.scrolled) end = (await findEnd()).spot;
+        for (let move = 1; move <= MOVES; move++) {
+          step.signal.throwIfAborted();
+          const top = between(start.top, end.top, move / MOVES);
+          const near = move < MOVES / 2 ? start : end;
+          last = shifted(near, top.x - near.top.x, top.y - near.top.y);
+          await input.move(last);
+        }
+        // Some libraries look at what is under the pointer only on a timer.
+        await end.frame.call('pause', 80);
         await input.move(last);
+      } finally {
+        await input.release(last);
       }
-      // Some libraries look at what is under the pointer only on a timer.
-      await end.frame.call('pause', 80);
-      await input.move(last);
-    } finally {
-      await input.release(last);
-    }
-  });
+    },
+    start.local,
+  );
   const refused = await step.outcome(async () => (await source.frame.call('dropRefused')) && (await look()) === before);
   if (refused) refuse('no-effect', `${label} did not take the drop. Drop it on a drop zone or on another item.`);
   return `Dragged ${source.label} to ${label}.`;

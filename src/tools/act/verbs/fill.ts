@@ -1,12 +1,13 @@
-import { quote, unescapeText } from '../../../snapshot/format';
+import { unescapeText } from '../../../snapshot/format';
+import { inHintedForm } from '../dates';
 import { selectOption } from '../dropdown';
 import { checkFocus, focusOn, pressKey, typeText } from '../keyboard';
+import { checkEscapes, findOnce } from '../notation';
 import { checkEditable, withSecrets } from '../secret-input';
-import { type Field, fillBoxes, setPicker, stepTo, type Write } from '../special-fields';
+import { fillBoxes, setPicker, stepTo, type Write } from '../special-fields';
 import { refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
-import { checkWritable, verify } from '../write';
-import { checkWrite } from '../write-check';
+import { checkWritable, enterText } from '../write';
 
 export const fill = defineVerb({
   name: 'fill',
@@ -23,15 +24,21 @@ async function run(step: Step): Promise<string> {
   const target = await step.target();
   const { frame, label } = target;
   const field = await frame.call('field', target.handle);
-  const value = await withSecrets(step, frame, field, written);
   if (field.kind === 'select' || (field.kind === 'other' && target.element.role === 'combobox'))
-    return selectOption(step, target, value);
+    return selectOption(step, target, await withSecrets(step, frame, field, written));
   const write = { step, frame, field };
   checkWritable(field);
   const { find } = step.action;
   if (find !== undefined) checkEditable(step, field);
   const passage = find === undefined ? undefined : findOnce(field, find);
-  const whole = passage === undefined ? value : field.value.replace(passage, () => value);
+  const value = await withSecrets(
+    step,
+    frame,
+    field,
+    passage?.notation === 'escaped' ? unescapeText(written) : written,
+  );
+  const escapes = passage?.notation || field.secret ? '' : checkEscapes(value, passage ? '' : field.value);
+  const whole = passage ? field.value.replace(passage.text, () => value) : inHintedForm(value, field);
   const wanted = field.multiline ? whole : whole.replace(/^\s*\n|\n\s*$/g, '');
   if (!field.multiline && wanted.includes('\n'))
     refuse('rejected', 'it holds one line, and the value has several. Join them.');
@@ -43,25 +50,13 @@ async function run(step: Step): Promise<string> {
   const boxes = field.kind === 'text' && wanted.length > 2 ? await frame.call('codeBoxes', field.handle) : [];
   if (boxes.length) return `Filled ${boxes.length} boxes from ${label}${await fillBoxes(write, boxes, wanted)}.`;
 
-  const entered = await step.deliver(async () => {
+  const enter = async (): Promise<void> => {
     if (field.kind === 'code') await frame.call('writeCode', field.handle, wanted);
-    else if (field.kind === 'rich') await replaceRich(write, value, passage);
+    else if (field.kind === 'rich') await replaceRich(write, value, passage?.text);
     else await replaceText(write, wanted);
-  });
-  return `Filled ${label}${await verify(write, target, entered, (now) => checkWrite(step, field, wanted, now))}.`;
-}
-
-/** The passage that `find` means, as typed or as copied from a snapshot. */
-function findOnce({ value, secret }: Field, find: string): string {
-  if (secret) refuse('wrong-control', '"find" does not work on a secret value. Fill it whole.');
-  const passage = [find, unescapeText(find)]
-    .map((text) => text.replace(/\r\n?/g, '\n'))
-    .find((text) => value.includes(text));
-  if (!passage) refuse('not-found', `it does not hold ${quote(find)}. Copy the passage exactly from a snapshot.`);
-  const count = value.split(passage).length - 1;
-  if (count > 1)
-    refuse('ambiguous', `it holds ${quote(find)} ${count} times. Give a longer passage, which occurs once.`);
-  return passage;
+  };
+  const note = await enterText(write, target, { text: wanted, enter });
+  return note === undefined ? `Sent the keys to ${label}, which keeps no text.` : `Filled ${label}${note}.${escapes}`;
 }
 
 async function replaceText({ step, frame, field }: Write, text: string): Promise<void> {

@@ -1,5 +1,6 @@
 import { parseKey } from '../../../page/act/keys';
 import { quote } from '../../../snapshot/format';
+import { deliverTo } from '../arrival';
 import { focused } from '../keyboard';
 import { locate } from '../pointer';
 import { checkKey } from '../secret-input';
@@ -31,7 +32,9 @@ async function run(step: Step): Promise<string> {
   const field = await frame.call('field', handle);
   await checkKey(step, frame, field, stroke);
   await frame.call('touch', handle, Boolean(stroke.text && stroke.key !== 'Enter'));
-  await step.deliver(() => step.tab.input.keys(frame, [stroke]));
+  await deliverTo(step, frame, 'key', () => step.tab.input.keys(frame, [stroke]));
+  if (field.secret && (await step.afterwards(() => frame.call('field', handle)))?.value !== field.value)
+    step.facts.unseen = true;
   if (field.secret && stroke.key.length === 1) step.facts.secret = true;
   return `Pressed ${step.facts.secret ? 'a key' : /^[\w+]+$/.test(key) ? key : quote(key)} on ${label}.`;
 }

@@ -1,10 +1,10 @@
+import { deliverTo } from '../arrival';
 import { focused, focusOn, pressKey, typeText } from '../keyboard';
 import { checkEditable, withSecrets } from '../secret-input';
 import { fillBoxes } from '../special-fields';
 import { refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
-import { checkWritable, verify } from '../write';
-import { checkWrite } from '../write-check';
+import { checkWritable, enterText } from '../write';
 
 export const type = defineVerb({
   name: 'type',
@@ -28,7 +28,8 @@ async function run(step: Step): Promise<string> {
   checkEditable(step, field);
   const value = await withSecrets(step, frame, field, written);
   // A canvas, a terminal or a grid cell takes keys without holding a value.
-  const holdsText = (field.kind === 'text' && !field.sink) || field.kind === 'rich' || field.kind === 'code';
+  const holdsText =
+    (field.kind === 'text' && !(field.sink && field.multiline)) || field.kind === 'rich' || field.kind === 'code';
   if (holdsText || field.disabled || field.readOnly) checkWritable(field);
   if (!named && label === 'the page' && !holdsText)
     refuse('not-found', 'nothing has the focus. Give a "uid", or use press for a shortcut.');
@@ -37,18 +38,21 @@ async function run(step: Step): Promise<string> {
     if (field.kind === 'text' || field.kind === 'rich') await frame.call('selectIn', field.handle, 'end');
     if (field.kind === 'code') await pressKey(step, frame, 'Control+End');
   }
+  if (!value) return `There was nothing to type into ${label}.`;
   await frame.call('touch', target.handle, true);
   const write = { step, frame, field };
   const boxes = field.kind === 'text' && value.length > 2 ? await frame.call('codeBoxes', field.handle) : [];
   if (boxes.length) return `Typed into ${boxes.length} boxes from ${label}${await fillBoxes(write, boxes, value)}.`;
-  const entered = await step.deliver(async () => {
+  const enter = async (): Promise<void> => {
     if (field.kind === 'code' && (await frame.call('paste', field.handle, value))) return;
     if (field.multiline && holdsText) return typeText(step, frame, value);
     for (const [index, line] of value.split('\n').entries()) {
       if (index) await pressKey(step, frame, 'Enter');
       await typeText(step, frame, line);
     }
-  });
-  if (!holdsText || (!field.multiline && value.includes('\n'))) return `Sent the keys to ${label}.`;
-  return `Typed into ${label}${await verify(write, target, entered, (now) => checkWrite(step, field, value, now, true))}.`;
+  };
+  const readable = holdsText && (field.multiline || !value.includes('\n'));
+  if (!readable) await deliverTo(step, frame, 'key', enter);
+  const note = readable ? await enterText(write, target, { text: value, added: true, enter }) : undefined;
+  return note === undefined ? `Sent the keys to ${label}.` : `Typed into ${label}${note}.`;
 }

@@ -1,0 +1,108 @@
+// An action's own line is given only for what happened.
+import { expect, test } from 'vitest';
+import { withBothInputs } from '../../support/both-inputs';
+
+withBothInputs((stage, real) => {
+  test('a value that became another is an error, which gives it', async () => {
+    await stage.open(`<input aria-label=Sum type=number step=any><input aria-label=Gift oninput="if (value > 100) value = '$100.00'">
+      <input aria-label=Fee onchange="value = Number(value).toLocaleString('de', { minimumFractionDigits: 2 }) + ' €'">
+      <input aria-label=Town oninput="if (value === 'Tal') { value = 'Tallinn'; setSelectionRange(3, 7) }">
+      <input id=born aria-label=Born placeholder="DD.MM.YYYY"><input aria-label=Day type=date onchange="value = '2031-01-01'">
+      <input aria-label=Pin oninput="this.replaceWith('Thanks')">`);
+    for (const verb of ['type', 'fill']) await stage.refused('refused', 'holds "1250"', verb, 'Sum', '12,50');
+    await stage.refused('refused', 'holds "$100.00"', 'fill', 'Gift', '250');
+    await stage.refused('refused', 'set it to "2031-01-01"', 'fill', 'Day', '2031-05-06');
+    expect(await stage.act('fill', 'Fee', '1234.5')).toContain('now holds "1.234,50 €"');
+    expect(await stage.act('fill', 'Town', 'Tal')).toContain('offers "Tallinn"');
+    expect(await stage.act('fill', 'Pin', '7')).toContain('not known');
+    await stage.act('fill', 'Born', '1990-03-04');
+    expect(await stage.evaluate('born.value')).toBe('04.03.1990');
+  });
+
+  test("a snapshot's escapes do not get into a text unnoticed", async () => {
+    await stage.open('<textarea id=code aria-label=Code>a = [4, 8]\nb = 1</textarea>');
+    await stage.act('fill', 'Code', 'a = \\[4, 9\\]', { find: 'a = \\[4, 8\\]' });
+    await stage.act('fill', 'Code', '9] # /\\[/', { find: '9]' });
+    expect(await stage.evaluate('code.value')).toBe('a = [4, 9] # /\\[/\nb = 1');
+    await stage.refused('refused', "snapshot's escapes", 'fill', 'Code', 'a = \\[5\\]');
+    await stage.act('fill', 'Code', '');
+    expect(await stage.act('fill', 'Code', '\\[x\\]')).toContain('backslashes were written');
+    expect(await stage.evaluate('code.value')).toBe('\\[x\\]');
+  });
+
+  test('line breaks must survive, in one editor or as blocks', async () => {
+    await stage.open(`<textarea aria-label=Flat oninput="value = value.replace('\\n', ' ')"></textarea>
+      <div id=blocks><p contenteditable aria-label=Block>Old</p></div><script>blocks.onpaste = (event) => {
+        const [first, ...rest] = event.clipboardData.getData('text').split('\\n');
+        blocks.firstChild.textContent = first;
+        for (const line of rest) blocks.appendChild(blocks.firstChild.cloneNode()).append(line);
+        return false }</script>`);
+    await stage.refused('refused', 'lost the line breaks', 'fill', 'Flat', 'one\ntwo');
+    expect(await stage.act('fill', 'Block', 'one\ntwo\nthree')).toContain('the blocks beside it');
+  });
+
+  test('keys that a console shows are taken, and keys that a field drops are not', async () => {
+    await stage.open(`<pre id=line></pre><input aria-label=Console oninput="line.append(value); value = ''">
+      <p>count</p><input aria-label=Deaf oninput="value = ''"><input aria-label=Key type=password value=old>`);
+    expect(await stage.act('type', 'Console', 'count')).toContain('Sent the keys');
+    await stage.refused('refused', 'holds nothing', 'type', 'Deaf', 'count');
+    expect(await stage.act('fill', 'Key', 'new')).not.toContain('Nothing changed');
+  });
+
+  test.each([
+    [
+      'a click outside, and cancels on Escape',
+      'onclick = ({ target }) => box.contains(target) || close(true); onkeydown = () => close(false)',
+    ],
+    ['Escape alone', "onkeydown = ({ key }) => key === 'Escape' && close(true)"],
+    ['losing the focus', 'opener.onblur = () => close(true); menu.onmousedown = () => false'],
+  ])('select closes a menu that saves on %s', async (_, closing) => {
+    await stage.open(`<h1>Issue</h1><div id=box style="position:relative"><button>Labels</button>
+      <div id=menu hidden style="position:absolute"><div>bug</div><div>docs</div></div></div><p style="height:200px"><script>{
+      const opener = box.firstChild, close = (save) => { if (!menu.hidden && save) saved = menu.querySelector('.on').textContent; menu.hidden = true };
+      opener.onclick = () => { menu.hidden = false }; menu.onclick = ({ target }) => target.classList.toggle('on'); ${closing} }</script>`);
+    await stage.act('select', 'Labels', 'docs');
+    expect(await stage.evaluate('[saved, menu.hidden]')).toEqual(['docs', true]);
+  });
+
+  test('input of which the page gets no event is an error', async () => {
+    await stage.open(`<button>Pay</button><input aria-label=Name><script>for (const name in window)
+      if (/^on(pointer|mouse|key|click|beforeinput|input)/.test(name))
+        addEventListener(name.slice(2), (event) => { event.stopImmediatePropagation(); event.preventDefault() }, true)</script>`);
+    for (const action of [
+      ['click', 'Pay'],
+      ['hover', 'Name'],
+      ['press', 'Pay', 'Enter'],
+      ['fill', 'Name', 'x'],
+    ])
+      await stage.refused('refused', 'got no event', ...action);
+  });
+
+  test('a click on a frame, and keys for the open list of a select, do arrive', async () => {
+    await stage.open(`<iframe title=Map srcdoc="<body onclick='parent.hit = 1' style='height:140px'>"></iframe>
+      <select aria-label=Size><option>S<option>M</select>`);
+    if (real) await stage.act('click', 'Map');
+    await stage.act('click', 'Size');
+    for (const key of ['ArrowDown', 'Enter']) await stage.act('press', undefined, key);
+    expect(await stage.evaluate('document.querySelector("select").value')).toBe('M');
+  });
+
+  test.runIf(real)('a cancelled call stops sending keys', async () => {
+    const cancel = new AbortController();
+    stage.site.route('/key', (_, response) => {
+      cancel.abort();
+      // Each key waits for this answer, so the cancellation has time to arrive.
+      setTimeout(() => response.end(), 100);
+    });
+    await stage.open(
+      `<input id=a aria-label=Note oninput="const r = new XMLHttpRequest(); r.open('POST', '/key', false); r.send()">`,
+    );
+    const actions = [{ do: 'type', uid: await stage.uid('Note'), value: 'x'.repeat(100) }];
+    await expect(stage.mcp.call('act', { actions }, { signal: cancel.signal })).rejects.toThrow();
+    await stage.snapshot();
+    const typed = await stage.evaluate('a.value.length');
+    await stage.snapshot();
+    expect(await stage.evaluate('a.value.length')).toBe(typed);
+    expect(typed).toBeLessThan(100);
+  });
+});
