@@ -3,6 +3,7 @@ import type { PageApi } from '../page/api';
 import type { Box, Point } from '../page/dom/geometry';
 import type { FrameLines, ReadOptions } from '../snapshot/lines';
 import type { PagehandError } from '../utils/errors';
+import type { Log } from './log';
 
 /** A set of tabs. Drivers differ only in how they reach a frame and deliver input. */
 export interface Browser {
@@ -64,7 +65,7 @@ export interface Tab {
   evaluate(expression: string): Promise<unknown>;
   /** `clip` is in CSS pixels of the top document, and `scale` 1 gives device pixels. Absent where there is no camera. */
   screenshot?(options: { clip: Box; scale: number; beyondViewport?: boolean }): Promise<Picture>;
-  logs?(): Promise<LogEntry[]>;
+  readonly log?: Log;
 }
 
 /** Files go to the chooser that `open` brings up, straight to a file input, or are dropped on a point. */
@@ -135,15 +136,3 @@ export interface Resource {
   /** Whether someone with no cookies gets the same file. */
   isPublic(): Promise<boolean>;
 }
-
-export type LogEntry =
-  | { kind: 'console'; level: string; text: string }
-  | {
-      kind: 'request';
-      method: string;
-      url: string;
-      status?: number;
-      failure?: string;
-      requestHeaders: Record<string, string>;
-      responseHeaders?: Record<string, string>;
-    };

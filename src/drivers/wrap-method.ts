@@ -14,11 +14,12 @@ export function wrapMethod<Owner extends object>(
   const inherits = Object.prototype.isPrototypeOf;
   const methods = owner as Record<keyof Owner, Method>;
   const original = methods[name];
-  const isWindow = 'window' in owner;
+  // The window's own functions, and static ones, need no `this`.
+  const isFree = 'window' in owner || typeof owner === 'function';
   const wrapper = new Proxy(original, {
     apply(_, self, args) {
       const call = (): unknown => apply(original, self, args);
-      const fits = isWindow ? (self ?? owner) === owner : apply(inherits, owner, [self]);
+      const fits = isFree ? (self ?? owner) === owner : apply(inherits, owner, [self]);
       return fits && !signal?.aborted && !args.some((arg) => typeof arg === 'symbol')
         ? around(call, self, args)
         : call();

@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import { type BrowserOptions, cdpBrowser } from '../drivers/cdp';
 import type { Browser } from '../drivers/types';
+import { Sites } from '../policy/sites';
 import { fileToUpload } from '../policy/upload-folder';
 import type { Session } from '../session/session';
 import { Toolbox, type ToolboxOptions } from '../tools/toolbox';
@@ -31,6 +32,12 @@ export interface EngineOptions extends Omit<ToolboxOptions, 'resolveFile' | 'rul
   rules?: RuleSettings | undefined;
   /** The folder that downloads and large extractions go to. */
   downloads?: string | undefined;
+  /** Opens sites whose certificates the browser does not trust. */
+  ignoreHttpsErrors?: boolean | undefined;
+  /** Permissions that every site has, by their names in the Permissions API, such as `geolocation`. */
+  grant?: readonly string[] | undefined;
+  /** Answers HTTP authentication on these sites, and on no others. */
+  httpAuth?: { username: string; password: string; sites: string[] } | undefined;
 }
 
 /** A toolbox, or the bridge to one in the extension. Of the bridge's session only the local parts are real. */
@@ -47,9 +54,33 @@ export function browserOptions(options: EngineOptions): BrowserOptions {
     headed,
     profile,
     browserArgs: args,
+    ignoreHttpsErrors,
+    grant,
   } = options;
   const downloads = options.downloads && resolve(options.downloads);
-  return { cdp, grid, capabilities, headers, headed, profile, args, downloads };
+  const credentialsFor = options.httpAuth && credentialsOf(options.httpAuth);
+  return {
+    cdp,
+    grid,
+    capabilities,
+    headers,
+    headed,
+    profile,
+    args,
+    downloads,
+    ignoreHttpsErrors,
+    grant,
+    credentialsFor,
+  };
+}
+
+function credentialsOf({
+  username,
+  password,
+  sites,
+}: NonNullable<EngineOptions['httpAuth']>): BrowserOptions['credentialsFor'] {
+  const named = new Sites(sites);
+  return (origin) => (named.has(origin) ? { username, password } : undefined);
 }
 
 function openBrowser(options: EngineOptions): Browser {

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import type { LogEntry } from '../drivers/types';
+import type { LogEntry } from '../drivers/log';
 import { MASK } from '../page/read/privacy';
 import { escapeText, shorten } from '../snapshot/format';
 import { PagehandError } from '../utils/errors';
@@ -22,12 +22,12 @@ export const readLogs = defineTool({
   needsBrowser: true,
   async run({ kind, query = '', headers = false }, { session }) {
     const tab = await session.tab();
-    if (!tab.logs)
+    if (!tab.log)
       throw new PagehandError(
         'unsupported',
         'Logs need a debugger. Use the MCP server, or the extension with its debugger on.',
       );
-    const lines = mapStrings(await tab.logs(), session.mask)
+    const lines = mapStrings(await tab.log.read(), session.policy.secrets.maskLog)
       .filter((entry) => !kind || (entry.kind === 'console') === (kind === 'console'))
       .map((entry) => escapeText(describe(entry, headers)))
       .filter((text) => text.toLowerCase().includes(query.toLowerCase()));

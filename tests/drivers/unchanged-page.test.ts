@@ -1,4 +1,4 @@
-// A page runs the same with and without Pagehand, on each driver.
+// A page runs, and moves through its history, the same with and without Pagehand, on each driver.
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { Pagehand } from '../../src/apps/library/pagehand';
 import { enterCode, newPairing } from '../support/bridge';
@@ -121,7 +121,7 @@ function pageWith(html) {
   const id = crypto.randomUUID();
   const url = site.page(`<script>${workers} ${builtIns}
     const report = (value) => fetch('/report?${id}', { method: 'POST', body: JSON.stringify(value) })</script>${html}`);
-  return { url, result: () => until(() => reports.get(id)) };
+  return { id, url, result: () => until(() => reports.get(id)) };
 }
 
 /** Runs `code` in a page that no debugger is attached to. */
@@ -144,7 +144,8 @@ const DRIVERS = {
   'content scripts': () => extension('content-script'),
   async 'the script tag'() {
     const chromium = await startChromium();
-    const ready = () => until(() => chromium.evaluate('Boolean(window.agent) && !window.left'));
+    const ready = () =>
+      until(() => chromium.evaluate(`window.agent && !window.left && document.readyState === 'complete'`));
     const inPage = (name, input) => `agent.call(${JSON.stringify(name)}, ${JSON.stringify(input ?? {})})`;
     return {
       markup: `${SCRIPT}<script>window.agent = new Pagehand({ panel: false }); onpageshow = () => { window.left = false }</script>`,
@@ -156,6 +157,7 @@ const DRIVERS = {
         await ready();
         return chromium.evaluate(name === 'navigate' ? inPage('take_snapshot') : inPage(name, input));
       },
+      callInPage: (name, input) => chromium.evaluate(inPage(name, input)),
       close: chromium.close,
     };
   },
@@ -210,6 +212,47 @@ describe.each(Object.keys(DRIVERS))('under %s', (name) => {
     const back = await open('back');
     expect(await result()).toEqual({ count: 1 });
     expect((await click(back, 'Add')).text).toContain('Count 2');
+  });
+
+  test('what a page sends as it is left arrives', async () => {
+    const [kept, beacon] = [pageWith(''), pageWith('')];
+    const leaving = `<script>onpagehide = () => {
+      fetch('/report?${kept.id}', { method: 'POST', body: '1', keepalive: true }); navigator.sendBeacon('/report?${beacon.id}', '2') }</script>`;
+    await open(site.page(`${driver.markup ?? ''}${leaving}Going`));
+    await open(site.page(`${driver.markup ?? ''}Gone`).replace(site.origin, site.other));
+    expect([await kept.result(), await beacon.result()]).toEqual([1, 2]);
+  });
+
+  test('a reload does not send a form again', async () => {
+    const methods = [];
+    const action = site.route(`/${crypto.randomUUID()}`, ({ method }, response) => {
+      methods.push(method);
+      response.writeHead(200, { 'content-type': 'text/html' }).end(`${driver.markup ?? ''}Answer to ${method}`);
+    });
+    const form = await open(
+      site.page(`${driver.markup ?? ''}<form method=post action="${action}"><button>Pay</button></form>`),
+    );
+    // The script tag ends with its page, and gives no reply.
+    await click(form, 'Pay').catch(() => undefined);
+    const shows = (text) => until(async () => (await driver.call('take_snapshot')).text.includes(text));
+    await shows('Answer to POST');
+    const reply = await (driver.callInPage ?? driver.call)('navigate', { url: 'reload' }).catch(() => ({}));
+    if (reply.isError) {
+      expect(reply).toMatchObject({ code: 'refused', text: expect.stringContaining('would send again') });
+      await open(action);
+    }
+    await shows('Answer to GET');
+    expect(methods).toEqual(['POST', 'GET']);
+  });
+
+  test('back takes back a step that was taken in a frame', async () => {
+    const list = site.page(`Two requests <a href="${site.page('Five days in June')}">Request</a>`);
+    const page = await open(site.page(`${driver.markup ?? ''}<iframe src="${list}"></iframe>`));
+    expect((await click(page, 'Request')).text).toContain('Five days');
+    const { text, isError } = await (driver.callInPage ?? driver.call)('navigate', { url: 'back' });
+    expect(isError, text).toBeFalsy();
+    expect(text).toContain('Two requests');
+    expect(text).not.toContain('still loading');
   });
 
   test('a link to a page that is to be prerendered opens it, and the page works', async () => {

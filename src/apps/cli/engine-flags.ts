@@ -23,11 +23,33 @@ export function addEngineFlags(command: Command): Command {
         .argParser((name) => (/^[\p{L}\p{N}_-]+$/u.test(name) ? homePath('profiles', name) : resolve(name)))
         .conflicts(['cdp', 'grid']),
     )
+    .option('--ignore-https-errors', 'open sites whose certificates are not trusted')
+    .option('--grant <permissions>', 'give every site these, such as geolocation,notifications', list)
+    .option(
+      '--http-auth <user@sites>',
+      'answer HTTP logins there with the password in PAGEHAND_HTTP_PASSWORD',
+      httpAuth,
+    )
     .addOption(sourceFlag())
     .option('--files <dir>', 'the folder that uploads may come from (default: the working directory)')
     .option('--downloads <dir>', 'the folder that downloads and large extractions go to')
-    .option('--enable <tools>', 'offer opt-in tools: evaluate, read_logs', (names) => names.split(/\s*,\s*/))
+    .option('--enable <tools>', 'offer opt-in tools: evaluate, read_logs', list)
     .option('--max-tokens <n>', 'the budget of one reply (default: 3000)', wholeNumber(200));
+}
+
+function list(names: string): string[] {
+  return names.split(',').flatMap((name) => name.trim() || []);
+}
+
+// Commander's own error would print the value, in which a password may have been put.
+function httpAuth(text: string): unknown {
+  const [, username, sites] = /^([^:]+)@([^@]+)$/.exec(text) ?? [];
+  const password = process.env.PAGEHAND_HTTP_PASSWORD;
+  if (username && sites && password !== undefined) return { username, password, sites: list(sites) };
+  throw new PagehandError(
+    'input',
+    'Write --http-auth USER@SITES, such as ann@staging.example.com:8443, and put the password in PAGEHAND_HTTP_PASSWORD.',
+  );
 }
 
 function extensionFlag(): Option {
@@ -36,6 +58,9 @@ function extensionFlag(): Option {
     'grid',
     'headed',
     'profile',
+    'ignoreHttpsErrors',
+    'grant',
+    'httpAuth',
   ]);
 }
 

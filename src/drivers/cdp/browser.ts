@@ -6,6 +6,8 @@ import { CdpConnection, type CdpSession, ProtocolError, type Transport } from '.
 import { copyCookies, keepSessionCookies } from './cookies';
 import { Downloads } from './downloads';
 import { NavigationFilter } from './navigation-filter';
+import { setPermissions } from './permissions';
+import type { PromptOptions } from './prompts';
 import { CdpTab } from './tab';
 
 type TargetInfo = Protocol.Target.TargetInfo;
@@ -19,7 +21,9 @@ export interface Link {
   downloads?: string | undefined;
 }
 
-export interface CdpOptions {
+export interface CdpOptions extends Omit<PromptOptions, 'unattended'> {
+  /** Permissions that every site has, by their names in the Permissions API. */
+  grant?: readonly string[] | undefined;
   /** Where downloads go. Without it they go where the browser puts them. */
   downloads?: string | undefined;
   /** Work in a new browser context, with tabs of its own and a copy of the browser's cookies. */
@@ -56,6 +60,7 @@ export class CdpBrowser implements Browser {
   /** Told once, to the first call after the loss. */
   private loss: PagehandError | undefined;
   private closed = false;
+  private unattended = false;
   private filter: DocumentFilter | undefined;
   /** The whole browser's requests pass here, and those of tabs that are not ours go on untouched. */
   private readonly navigationFilter = new NavigationFilter((frameId) =>
@@ -130,7 +135,8 @@ export class CdpBrowser implements Browser {
   async takeEvents(): Promise<BrowserEvent[]> {
     while (Date.now() < this.popupDue) await delay(10);
     const live = await this.live?.catch(() => undefined);
-    return [...this.events.splice(0), ...((await live?.downloads.take()) ?? [])];
+    const tab = await this.known.get(this.order.at(-1) ?? '')?.tab?.catch(() => undefined);
+    return [...this.events.splice(0), ...(tab?.takeNotices() ?? []), ...((await live?.downloads.take()) ?? [])];
   }
 
   async close(): Promise<void> {
@@ -179,7 +185,19 @@ export class CdpBrowser implements Browser {
     root.on('Target.targetDestroyed', ({ targetId }) => this.ended(targetId));
     const downloads = new Downloads(root, this.options.downloads ?? link.downloads, context);
     this.navigationFilter.watchBrowser(root);
-    await root.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] });
+    const [{ userAgent }] = await Promise.all([
+      root.send('Browser.getVersion'),
+      root.send('Target.setDiscoverTargets', { discover: true, filter: [{ type: 'page' }] }),
+    ]);
+    this.unattended = userAgent.includes('Headless');
+    // A popup's first request is made before its tab is known. A browser with a window may have the user's own tabs.
+    if (this.options.ignoreHttpsErrors && this.unattended)
+      void root.tell('Security.setIgnoreCertificateErrors', { ignore: true });
+    await setPermissions(root, context, this.options.grant ?? [], 'granted').catch(async (error) => {
+      this.order = [];
+      await link.close();
+      throw error;
+    });
     // A page of the browser's own, such as an extension's panel, is a poor place to start.
     const ordinary = this.order.findLast((id) => /^(https?|file|about):/.test(this.known.get(id)?.info.url ?? ''));
     if (ordinary) this.follow(ordinary);
@@ -219,7 +237,7 @@ export class CdpBrowser implements Browser {
       session.on('Page.windowOpen', () => {
         this.popupDue = Date.now() + POPUP_WAIT;
       });
-      const tab = new CdpTab(known.id, session, targetId);
+      const tab = new CdpTab(known.id, session, targetId, { ...this.options, unattended: this.unattended });
       if (this.filter) tab.restrict(this.filter);
       session.on('Inspector.targetCrashed', () => {
         if (targetId === this.order.at(-1)) this.loss = session.ended.reason;

@@ -8,6 +8,8 @@ type Download = Extract<BrowserEvent, { type: 'download' }>;
 
 const LONGEST_WAIT = 2500;
 const START_WAIT = 1000;
+/** In bytes. Most file systems allow 255, and the extension and a copy's number need room. */
+const LONGEST_NAME = 220;
 
 /** Follows a browser's downloads. With a folder, saves them there, never over an earlier file. */
 export class Downloads {
@@ -69,9 +71,21 @@ export class Downloads {
 function keep(folder: string, guid: string, suggested: string): string | undefined {
   // A browser on another machine saves to its own disk.
   if (!existsSync(join(folder, guid))) return undefined;
-  const { name, ext } = parse(basename(suggested) || 'download');
+  const whole = parse(basename(suggested) || 'download');
+  const ext = fitBytes(whole.ext, 20);
+  const name = fitBytes(whole.name, LONGEST_NAME);
   let path = join(folder, name + ext);
   for (let copy = 2; existsSync(path); copy++) path = join(folder, `${name} (${copy})${ext}`);
-  renameSync(join(folder, guid), path);
-  return path;
+  try {
+    renameSync(join(folder, guid), path);
+    return path;
+  } catch {
+    // The file system will not take that name, and the file is whole under the browser's.
+    return join(folder, guid);
+  }
+}
+
+/** As many whole characters as fit. */
+function fitBytes(text: string, most: number): string {
+  return text.slice(0, new TextEncoder().encodeInto(text, new Uint8Array(most)).read);
 }

@@ -4,7 +4,7 @@ import type { LaunchOptions } from './launch';
 import { SharedLink } from './shared-link';
 
 /** Where a browser comes from: a Grid, a running browser, or else one that we start. */
-export interface BrowserOptions extends LaunchOptions, Pick<CdpOptions, 'downloads'> {
+export interface BrowserOptions extends LaunchOptions, Omit<CdpOptions, 'isolated' | 'keepCookies'> {
   cdp?: string | undefined;
   grid?: string | undefined;
   headers?: Record<string, string> | undefined;
@@ -20,14 +20,14 @@ async function openLink(options: BrowserOptions): Promise<Link> {
 /** It is started or reached on first use. One that was already running is left running. */
 export function cdpBrowser(options: BrowserOptions = {}): Browser {
   const keepCookies = Boolean(options.profile) && !options.cdp && !options.grid;
-  return new CdpBrowser(() => openLink(options), { downloads: options.downloads, keepCookies });
+  return new CdpBrowser(() => openLink(options), { ...options, keepCookies });
 }
 
 /** One browser that gives out contexts, each with its own tabs and a copy of the browser's cookies. */
 export function cdpContexts(options: BrowserOptions): { open(): Browser; close(): Promise<void> } {
   const shared = new SharedLink(() => openLink(options));
   return {
-    open: () => new CdpBrowser(() => shared.branch(), { downloads: options.downloads, isolated: true }),
+    open: () => new CdpBrowser(() => shared.branch(), { ...options, isolated: true }),
     close: () => shared.close(),
   };
 }

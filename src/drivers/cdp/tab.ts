@@ -2,30 +2,36 @@ import mainWorld from '../../page/main-world/entry.ts?script';
 import { PagehandError } from '../../utils/errors';
 import { delay, within } from '../../utils/waiting';
 import { CallGuard } from '../call-guard';
-import type { Dialog, DocumentFilter, Frame, LogEntry, Picture, Tab, UploadRoute } from '../types';
+import type { BrowserEvent, Dialog, DocumentFilter, Frame, Picture, Tab, UploadRoute } from '../types';
 import type { CdpSession } from './connection';
 import { CdpFrame } from './frame';
 import { CdpInput } from './input';
 import { TabLog } from './log';
 import { navigate } from './navigation';
 import { NavigationFilter } from './navigation-filter';
+import { PostedPage } from './posted';
+import { BrowserPrompts, type PromptOptions } from './prompts';
 import { isDocument, type Target, Targets } from './targets';
 import { Traffic } from './traffic';
 import { upload } from './upload';
 
 const SECOND_CHANCE = 2000;
+const MOST_NOTICES = 8;
 const RESUME_WAIT = 3000;
 
 /** A tab, over its own protocol session and those of its cross-origin frames. */
 export class CdpTab implements Tab {
   readonly input: CdpInput;
   readonly traffic = new Traffic();
-  readonly log = new TabLog();
+  readonly log: TabLog;
+  readonly prompts: BrowserPrompts;
+  readonly posted: PostedPage;
   readonly targets: Targets;
   readonly guard = new CallGuard(
     () =>
       `${this.isLeaving() ? 'Its server is not answering' : 'Its script may be stuck'}: navigate elsewhere, or close the tab.`,
   );
+  private readonly notices = new Set<string>();
   private readonly navigationFilter = new NavigationFilter((frameId) => (frameId === this.topId ? 'tab' : 'frame'));
   private readonly frames = new Map<string, CdpFrame>();
   /** The sessions of frames that run in another process, by frame id. */
@@ -36,6 +42,7 @@ export class CdpTab implements Tab {
     readonly id: number,
     readonly session: CdpSession,
     readonly topId: string,
+    options: PromptOptions = {},
   ) {
     this.input = new CdpInput(this);
     session.on('Page.javascriptDialogOpening', ({ type, message, url, defaultPrompt }) => {
@@ -47,6 +54,9 @@ export class CdpTab implements Tab {
     });
     this.watch(session);
     this.targets = new Targets({ session, id: topId, type: 'page' });
+    this.log = new TabLog(this.targets);
+    this.prompts = new BrowserPrompts(options, this.guard, (text) => this.notice(text));
+    this.posted = new PostedPage(session, topId);
     this.targets.each((target) => this.setUp(target));
     void this.targets.attach();
   }
@@ -59,7 +69,8 @@ export class CdpTab implements Tab {
   async resume(): Promise<void> {
     this.remote.clear();
     this.traffic.resume();
-    this.log.resume(this.session);
+    this.posted.isPosted = undefined;
+    this.prompts.clear();
     await within(RESUME_WAIT, this.targets.attach());
     const rejoin = async (frame: CdpFrame): Promise<void> => {
       await this.targets.announced(frame.owner?.frame.session ?? this.session);
@@ -138,8 +149,15 @@ export class CdpTab implements Tab {
     return { data, mediaType: 'image/png' };
   }
 
-  logs(): Promise<LogEntry[]> {
-    return this.log.read();
+  /** For the next reply. The same words are said once. */
+  notice(text: string): void {
+    if (this.notices.size < MOST_NOTICES) this.notices.add(text);
+  }
+
+  takeNotices(): BrowserEvent[] {
+    const notices = [...this.notices].map((text) => ({ type: 'notice' as const, text }));
+    this.notices.clear();
+    return notices;
   }
 
   guarded<Value>(work: () => Promise<Value>, limit?: number): Promise<Value> {
@@ -180,7 +198,6 @@ export class CdpTab implements Tab {
 
   private watch(session: CdpSession): void {
     this.traffic.watch(session);
-    this.log.watch(session);
     session.on('Page.frameNavigated', ({ frame }) => this.drop(frame.id));
     session.on('Page.frameDetached', ({ frameId }) => this.drop(frameId));
   }
@@ -197,6 +214,7 @@ export class CdpTab implements Tab {
   }
 
   private setUp(target: Target): void {
+    this.log.setUp(target);
     if (!isDocument(target)) return;
     if (target.type === 'iframe') this.addRemoteFrame(target);
     const { session } = target;
@@ -207,7 +225,6 @@ export class CdpTab implements Tab {
       if (session === this.session) void session.tell('Emulation.setFocusEmulationEnabled', { enabled: true });
     });
     void session.tell('Page.addScriptToEvaluateOnNewDocument', { source: mainWorld, runImmediately: true });
-
-    void session.tell('Network.enable', { maxTotalBufferSize: 0, maxResourceBufferSize: 0, maxPostDataSize: 0 });
+    this.prompts.setUp(session);
   }
 }

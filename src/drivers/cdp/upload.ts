@@ -8,6 +8,8 @@ import type { CdpTab } from './tab';
 const CHOOSER_WAIT = 1500;
 
 export async function upload(tab: CdpTab, files: string[], route: UploadRoute): Promise<void> {
+  const sessions = tab.targets.documents.map(({ session }) => session);
+  for (const session of sessions) tab.prompts.expectUpload(session);
   if ('input' in route) {
     const frame = route.frame as CdpFrame;
     const backendNodeId = (await frame.describe('element', route.input))?.backendNodeId as number;
@@ -15,7 +17,6 @@ export async function upload(tab: CdpTab, files: string[], route: UploadRoute): 
     return;
   }
   if ('drop' in route) return tab.input.dropFiles(route.drop, files);
-  const sessions = tab.targets.documents.map(({ session }) => session);
   // The frames of a page that was left are frozen for "back", and do not answer.
   const intercept = (enabled: boolean): Promise<unknown> =>
     within(

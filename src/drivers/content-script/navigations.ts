@@ -10,6 +10,7 @@ export class Navigations {
   /** How many of the top frame's navigations have ended, and the network error of the last. */
   ended = 0;
   error: string | undefined;
+  endedInFrames = 0;
 
   constructor(
     private readonly tabId: number,
@@ -21,9 +22,15 @@ export class Navigations {
     const { tabId, pending } = this;
     const { onBeforeNavigate, onCommitted, onErrorOccurred, onHistoryStateUpdated, onReferenceFragmentUpdated } =
       chrome.webNavigation;
-    const end = (details: { tabId: number; frameId: number; error?: string }): void => {
+    const end = (details: {
+      tabId: number;
+      frameId: number;
+      error?: string;
+      transitionQualifiers?: string[];
+    }): void => {
       if (details.tabId !== tabId) return;
       pending.delete(details.frameId);
+      if (details.frameId !== 0) this.endedInFrames++;
       if (details.frameId !== 0) return;
       this.ended++;
       this.error = details.error;

@@ -2,8 +2,8 @@ import { quote } from '../../snapshot/format';
 import { hasCode, PagehandError } from '../../utils/errors';
 import { abortable, delay, within } from '../../utils/waiting';
 import { CallGuard } from '../call-guard';
-import { failure } from '../cdp/navigation';
 import { describeClosedAlert } from '../dialogs';
+import { navigationFailure } from '../navigation-failure';
 import { SyntheticInput } from '../synthetic-input';
 import type { Dialog, Picture, Tab, UploadRoute } from '../types';
 import { injectEarly } from './early';
@@ -59,6 +59,12 @@ export class ScriptTab implements Tab {
     if (this.attached) return;
     this.attached = new AbortController();
     this.navigations.watch(this.attached.signal);
+    const onLogin = ({ url }: { url: string }): undefined =>
+      void this.host.notice(
+        `${new URL(url).origin} asks for a user name and password (HTTP 401), which only the user can give.`,
+      );
+    chrome.webRequest.onAuthRequired.addListener(onLogin, { tabId: this.id, urls: ['<all_urls>'] });
+    this.attached.signal.addEventListener('abort', () => chrome.webRequest.onAuthRequired.removeListener(onLogin));
     await injectEarly(this.id, url);
   }
 
@@ -189,19 +195,30 @@ export class ScriptTab implements Tab {
       `There is no page to go ${to} to in this tab. Give an address instead.`,
     );
     if (!traverses) await injectEarly(id, to === 'reload' ? (await chrome.tabs.get(id)).url : to);
-    const { ended } = navigations;
+    if (to === 'reload' && top) await this.dropForm(top);
+    const { ended, endedInFrames } = navigations;
     const started = Date.now();
     if (to === 'reload') await chrome.tabs.reload(id);
     else if (!traverses) await chrome.tabs.update(id, { url: to });
     else if (top) await top.ask('go', to).catch(() => undefined);
     else await chrome.tabs[to === 'back' ? 'goBack' : 'goForward'](id).catch(() => Promise.reject(nowhere));
     while ((navigations.ended === ended || this.isLeaving()) && Date.now() - started < LONGEST_NAVIGATION) {
-      if (traverses && !this.isLeaving() && Date.now() - started > START_WAIT) throw nowhere;
+      // The step may have been taken in a frame.
+      if (traverses && !this.isLeaving() && navigations.endedInFrames > endedInFrames) return;
+      if (traverses && !navigations.pending.size && Date.now() - started > START_WAIT) throw nowhere;
       await abortable(delay(5), signal);
     }
     // A download, or a page that leaves again at once, ends as aborted.
     const { error } = navigations;
-    if (navigations.ended > ended && error && !error.includes('ERR_ABORTED')) throw failure(to, error);
+    if (navigations.ended > ended && error && !error.includes('ERR_ABORTED')) throw navigationFailure(to, error);
+  }
+
+  /** Keeps a reload from sending a form again, or from waiting for the user to agree to that. */
+  private async dropForm(top: ScriptFrame): Promise<void> {
+    const { ended } = this.navigations;
+    if (!(await within(START_WAIT, top.ask('dropForm')).catch(() => false))) return;
+    for (const deadline = Date.now() + START_WAIT; this.navigations.ended === ended && Date.now() < deadline; )
+      await delay(5);
   }
 
   private block(dialog: Dialog, leave: (() => Promise<unknown>) | undefined): void {

@@ -94,12 +94,21 @@ export class DomTab implements Tab {
   }
 
   async navigate(to: string, signal: AbortSignal): Promise<void> {
-    const { location, history } = this.win;
-    const from = location.href;
+    const { document, location, history } = this.win;
+    const from = this.addresses();
+    // A step may have been taken in a frame, and one of another origin shows that only by loading.
+    let frameLoaded = false;
+    const onLoad = ({ target }: Event): void => {
+      frameLoaded ||= 'contentWindow' in (target as Element);
+    };
+    document.addEventListener('load', onLoad, { capture: true, signal: AbortSignal.timeout(TRAVERSAL) });
     const traverses = to === 'back' || to === 'forward';
     if (traverses) history[to]();
-    else if (to === 'reload') location.reload();
-    else if (new URL(to).origin === location.origin) location.assign(to);
+    else if (to === 'reload') {
+      // Replacing the step in the history takes any form out of it, which is then not sent again.
+      history.replaceState(history.state, '');
+      location.reload();
+    } else if (new URL(to).origin === location.origin) location.assign(to);
     else {
       throw new PagehandError(
         'unsupported',
@@ -107,7 +116,10 @@ export class DomTab implements Tab {
       );
     }
     this.throwRefusal();
-    for (const deadline = Date.now() + TRAVERSAL; traverses && !this.isLeaving() && location.href === from; ) {
+    for (
+      const deadline = Date.now() + TRAVERSAL;
+      traverses && !this.leaving.size && !frameLoaded && this.addresses() === from;
+    ) {
       if (Date.now() > deadline) throw new PagehandError('navigation', `There is no page to go ${to} to.`);
       await delay(20);
       signal.throwIfAborted();
@@ -147,6 +159,10 @@ export class DomTab implements Tab {
 
   close(): void {
     for (const frame of this.frames.values()) frame.close();
+  }
+
+  private addresses(): string {
+    return [...this.frames.values()].map(({ gone, document }) => gone || document.URL).join();
   }
 
   private watch(frame: DomFrame): void {

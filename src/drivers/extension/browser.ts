@@ -112,7 +112,8 @@ export class ChromeBrowser implements Browser {
 
   async takeEvents(): Promise<BrowserEvent[]> {
     while (Date.now() < this.popupDue) await delay(10);
-    return [...this.events.splice(0), ...(await this.downloads.take())];
+    const notices = this.drivers.get(this.order.at(-1) ?? 0)?.takeNotices() ?? [];
+    return [...this.events.splice(0), ...notices, ...(await this.downloads.take())];
   }
 
   takeLoss(): PagehandError | undefined {

@@ -2,7 +2,7 @@ import { messageOf, type PagehandError } from '../../utils/errors';
 import { oneAtATime } from '../../utils/waiting';
 import { isOffLimits } from '../content-script/reach';
 import { type ScriptHost, ScriptTab } from '../content-script/tab';
-import type { Tab } from '../types';
+import type { BrowserEvent, Tab } from '../types';
 import { Debuggee } from './debuggee';
 
 export interface DriverHost extends ScriptHost {
@@ -39,6 +39,10 @@ export class DriverChoice {
       else if (evenInDialog) await this.dropDebuggee();
       await this.script?.detach();
     });
+  }
+
+  takeNotices(): BrowserEvent[] {
+    return this.debuggee?.tab?.takeNotices() ?? [];
   }
 
   close(): Promise<void> {

@@ -60,6 +60,12 @@ export function driverMethods(page: PageApi, effects: InputEffects, signal: Abor
       else location.assign(to);
     },
 
+    /** Replacing the step in the history takes any form out of it. */
+    dropForm(): true {
+      history.replaceState(history.state, '');
+      return true;
+    },
+
     forgetChooser(): void {
       effects.chooser = undefined;
     },
