@@ -1,27 +1,20 @@
-import { quote as quoteText, squeeze } from '../snapshot/format';
-import { type Page, type PageElement, type Phrase, phrasesOf } from '../snapshot/phrases';
+// A step's sign on the page: choosing one, and looking for it.
+import { squeeze } from '../snapshot/format';
+import type { Page, PageElement, Phrase } from '../snapshot/phrases';
 import { type Expectation, quote } from './flow';
+import { ANNOUNCED, HEADING, isData, NOTE, onlyIn, type PageChange, rankOf } from './news';
 import type { Generalise } from './target';
-import { anyNumbers, literal, matcher, type Values, variablesIn } from './template';
+import { anyNumbers, literal, matcher, ownWordsOf, sourceOf, type Values, variablesIn, WORD_EDGE } from './template';
 
 const LONGEST_TEXT = 100;
-/** Ours, not the page's: a select's options, a field's example. */
-const NOTE = /^\(.*\)$/;
-const ANNOUNCERS = ['alert', 'status', 'dialog', 'alertdialog'];
-const HEADING = 1;
 /** A new page that says no more than this is a message. */
 const FEW_PHRASES = 2;
 const STATES = ['checked', 'pressed', 'selected', 'expanded'];
-
-/** A step's page before and after it, and the element that it acted on. */
-export interface PageChange {
-  before: Page | undefined;
-  after: Page;
-  uid: number | undefined;
-}
+/** No word of the same sentence comes before. */
+const SENTENCE_START = String.raw`(?<![\p{L}\p{M}][\s'’-]{0,3})`;
 
 /** The path of an address, with the fragment where an application routes by it. */
-function routeOf(url: string): string {
+export function routeOf(url: string): string {
   if (!URL.canParse(url)) return url;
   const { pathname, hash } = new URL(url);
   return pathname + (/^#!?\//.test(hash) ? hash.replace(/\?.*/, '') : '');
@@ -47,40 +40,38 @@ function linesWith(page: Page | undefined, template: string, values: Values): st
   return (page?.lines ?? []).map(({ phrases }) => phrases.map(({ text }) => text).join(' ')).filter(matches);
 }
 
-/** Up to `HEADING`, a phrase is how a page announces something. */
-function rankOf({ lines }: Page, { line, element }: Phrase): number {
-  const announces = (phrase: Phrase | undefined): boolean => ANNOUNCERS.includes(phrase?.element?.role ?? '');
-  if (lines[line]?.phrases.some(announces) || announces(lines[line - 1]?.phrases.at(-1))) return 0;
-  return lines[line]?.heading ? HEADING : element ? 3 : 2;
+const hasWords = (template: string): boolean => /\p{L}/u.test(ownWordsOf(template));
+
+/** Whether a text says what the template does. "Not saved" does not say "Saved", nor "Could not add Ann" "Ann". */
+function sayer(template: string, values: Values): (text: string) => boolean {
+  const source = sourceOf(template, values);
+  const start = /^\p{Ll}/u.test(template) ? WORD_EDGE : SENTENCE_START;
+  const pattern = new RegExp(hasWords(template) ? start + source + WORD_EDGE : `^\\P{L}*${source}\\P{L}*$`, 'iu');
+  return (text) => pattern.test(squeeze(text));
 }
 
-/** A link, or part of a row or card: what depends on the values that were typed. */
-function isData({ lines }: Page, { line, element }: Phrase): boolean {
-  return (
-    element?.role === 'link' ||
-    lines[line]?.row ||
-    lines.slice(Math.max(line - 3, 0), line + 1).some(({ item }) => item)
-  );
+/** The lines that say it. A record's own line may hold a value among other words. */
+function linesSaying(page: Page | undefined, template: string, values: Values): string[] {
+  const says = sayer(template, values);
+  const holds = matcher(`{{*}}${template}{{*}}`, values);
+  const lists = (phrase: Phrase): boolean =>
+    page !== undefined &&
+    !hasWords(template) &&
+    holds(phrase.text) &&
+    rankOf(page, phrase) !== ANNOUNCED &&
+    (isData(page, phrase) || rankOf(page, phrase) === HEADING);
+  return (page?.lines ?? []).flatMap(({ phrases }) => {
+    const whole = phrases.map(({ text }) => text).join(' ');
+    return says(whole) || phrases.some((phrase) => says(phrase.text) || lists(phrase)) ? whole : [];
+  });
 }
 
-/** The phrases of `page` that `other` lacks, the likeliest to be a message first. */
-function onlyIn(page: Page, other: Page): Phrase[] {
-  const known = new Set(phrasesOf(other).map(({ text }) => text));
-
-  return phrasesOf(page)
-    .filter(({ text }) => !known.has(text) && text.length <= LONGEST_TEXT && /\p{L}/u.test(text) && !NOTE.test(text))
-    .slice(0, 200)
-    .sort((a, b) => rankOf(page, a) - rankOf(page, b));
-}
-
-/** What the page said instead, such as a form's complaint, to end a message with. */
-export function newsOf(outcome: PageChange | undefined): string {
-  const said = outcome?.before ? onlyIn(outcome.after, outcome.before).slice(0, 3) : [];
-  return said.length ? ` New on the page: ${said.map(({ text }) => quoteText(text)).join(', ')}.` : '';
-}
-
-/** Picks the one sign of a step's success that is likeliest to hold for other values too. */
-export function observe({ before, after, uid }: PageChange, generalise: Generalise, values: Values): Expectation {
+/**
+ * Picks the one sign of a step's success that is likeliest to hold for other values too. With `wrote`, a request
+ * stands for the records that changed, which will be others next time.
+ */
+export function observe(change: PageChange, generalise: Generalise, values: Values, wrote = false): Expectation {
+  const { before, after, uid, messages } = change;
   if (!before) return {};
   const expect: Expectation = {};
   if (routeOf(after.url) !== routeOf(before.url)) {
@@ -92,33 +83,53 @@ export function observe({ before, after, uid }: PageChange, generalise: Generali
   const state = was && is && STATES.find((state) => was.states.includes(state) !== is.states.includes(state));
   if (state && !expect.url) return { state: is.states.includes(state) ? state : `not ${state}` };
 
-  const pattern = ({ text, element }: Phrase): string => {
+  const pattern = ({ text, element }: Pick<Phrase, 'text' | 'element'>): string => {
     const template = anyNumbers(generalise(text));
     const [variable] = variablesIn(template);
     // Of a search result, only the part that was searched for will come again.
     return variable && element?.role === 'link' ? `{{${variable}}}` : template;
   };
   const count = (page: Page, template: string): number => linesWith(page, template, values).length;
+  const isUsable = (text: string): boolean => text.length <= LONGEST_TEXT && !NOTE.test(text);
+  const tells = (template: string): boolean => hasWords(template) || variablesIn(template).length > 0;
   const typed = Object.values(values);
-  const queried = before.elements.some(({ value }) => value && typed.includes(value));
-  const signs = (page: Page, other: Page): string[] => {
-    const phrases = onlyIn(page, other);
+  const varies = wrote || before.elements.some(({ value }) => value && typed.includes(value));
+  const signs = (page: Page, other: Page): { template: string; rank: number }[] => {
+    const phrases = onlyIn(page, other).filter(({ text }) => isUsable(text));
     return phrases.flatMap((phrase) => {
-      const template = pattern(phrase);
-      const incidental = expect.url && phrases.length > FEW_PHRASES && rankOf(page, phrase) > HEADING;
-      return incidental || (queried && isData(page, phrase) && !variablesIn(template).length) ? [] : template;
+      const [template, rank] = [pattern(phrase), rankOf(page, phrase)];
+      const incidental = expect.url && phrases.length > FEW_PHRASES && rank > HEADING;
+      const record = varies && rank !== ANNOUNCED && isData(page, phrase) && !variablesIn(template).length;
+      return incidental || record || !tells(template) ? [] : { template, rank };
     });
   };
   const fresh = signs(after, before);
-  const added = fresh.filter((template) => !count(before, template));
-  const text = added.find((template) => variablesIn(template).length) ?? added[0];
+  const added = fresh.filter(({ template }) => !count(before, template));
+  const lasting =
+    added.find(({ rank, template }) => rank === ANNOUNCED && hasWords(template)) ??
+    added.find(({ template }) => variablesIn(template).length) ??
+    added[0];
+  // Of those that came and went, the earlier ones only said that it was under way.
+  const passing = messages
+    .slice(-1)
+    .filter(isUsable)
+    .map((text) => pattern({ text }));
+  const text = lasting?.template ?? (expect.url ? undefined : passing.find(tells));
   if (text) return { ...expect, text };
   if (expect.url) return expect;
 
-  const changed = fresh.find((template) => template.includes('{{#}}'));
+  const changed = fresh.find(({ template }) => template.includes('{{#}}'))?.template;
   if (changed) return { changed };
-  const gone = signs(before, after).find((template) => count(after, template) < count(before, template));
+  const gone = signs(before, after).find(({ template }) => count(after, template) < count(before, template))?.template;
   return gone ? { gone } : {};
+}
+
+/** How the expected text showed: in words that are new and stay, only in passing, or as it did before the step. */
+export function showingOf(text: string, change: PageChange, values: Values): 'new' | 'passing' | 'old' | undefined {
+  const [was, is] = [change.before, change.after].map((page) => linesSaying(page, text, values).join('\n'));
+  if (is && is !== was) return 'new';
+  if (change.messages.some(sayer(text, values))) return 'passing';
+  return is ? 'old' : undefined;
 }
 
 /** Says which part of the expectation does not hold, if one does not. `shown` are the values that may be printed. */
@@ -131,7 +142,7 @@ export function unmet(expect: Expectation, outcome: PageChange, values: Values, 
   if (url && !matcher(url, values)(routeOf(after.url))) {
     return `the address should be ${quote(url, shown)} and is ${JSON.stringify(routeOf(after.url))}`;
   }
-  if (text && !lines(after, text).length) return `the page should say ${quote(text, shown)}`;
+  if (text && !showingOf(text, outcome, values)) return `the page should say ${quote(text, shown)}`;
   if (gone && lines(after, gone).length >= Math.max(lines(before, gone).length, 1)) {
     return `${quote(gone, shown)} should have left the page`;
   }

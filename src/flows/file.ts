@@ -3,6 +3,7 @@ import * as z from 'zod';
 import { VERBS } from '../tools/act/verbs';
 import { PagehandError } from '../utils/errors';
 import { FLOW_VERSION, type Flow, type Step } from './flow';
+import { WRITE_PATTERN } from './writes';
 
 const MAX_FLOW_LENGTH = 1_000_000;
 
@@ -24,6 +25,7 @@ const NEEDS: Record<string, (keyof Step)[]> = {
 // Every scalar is read as text, so that 007, 1.10 and No stay what the user typed.
 const text = z.string();
 const count = z.coerce.number().int().positive();
+const point = z.tuple([z.coerce.number(), z.coerce.number()]);
 const list = z.union([text.transform((one) => [one]), z.array(text)]);
 const target = z
   .strictObject({
@@ -40,18 +42,25 @@ const step = z
     on: target.optional(),
     value: text.optional(),
     to: target.optional(),
-    at: z.tuple([z.coerce.number(), z.coerce.number()]).optional(),
+    at: point.optional(),
     find: text.optional(),
+    modifiers: text.optional(),
+    hold: z.coerce.number().int().nonnegative().optional(),
+    path: z.array(point).optional(),
     with: z.record(text, text.transform(scalar)).optional(),
     next: target.optional(),
     expect: z.partialRecord(z.enum(['url', 'text', 'gone', 'changed', 'value', 'state']), text).optional(),
+    sends: list
+      .refine((all) => all.every((one) => WRITE_PATTERN.test(one)), 'write each as in "POST /contacts 2xx"')
+      .optional(),
+    ignore: list.optional(),
   })
   .superRefine((step, context) => {
     const missing = NEEDS[step.do]?.find((key) => step[key] === undefined);
     if (missing) context.addIssue(`${step.do} needs "${missing}"`);
   });
 const schema = z.strictObject({
-  version: z.literal(String(FLOW_VERSION)).transform((): typeof FLOW_VERSION => FLOW_VERSION),
+  version: z.enum(['1', String(FLOW_VERSION)]).transform((): typeof FLOW_VERSION => FLOW_VERSION),
   task: text.optional(),
   variables: z.record(text, text).optional(),
   passwords: list.optional(),
@@ -99,7 +108,7 @@ function compact(document: Document): string {
     Pair(_, pair) {
       if (!isScalar(pair.key) || !isCollection(pair.value) || ['steps', 'variables'].includes(String(pair.key))) return;
       pair.value.flow = true;
-      if (isSeq(pair.value) && pair.key.value === 'near' && pair.value.items.length === 1) {
+      if (isSeq(pair.value) && ['near', 'sends'].includes(String(pair.key)) && pair.value.items.length === 1) {
         pair.value = pair.value.items[0];
       }
     },

@@ -1,6 +1,6 @@
 import { fillIn, literal, type Values, variablesIn } from './template';
 
-export const FLOW_VERSION = 1;
+export const FLOW_VERSION = 2;
 
 /** An element as a person would point it out. `name` and `near` are templates. */
 export interface Target {
@@ -17,7 +17,7 @@ export interface Target {
 export interface Expectation {
   /** The path of the page's address. */
   url?: string;
-  /** Text that the page holds. */
+  /** What the page says. */
   text?: string;
   /** Text that the page holds fewer times than before. */
   gone?: string;
@@ -37,16 +37,24 @@ export interface Step {
   to?: Target;
   at?: [number, number];
   find?: string;
+  modifiers?: string;
+  hold?: number;
+  path?: [number, number][];
   /** For `extract`: its other arguments. */
   with?: Record<string, string | number | boolean>;
   /** For `extract`: the control that leads to the next page. */
   next?: Target;
   expect?: Expectation;
+  /** The writes that it must send: a method, a path's template and a class of status, as in `POST /contacts 2xx`. */
+  sends?: string[];
+  /** Templates of alerts, invalid fields and failed writes that are no sign of failure, as the recording had them too. */
+  ignore?: string[];
 }
 
 /** A task that worked, as plain JSON. */
 export interface Flow {
-  version: typeof FLOW_VERSION;
+  /** Version 1 is the same without `sends` and `ignore`. */
+  version: 1 | typeof FLOW_VERSION;
   task?: string;
   /** Default values. A variable that has none must be given at each replay. */
   variables?: Values;
@@ -76,6 +84,7 @@ export function variablesOf(flow: Flow): Variable[] {
     step.value ?? '',
     step.find ?? '',
     ...Object.values(step.expect ?? {}),
+    ...(step.sends ?? []),
   ]);
   const defaults = new Map(Object.entries(flow.variables ?? {}));
   return [...new Set(texts.flatMap(variablesIn))].map((name) => ({

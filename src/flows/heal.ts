@@ -1,7 +1,9 @@
 import type { Tools } from '../tools/tool';
 import { messageOf } from '../utils/errors';
-import { observe, type PageChange } from './expectation';
+import { mapStrings } from '../utils/strings';
+import { observe } from './expectation';
 import { describeStep, describeTarget, type Expectation, type Flow, type Mend, type Step, type Target } from './flow';
+import type { PageChange } from './news';
 import { readPage } from './page';
 import { describe } from './target';
 import { type Values, withVariables } from './template';
@@ -17,33 +19,35 @@ export interface Healing {
   problem: string;
   /** Without the passwords. */
   values: Values;
+  /** Takes the passwords out of what the page says. */
+  hide(text: string): string;
   signal?: AbortSignal;
 }
 
 const READING = ['take_snapshot', 'search_page'];
 
 /** The model only points; the replay does the acting, so that a mend can do nothing that the step would not. */
-function readOnly(tools: Tools): Tools {
+function readOnly({ tools, hide }: Healing): Tools {
   return {
     list: () => tools.list().filter(({ name }) => READING.includes(name)),
     call: async (name, input, options) =>
       READING.includes(name)
-        ? tools.call(name, input, options)
+        ? mapStrings(await tools.call(name, input, options), hide)
         : { text: 'You may only read the page.', isError: true },
   };
 }
 
 /** Gives the model's answer, or the error that stood in its way. */
 async function consult(healing: Healing, request: string): Promise<string | Error> {
-  const { ask, tools, flow, index, problem, values, signal } = healing;
+  const { ask, flow, index, problem, values, signal } = healing;
   const steps = flow.steps.map((step, at) => `${at + 1}. ${describeStep(step, values)}`);
   const question = `A saved browser task stopped because the page has changed.
 ${flow.task ? `It was saved from this request: ${flow.task}\n` : ''}Its steps:
 ${steps.join('\n')}
 
-At step ${index + 1}, ${problem}
+At step ${index + 1}, ${healing.hide(problem)}
 Read the page, and do not act. ${request}`;
-  return ask(question, { tools: readOnly(tools), signal }).catch((error) => new Error(messageOf(error)));
+  return ask(question, { tools: readOnly(healing), signal }).catch((error) => new Error(messageOf(error)));
 }
 
 /** Asks the model which element is meant. Gives its UID and a new description of it, or why there is none. */

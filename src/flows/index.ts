@@ -9,7 +9,7 @@ export type { Expectation, Flow, Mend, Step, Target, Variable } from './flow';
 export { describeStep, variablesOf } from './flow';
 export { type Ask, describeMend } from './heal';
 export { Recorder, type Recording } from './recorder';
-export { type ReplayOptions, type ReplayResult, replay } from './replay';
+export { type ReplayOptions, type ReplayResult, replay, type Status } from './replay';
 
 /** The agent's `runFlow` option: replays the text of a skill's flow, and answers as a tool does. */
 export function flowRunner(tools: Tools) {

@@ -1,28 +1,26 @@
-import type { Page } from '../snapshot/phrases';
+import type { SentRequest } from '../session/reply';
+import { quote } from '../snapshot/format';
+import { type Page, parsePage } from '../snapshot/phrases';
+import { verbNamed } from '../tools/act/verbs';
 import type { ToolResult, Tools } from '../tools/tool';
-import { hasCode, PagehandError } from '../utils/errors';
+import { type ErrorCode, hasCode, PagehandError } from '../utils/errors';
 import { delay } from '../utils/waiting';
-import { newsOf, type PageChange, unmet } from './expectation';
-import {
-  describeStep,
-  describeTarget,
-  type Expectation,
-  type Flow,
-  type Mend,
-  type Step,
-  type Target,
-  variablesOf,
-} from './flow';
+import { describeStep, describeTarget, type Flow, type Mend, type Step, type Target, variablesOf } from './flow';
 import { type Ask, type Healing, healExpectation, healTarget } from './heal';
+import { newsOf } from './news';
 import { readPage, searchPage } from './page';
+import { passwordMask } from './passwords';
+import { StepLog } from './step-log';
 import { locate } from './target';
-import { fillIn, type Values } from './template';
+import { fillIn, matcher, type Values } from './template';
+import { judge, type Observed, type Verdict } from './verdict';
+import { isAccepted, isWrite } from './writes';
 
 export interface ReplayOptions {
   /** Values for the flow's variables, over its defaults. */
   variables?: Values;
   signal?: AbortSignal;
-  /** How long a step waits for its target, and then for what should follow. Default 10,000. */
+  /** How long a step waits for its target, and then for its work and what should follow. Default 10,000. */
   timeoutMs?: number;
   /** Puts a question to a model. With it, a step whose target or sign of success has changed is mended. */
   heal?: Ask;
@@ -30,21 +28,27 @@ export interface ReplayOptions {
   from?: { index: number; taken: boolean };
   /** Gives all that `extract` steps find, as plain data. Without it, `outputs` are replies fit for a model. */
   whole?: boolean;
-  /** Called as each step starts. `index` counts from 0; `text` is the step in one line, without passwords. */
-  onStep?(index: number, text: string): void;
+  /** Awaited before each step. `index` counts from 0; `text` is the step in one line, without passwords. */
+  onStep?(index: number, text: string): unknown;
 }
 
+/** `done` has a sign of success and none of failure, `failed` a sign of failure, and `unknown` neither. */
+export type Status = 'done' | 'failed' | 'unknown';
+
 export interface ReplayResult {
+  /** Every step was taken, and all that the flow expects came. Only `status` says whether anything showed success. */
   success: boolean;
+  status: Status;
   /** One line for people: how many steps ran, or which one stopped and why. */
   message: string;
   /** How many steps finished, which after a failure is the index of the one that did not. */
   steps: number;
   /**
    * After `missing` and `ambiguous` the step has done nothing, and after `unexpected` its action was taken. After
-   * `interrupted`, by the loss of the page, and `cancelled`, it is not known.
+   * `interrupted`, by the loss of the page, and `cancelled`, it is not known. `unconfirmed` comes with `success`:
+   * the flow ends in a click or the like that expects nothing, and that showed nothing.
    */
-  reason?: 'missing' | 'ambiguous' | 'failed' | 'unexpected' | 'interrupted' | 'cancelled';
+  reason?: 'missing' | 'ambiguous' | 'failed' | 'unexpected' | 'interrupted' | 'cancelled' | 'unconfirmed';
   /** The last address seen. */
   url?: string;
   /** What each `extract` step gave. */
@@ -56,10 +60,30 @@ class Stop extends Error {
   constructor(
     readonly reason: NonNullable<ReplayResult['reason']>,
     message: string,
+    readonly status: Status = reason === 'interrupted' || reason === 'cancelled' ? 'unknown' : 'failed',
   ) {
     super(message);
   }
 }
+
+/** A step's reply, the page before it and its target. After a page load has cut the step short, none is known. */
+interface Taken {
+  reply?: ToolResult;
+  before?: Page | undefined;
+  uid?: number | undefined;
+}
+
+const acts = (step: Step): boolean => !verbNamed(step.do)?.readOnly;
+
+/** A step that left no sign of success, until a later one does. */
+interface Doubt {
+  index: number;
+  status: Status;
+  why: string;
+}
+
+/** How long a write that has gone out is waited for, whatever the timeout. Leaving the page would lose its answer. */
+const LONGEST_WRITE_MS = 60_000;
 
 /** The value of each of the flow's variables. Throws when one has none, or when `given` names one that is not there. */
 export function resolveVariables(flow: Flow, given: Values = {}): Values {
@@ -97,6 +121,13 @@ class Replay {
   /** The same, kept through an action: what a page behind a dialog looked like. */
   private last: Page | undefined;
   private url: string | undefined;
+  private readonly hide: (text: string) => string;
+  private doubt: Doubt | undefined;
+  /** Whether a write has gone out that the server may have taken. */
+  private wrote = false;
+  private early: SentRequest[] = [];
+  /** What came and went during the last step. */
+  private messages: string[] = [];
 
   constructor(
     private readonly tools: Tools,
@@ -105,30 +136,55 @@ class Replay {
   ) {
     this.values = resolveVariables(flow, options.variables);
     this.shown = Object.fromEntries(Object.entries(this.values).filter(([name]) => !flow.passwords?.includes(name)));
+    this.hide = passwordMask(flow, this.values);
   }
 
   async run(): Promise<ReplayResult> {
-    const { outputs, mends } = this;
-    const { from } = this.options;
-    const total = this.flow.steps.length;
-    for (const [index, step] of this.flow.steps.entries()) {
+    const { from, signal } = this.options;
+    const { steps } = this.flow;
+    for (const [index, step] of steps.entries()) {
       if (from && index < from.index) continue;
-      const text = describeStep(step, this.shown);
-      this.options.onStep?.(index, text);
+      await this.options.onStep?.(index, describeStep(step, this.shown));
       try {
-        if (from?.taken && index === from.index)
-          await this.check({ ...step.expect, value: undefined, state: undefined }, index);
-        else await this.step(step, index);
+        if (from?.taken && index === from.index) {
+          const { value, state, ...expect } = step.expect ?? {};
+          await this.check({ ...step, expect }, index);
+        } else await this.step(step, index);
       } catch (error) {
         const stop = hasCode(error, 'gone') ? new Stop('interrupted', error.message) : error;
         if (!(stop instanceof Stop)) throw stop;
-        const { reason, message: why } = this.options.signal?.aborted ? new Stop('cancelled', 'cancelled.') : stop;
-        const message = `Stopped at step ${index + 1} of ${total}, ${text}: ${why}`;
-        return { success: false, message, steps: index, reason, url: this.url, outputs, mends };
+        return this.stopped(index, signal?.aborted ? new Stop('cancelled', 'cancelled.') : stop);
       }
     }
-    const message = `Replayed ${total} ${total === 1 ? 'step' : 'steps'}.`;
-    return { success: true, message, steps: total, url: this.url, outputs, mends };
+    const { doubt } = this;
+    const replayed = `Replayed ${steps.length} ${steps.length === 1 ? 'step' : 'steps'}.`;
+    if (!doubt) return this.result({ success: true, status: 'done', message: replayed, steps: steps.length });
+    if (doubt.status === 'failed') return this.stopped(doubt.index, new Stop('unexpected', doubt.why));
+    const last = steps[doubt.index] as Step;
+    const reason = verbNamed(last.do)?.verified ? undefined : 'unconfirmed';
+    const why = reason ? doubt.why : 'nothing was seen to save it.';
+    const message = `${replayed} At step ${doubt.index + 1}, ${describeStep(last, this.shown)}, ${why}`;
+    return this.result({ success: true, status: 'unknown', message, steps: steps.length, reason });
+  }
+
+  private stopped(index: number, { reason, message: why, status }: Stop): ReplayResult {
+    const { steps } = this.flow;
+    const text = describeStep(steps[index] as Step, this.shown);
+    // All that the recording wrote has been written, so sending the row again would write it twice.
+    const written = this.wrote && reason !== 'unexpected' && steps.findLastIndex(({ sends }) => sends) < index;
+    const recorded = steps.some(({ sends }) => sends);
+    const message = `Stopped at step ${index + 1} of ${steps.length}, ${text}: ${this.hide(why)}`;
+    return this.result({
+      success: false,
+      status: written && recorded ? 'unknown' : status,
+      message,
+      steps: index,
+      reason,
+    });
+  }
+
+  private result(result: Omit<ReplayResult, 'url' | 'outputs' | 'mends'>): ReplayResult {
+    return { ...result, url: this.url && this.hide(this.url), outputs: this.outputs.map(this.hide), mends: this.mends };
   }
 
   private async step(saved: Step, index: number): Promise<void> {
@@ -138,38 +194,102 @@ class Replay {
       const target = saved[key];
       if (target) [uids[key], step[key]] = await this.find(target, index);
     }
-    const { expect } = step;
-    if (expect && !this.page && step.do !== 'open') await this.read();
-    const before = this.last;
-    const { text, file } = await this.call(...(await this.toolCall(step, uids)));
-    if (step.do === 'extract') this.outputs.push(this.options.whole && file ? file.text : text);
-    if (expect) step.expect = await this.check(expect, index, before, uids.on);
+    const awaited = step.do === 'wait' && step.value ? matcher(`{{*}}${step.value}{{*}}`, this.values) : undefined;
+    // It came and went while the step before was followed to its end.
+    if (awaited && this.messages.some(awaited)) this.doubt = undefined;
+    else {
+      if (!this.page && (verbNamed(step.do) || (step.expect && step.do !== 'open'))) await this.read();
+      const before = this.last;
+      const reply = await this.call(...(await this.toolCall(step, uids)));
+      if (step.do === 'extract') this.outputs.push(this.options.whole && reply.file ? reply.file.text : reply.text);
+      step.expect = await this.check(step, index, { reply, before, uid: uids.on });
+    }
     if ((['on', 'to', 'next', 'expect'] as const).some((key) => step[key] !== saved[key])) {
       this.mends.push({ index, before: saved, after: step });
     }
   }
 
-  /** Waits for what should follow a step. Gives the expectation as it should be saved. */
-  private async check(expect: Expectation, index: number, before?: Page, uid?: number): Promise<Expectation> {
-    let outcome: PageChange | undefined;
-    const lack = await this.until(async () => {
-      const after = await this.read();
-      outcome = typeof after === 'string' ? undefined : { before, after, uid };
-      return outcome ? unmet(expect, outcome, this.values, this.shown) : `the page cannot be read: ${after}`;
-    });
-    if (!lack) return expect;
-    const problem = `the action was taken, but ${lack}.`;
-    const healing = this.healing(index, problem);
-    if (!healing || !outcome) throw new Stop('unexpected', problem + newsOf(outcome));
-    const mended = await healExpectation(healing, outcome, this.values);
-    if (typeof mended === 'string') throw new Stop('unexpected', `${problem}${newsOf(outcome)} ${mended}`);
-    return mended;
+  /** Throws unless the replay may go on after this step. Gives the step's expectation as it should be saved. */
+  private async check(step: Step, index: number, taken: Taken = {}): Promise<Step['expect']> {
+    const verb = verbNamed(step.do);
+    // What was read, or waited for, is its own sign.
+    if ((step.do === 'extract' || (step.do === 'wait' && step.value)) && this.doubt?.status === 'unknown')
+      this.doubt = undefined;
+    if (!verb && !step.expect) return undefined;
+    const [verdict, observed] = await this.follow(step, index, taken);
+    this.wrote ||= verdict.wrote;
+    this.messages = observed.messages;
+    const unexpected =
+      verb?.verified && !step.sends ? observed.requests?.filter(isWrite).filter(isAccepted) : undefined;
+    this.early = verb?.verified ? [...this.early, ...(unexpected ?? [])] : [];
+    const owed = this.doubt?.status === 'failed' && this.flow.steps[this.doubt.index]?.sends;
+    const notices = [...(taken.reply?.notices ?? []), ...(taken.reply?.outcomes?.[0]?.notices ?? [])];
+    const downloaded = notices.some((notice) => notice.type === 'download' && notice.state === 'saved');
+    if (verdict.status === 'done' || (verdict.status === 'silent' && downloaded)) {
+      if (verb && (verdict.wrote || !owed)) this.doubt = undefined;
+      return step.expect;
+    }
+
+    const quoted = [...newsOf(observed), ...observed.errors.slice(0, 1)].map((text) => quote(this.hide(text), 200));
+    const problem = `the action was taken, but ${verdict.why}.`;
+    let why = problem + (quoted.length ? ` New on the page: ${quoted.join(', ')}.` : '');
+    if (verdict.status === 'silent' || verdict.status === 'unsent') {
+      // Answering a dialog is part of the step that opened it.
+      const idle = verdict.status === 'silent' && (verb?.readOnly || verb?.answersDialog);
+      if (!owed && !idle) this.doubt = { index, status: verdict.status === 'unsent' ? 'failed' : 'unknown', why };
+      return step.expect;
+    }
+    const healing = 'reworded' in verdict ? this.healing(index, problem) : undefined;
+    const mended = healing && (await healExpectation(healing, observed, this.values));
+    if (typeof mended === 'object') {
+      this.doubt = undefined;
+      return mended;
+    }
+    if (mended) why += ` ${mended}`;
+    // A step that sent nothing has not finished the work of those that were never taken.
+    const unfinished = !verdict.wrote && this.flow.steps.slice(index + 1).some(acts);
+    throw new Stop('unexpected', why, unfinished ? 'failed' : verdict.status);
+  }
+
+  /** Waits until a step's work is over and what should follow has come, or time is up. */
+  private async follow(step: Step, index: number, { reply, before, uid }: Taken): Promise<[Verdict, Observed]> {
+    const { timeoutMs = 10_000, signal } = this.options;
+    const { values, shown, early } = this;
+    const verb = verbNamed(step.do);
+    const answered = verbNamed(this.flow.steps[index + 1]?.do ?? '')?.answersDialog;
+    const log = new StepLog();
+    const start = Date.now();
+    let deadline = start + timeoutMs;
+    for (let latest = reply, pause = 50; ; pause = Math.min(pause * 2, 500)) {
+      if (log.writing) deadline = Math.min(Date.now(), start + LONGEST_WRITE_MS) + timeoutMs;
+      log.add(latest?.outcomes?.[0]?.evidence ?? latest?.evidence, latest?.pending);
+      const dialog = latest?.dialog && 'message' in latest.dialog ? latest.dialog.message : undefined;
+      const limit = log.writing ? Math.max(deadline, start + LONGEST_WRITE_MS) : deadline;
+      const late = Boolean(Date.now() >= limit || signal?.aborted || latest?.dialog);
+      // The next step waits for its own target, so a page that was only opened need not come to rest.
+      const busy = verb && !verb.readOnly ? log.awaitsAnswer : log.writing;
+      if (late || !busy) {
+        const page = latest?.dialog || log.writing ? undefined : await this.read();
+        const after = (typeof page === 'object' ? page : this.last) ?? parsePage({ lines: [] });
+        const messages = dialog === undefined ? log.messages : [...log.messages, dialog];
+        const { requests, errors } = log;
+        const observed = { before, after, uid, messages, requests, errors, dialog: answered ? undefined : dialog };
+        const verdict = judge(step, observed, { values, shown, early });
+        // A timer may be about to send a write, unless all that is expected has come.
+        const rests = !log.pending.length || !verb || verb.readOnly || (verdict.status === 'done' && step.sends);
+        const settled =
+          verdict.status === 'done' || verdict.status === 'silent' || (verdict.status === 'unsent' && !step.sends);
+        if (late || ('final' in verdict && verdict.final) || (rests && settled)) return [verdict, observed];
+      }
+      await delay(pause);
+      latest = await this.call('act', { actions: [{ do: 'wait' }] }, 'dialog');
+    }
   }
 
   private healing(index: number, problem: string): Healing | undefined {
     const { heal: ask, signal } = this.options;
-    const { flow, tools, shown: values } = this;
-    return ask && !signal?.aborted ? { ask, tools, flow, index, problem, values, signal } : undefined;
+    const { flow, tools, hide, shown: values } = this;
+    return ask && !signal?.aborted ? { ask, tools, flow, index, problem, values, hide, signal } : undefined;
   }
 
   private async toolCall(step: Step, uids: { on?: number; to?: number; next?: number }): Promise<[string, object]> {
@@ -192,20 +312,22 @@ class Replay {
       case 'extract':
         return ['extract', { uid: uids.on, next: uids.next, ...step.with }];
       default: {
-        const action = { do: step.do, uid: uids.on, value: text(step.value), to: uids.to, at: step.at };
+        const { at, modifiers, hold, path } = step;
+        const action = { do: step.do, uid: uids.on, value: text(step.value), to: uids.to, at, modifiers, hold, path };
         return ['act', { actions: [{ ...action, find: text(step.find) }] }];
       }
     }
   }
 
-  private async call(tool: string, input: object): Promise<ToolResult> {
+  /** Throws if it fails, other than with the code `harmless`. */
+  private async call(tool: string, input: object, harmless?: ErrorCode): Promise<ToolResult> {
     this.page = undefined;
     const { signal, whole } = this.options;
     const maxTokens = whole && tool === 'extract' ? Number.POSITIVE_INFINITY : undefined;
     const result = await this.tools.call(tool, input, { signal, maxTokens });
-    if (result.isError) {
+    if (result.isError && !(harmless && result.code === harmless)) {
       const lost = result.code === 'gone' || result.code === 'timeout';
-      throw new Stop(lost ? 'interrupted' : 'failed', result.summary ?? result.text);
+      throw new Stop(lost || harmless ? 'interrupted' : 'failed', result.summary ?? result.text);
     }
     this.url = result.page?.url ?? this.url;
     return result;

@@ -17,6 +17,9 @@ export function anyNumbers(template: string): string {
   return template.replace(new RegExp(`${SLOT.source}|(${NUMBER})`, 'gu'), (all, _, number) => (number ? '{{#}}' : all));
 }
 
+/** The template without its variables and wildcards. */
+export const ownWordsOf = (template: string): string => template.replace(SLOT, '');
+
 export function variablesIn(template: string): string[] {
   return [...template.matchAll(SLOT)].flatMap(([, name]) => (name && !/^[#*]$/.test(name) ? [name] : []));
 }
@@ -28,28 +31,37 @@ export function fillIn(template: string, values: Values, encode = (value: string
   });
 }
 
-/** Tests a whole text against a template, whatever its letter case and spacing. */
-export function matcher(template: string, values: Values): (text: string) => boolean {
-  const source = squeeze(template)
+/** A template as the source of a regular expression. */
+export function sourceOf(template: string, values: Values): string {
+  return squeeze(template)
     .split(/(?<!\\)\{\{\s*([#*])\s*\}\}/)
     .map((part, index) => (index % 2 ? WILDCARDS[part] : escapeRegExp(fillIn(part, values, squeeze))))
     .join('');
-  const pattern = new RegExp(`^${source}$`, 'iu');
+}
+
+/** Tests a whole text against a template, whatever its letter case and spacing. */
+export function matcher(template: string, values: Values): (text: string) => boolean {
+  const pattern = new RegExp(`^${sourceOf(template, values)}$`, 'iu');
   return (text) => pattern.test(squeeze(text));
 }
 
-/** The template for a text, with each of `values` that stands in it as whole words made a variable. */
-export function withVariables(text: string, values: Values): string {
+/** Scripts without spaces have no word edges to ask for. */
+const LETTER = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;
+export const WORD_EDGE = `(?:(?<!${LETTER})|(?!${LETTER}))`;
+
+/**
+ * The template for a text, with each of `values` that stands in it as whole words made a variable. `choose` gives the
+ * slot for a value that several variables have.
+ */
+export function withVariables(text: string, values: Values, choose = (names: string[]) => names[0]): string {
   const known = Object.entries(values)
     .filter(([, value]) => value.trim())
     .sort(([, a], [, b]) => b.length - a.length);
   if (!known.length) return literal(text);
-  // Scripts without spaces have no word edges to ask for.
-  const letter = String.raw`[\p{sc=Latin}\p{sc=Cyrillic}\p{sc=Greek}\p{N}]`;
-  const edge = `(?:(?<!${letter})|(?!${letter}))`;
   const anyValue = known.map(([, value]) => escapeRegExp(value.trim())).join('|');
+  const namesOf = (part: string): string[] => known.flatMap(([name, value]) => (value.trim() === part ? name : []));
   return text
-    .split(new RegExp(`${edge}(${anyValue})${edge}`, 'u'))
-    .map((part, index) => (index % 2 ? `{{${known.find(([, value]) => value.trim() === part)?.[0]}}}` : literal(part)))
+    .split(new RegExp(`${WORD_EDGE}(${anyValue})${WORD_EDGE}`, 'u'))
+    .map((part, index) => (index % 2 ? `{{${choose(namesOf(part))}}}` : literal(part)))
     .join('');
 }

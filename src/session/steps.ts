@@ -4,6 +4,7 @@ import { uidsIn } from '../snapshot/format';
 import { mapStrings } from '../utils/strings';
 import { Capture } from './capture';
 import { findMatches } from './matches';
+import { dialogOf } from './observe';
 import type { Facts, Outcome } from './reply';
 import type { Session } from './session';
 
@@ -38,7 +39,7 @@ export type StepEvent =
     }
   | ({ type: 'end'; worked: boolean; outcome?: Outcome | undefined; after?: PageLines | undefined } & Pick<
       Facts,
-      'evidence' | 'pending'
+      'evidence' | 'pending' | 'dialog'
     >);
 
 export type StepListener = (event: StepEvent) => void;
@@ -83,7 +84,8 @@ export class Steps {
     if (!this.heard) return;
     const page = capture ?? (step.worked ? await this.read() : undefined);
     const after = page && { url: page.url, lines: page.lines };
-    this.tell({ type: 'end', ...mapStrings(step, this.session.mask), after });
+    const dialog = !page && step.worked ? dialogOf(this.session, await this.session.tab()) : undefined;
+    this.tell({ type: 'end', ...mapStrings({ ...step, dialog }, this.session.mask), after });
   }
 
   /** Gives nothing while a dialog, a navigation or a rule keeps the page from being read. */

@@ -138,7 +138,7 @@ export class PanelController<A extends Attachment = Attachment> {
   }
 
   private startReplay(request: Request<A>, progress: NonNullable<Work['replay']>): Promise<ReplayResult> {
-    const stopped = { success: false, message: STOPPED, steps: 0, reason: 'cancelled' } as const;
+    const stopped = { success: false, message: STOPPED, steps: 0, status: 'unknown', reason: 'cancelled' } as const;
     return this.start(request, { ...stopped, outputs: [], mends: [] }, (runner, job) => runner.replay(job, progress));
   }
 

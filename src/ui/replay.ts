@@ -1,11 +1,13 @@
 import { NO_USAGE } from '../agent/conversation';
 import type { AgentEvent } from '../agent/types';
 import type { Flow } from '../flows/flow';
+import { passwordMask } from '../flows/passwords';
 import { type ReplayResult, replay } from '../flows/replay';
 import { fillIn, type Values } from '../flows/template';
 import { MASK } from '../page/read/privacy';
 import { unescapeText } from '../snapshot/format';
 import type { ToolResult, Tools } from '../tools/tool';
+import { mapStrings } from '../utils/strings';
 import type { ResultEntry } from './entries';
 
 /** How far a replay has come. It is changed in place, so that it is right whenever the page unloads. */
@@ -32,27 +34,25 @@ export async function runReplay(
   signal: AbortSignal,
 ): Promise<ReplayResult> {
   const { flow, variables, startedAt } = state;
-  const passwords = (flow.passwords ?? []).flatMap((name) => variables[name] || []);
-  const masked = (input: unknown): unknown =>
-    JSON.parse(JSON.stringify(input), (_, value) =>
-      typeof value === 'string' ? passwords.reduce((text, password) => text.replaceAll(password, MASK), value) : value,
-    );
+  const hide = passwordMask(flow, variables, MASK);
   const extracted: string[] = [];
-  const report = ({ text: output, page, elements: _, data: __, file: ___, ...rest }: ToolResult, ms: number): void => {
+  const report = ({ elements: _, data: __, file: ___, ...result }: ToolResult, ms: number): void => {
     if (!state.call || state.answered) return;
+    const { text: output, page, ...rest } = mapStrings(result, hide);
     const { id, ...call } = state.call;
     state.answered = true;
     if (call.name === 'extract' && page)
       extracted.push(['~~~~~~', ...page.lines.map(unescapeText), '~~~~~~'].join('\n'));
-    const action = { ...call, output: masked(output) as string };
+    const action = { ...call, output };
     emit({ type: 'entry', entry: { ...rest, type: 'step', id, stepIndex: state.index, action, usage: NO_USAGE, ms } });
   };
   const shown: Tools = {
     list: () => tools.list(),
     async call(name, input, options) {
-      if (!STEP_TOOLS.includes(name)) return tools.call(name, input, options);
+      // The calls after a step's first only wait for its work.
+      if (!STEP_TOOLS.includes(name) || (state.call && name === 'act')) return tools.call(name, input, options);
       const start = Date.now();
-      state.call = { id: `replay-${startedAt}-${state.index}`, name, input: masked(input) };
+      state.call = { id: `replay-${startedAt}-${state.index}`, name, input: mapStrings(input, hide) };
       state.answered = false;
       emit({ type: 'tool-start', ...state.call });
       const result = await tools.call(name, input, options);
@@ -72,9 +72,9 @@ export async function runReplay(
   });
   const { success, steps, message, reason } = result;
   const ending = success ? 'done' : reason === 'cancelled' ? 'stopped' : 'error';
-  const text = [success ? [] : message, extracted].flat().join('\n\n');
+  const text = [success && !reason ? [] : message, extracted].flat().join('\n\n');
   const name = flow.steps[steps]?.on?.name;
-  const target = name && (masked(fillIn(name, { ...flow.variables, ...variables })) as string);
+  const target = name && hide(fillIn(name, { ...flow.variables, ...variables }));
   const ms = Date.now() - startedAt;
   const summary = { steps, reason, total: flow.steps.length, target };
   const entry: ResultEntry = { type: 'result', success, ending, text, steps, usage: NO_USAGE, ms, replay: summary };

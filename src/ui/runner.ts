@@ -156,6 +156,7 @@ export class Runner {
       Object.assign(work, { conversation: undefined, outcome: undefined, skillFlow: undefined, replay: undefined });
       const result = await run(this.agent);
       if (result?.success && recorder?.canSave) {
+        await recorder.settle(job.signal);
         if (this.alive) controller.state.flow = recorder.flow(begun ?? job.text);
       }
       return result;

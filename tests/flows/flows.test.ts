@@ -242,7 +242,7 @@ describe('a flow file', () => {
 
   test.each([
     ['name: not a flow', /line 1: this is not a flow/],
-    ['version: 2\nsteps: []', /version 2.*Update Pagehand/],
+    ['version: 3\nsteps: []', /version 3.*Update Pagehand/],
     [`version: 1\n${step}`, /line 3: step 1: fill needs "value"/],
     [`version: 1\n${step}    value: {{code}}`, /line 5: text that starts with \{\{ needs quotes/],
     [`version: 1\n${step}    value: x\n    expct: {}`, /step 1: .*expct/],

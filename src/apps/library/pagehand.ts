@@ -74,6 +74,7 @@ export class Pagehand implements Tools {
     const recorder = new Recorder(this.toolbox);
     try {
       await work();
+      await recorder.settle();
     } finally {
       recorder.stop();
     }

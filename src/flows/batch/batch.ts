@@ -1,18 +1,9 @@
 import { messageOf, PagehandError } from '../../utils/errors';
 import type { Flow } from '../flow';
-import type { ReplayResult } from '../replay';
+import type { ReplayResult, Status } from '../replay';
 import { matcher, type Values } from '../template';
 import { type Change, changesOf, pairRespelt } from './changes';
-import {
-  type Entry,
-  type Header,
-  Journal,
-  type JournalStore,
-  journalRefusal,
-  keysOf,
-  type RowResult,
-  type Status,
-} from './journal';
+import { type Entry, type Header, Journal, type JournalStore, journalRefusal, keysOf, type RowResult } from './journal';
 import type { Data, Row } from './rows';
 
 export interface BatchOptions {
@@ -184,14 +175,13 @@ export class Batch {
 
   private async send(row: Row, lane: Lane): Promise<RowResult> {
     const write = (result: RowResult): Promise<void> => this.journal.write(this.keyOf(row), this.entryOf(row, result));
-    const { success, reason, message, url, outputs } = await lane.run(
+    const { status, message, url, outputs } = await lane.run(
       { ...this.options.variables, ...row.values },
       // This stands as the row's result if the process dies now.
       (index, text) => write({ status: 'unknown', message: `Interrupted at step ${index + 1}, ${text}.` }),
     );
-    const status = success ? 'done' : reason === 'interrupted' ? 'unknown' : 'failed';
     const output = outputs.join('\n').replaceAll('\ufeff', '').trimEnd() || undefined;
-    const result: RowResult = { status, message: success ? '' : message, url, output };
+    const result: RowResult = { status, message: status === 'done' ? '' : message, url, output };
     await write(result);
     return result;
   }

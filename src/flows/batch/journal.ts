@@ -1,12 +1,10 @@
 import { sha256 } from '@noble/hashes/sha2.js';
 import { Base64 } from 'js-base64';
 import { PagehandError } from '../../utils/errors';
+import type { Status } from '../replay';
 import type { Values } from '../template';
 
 const VERSION = 2;
-
-/** `unknown` is a row that may or may not have taken effect. */
-export type Status = 'done' | 'failed' | 'unknown';
 
 export interface RowResult {
   status: Status;

@@ -1,7 +1,8 @@
-import { existsSync, renameSync, writeFileSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { formatCode, type Pairing, parseCode } from '../../bridge/pairing';
 import { PagehandError } from '../../utils/errors';
 import { ensureWritable, homePath } from '../../utils/home';
+import { replaceFile } from '../files';
 import { readJsonFile } from '../settings/json-file';
 
 const VERSION = 1;
@@ -30,8 +31,5 @@ export function readPairing(): Pairing {
 
 export function writePairing(pairing: Pairing): void {
   ensureWritable(homePath());
-  // A running hub reads the file at any moment.
-  const draft = `${path()}.${process.pid}`;
-  writeFileSync(draft, `${JSON.stringify({ version: VERSION, code: formatCode(pairing) })}\n`, { mode: 0o600 });
-  renameSync(draft, path());
+  replaceFile(path(), `${JSON.stringify({ version: VERSION, code: formatCode(pairing) })}\n`, 0o600);
 }

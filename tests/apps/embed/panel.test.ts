@@ -164,7 +164,7 @@ test('adds a flow from a file, and says what is wrong with a bad one or a missin
   const downloadPath = mkdtempSync(join(tmpdir(), 'pagehand-test-'));
   await page.send('Page.setDownloadBehavior', { behavior: 'allow', downloadPath });
   await page.button('Download');
-  await eventually(() => readFileSync(join(downloadPath, 'ring.yaml'), 'utf8')).toMatch(/^version: 1.*name: Ring/s);
+  await eventually(() => readFileSync(join(downloadPath, 'ring.yaml'), 'utf8')).toMatch(/^version: 2.*name: Ring/s);
   rmSync(downloadPath, { recursive: true });
   await page.button('Delete');
   await eventually(page.read).toContain('Keep');

@@ -95,5 +95,5 @@ async function replayOnce({ flow, options, openTools, keep }: ReplayRun, flags: 
       printable(result.message) + (mendable ? '\nEdit that step, or add --heal to have a model mend it.' : ''),
     );
   }
-  return result.success ? 0 : result.reason === 'cancelled' ? 130 : result.reason === 'interrupted' ? 4 : 1;
+  return !result.reason ? 0 : result.reason === 'cancelled' ? 130 : result.reason === 'interrupted' ? 4 : 1;
 }

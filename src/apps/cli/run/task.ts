@@ -55,6 +55,7 @@ export async function runTask(task: string, flags: RunFlags): Promise<number> {
     else if ((result.success || result.ending === 'gave_up') && !onScreen) console.log(printable(String(result.data)));
     if (!result.success && recorder) console.error(`Did not save ${flags.save}, as the task was not done.`);
     if (!result.success) return exitCodeOf(result.ending === 'stopped' ? 'cancelled' : undefined);
+    await recorder?.settle(signal);
     return recorder && flags.save && !saveFlow(recorder, task, flags.save) ? 1 : 0;
   } finally {
     await toolbox.close();

@@ -19,6 +19,11 @@ export function saverFor(path: string, input: Input): (result: ToolResult) => Pr
   return async (result) => {
     const { file } = result;
     if (!file) return result;
+    if (asWorkbook && !file.name.endsWith('.csv'))
+      throw new PagehandError(
+        'input',
+        "That is an editor's text, and a workbook holds rows. Name another kind of file.",
+      );
     const table = (): string[][] => readCsv(file.text.replace(/^\ufeff/, ''), ',').rows.map(({ cells }) => cells);
     replaceFile(path, asWorkbook ? await writeSheet(path, table()) : file.text);
     return { ...result, file: { ...file, text: '' } };
