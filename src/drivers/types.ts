@@ -51,8 +51,10 @@ export interface Tab {
   top(): Promise<Frame>;
   /** Resolves once the new document has replaced the old. `to` is an address, `back`, `forward` or `reload`. */
   navigate(to: string, signal: AbortSignal): Promise<void>;
-  /** Whether the browser is fetching a document, or code for one, that was asked for at or after `since` (epoch ms). */
+  /** Whether the browser is fetching a document that was asked for at or after `since` (epoch ms). */
   isLoading(since: number): boolean;
+  /** What the browser has fetched since then: documents, code, and what workers and these frames asked for. */
+  requests?(since: number, frames: readonly Frame[]): NetworkRequest[];
   /** Whether the top document is about to be replaced. */
   isLeaving?(): boolean;
   /** From now on, no request is sent for a document that the filter refuses. Absent where the driver cannot stop one. */
@@ -66,6 +68,23 @@ export interface Tab {
   /** `clip` is in CSS pixels of the top document, and `scale` 1 gives device pixels. Absent where there is no camera. */
   screenshot?(options: { clip: Box; scale: number; beyondViewport?: boolean }): Promise<Picture>;
   readonly log?: Log;
+}
+
+/** A request as the browser sees it, whatever the page's scripts have done to hide it. */
+export interface NetworkRequest {
+  /** `message` is a frame that a worker sent on a socket, and `refresh` a navigation that a header has announced. */
+  kind: 'document' | 'code' | 'data' | 'picture' | 'message' | 'refresh';
+  method: string;
+  url: string;
+  /** In epoch ms. */
+  at: number;
+  open: boolean;
+  status?: number | undefined;
+  error?: string | undefined;
+  /** Ones like it went out before, with no action to cause them. */
+  routine: boolean;
+  /** Set by whoever takes it for an action's, so that it is no evidence of a routine. */
+  claimed?: boolean;
 }
 
 /** Files go to the chooser that `open` brings up, straight to a file input, or are dropped on a point. */

@@ -2,12 +2,13 @@ import type { FrameLines, ReadOptions, Wording } from '../snapshot/lines';
 import type { Passage } from '../snapshot/search';
 import { PagehandError } from '../utils/errors';
 import { actionMethods } from './act/methods';
-import { Settler } from './act/settle';
 import { collectHandlers } from './adapters/react';
 import { POINT, POINTED } from './dom/channel';
 import { type Box, boxOf, intersection, viewportOf } from './dom/geometry';
+import { dom } from './dom/native';
 import { closedRoots, elementOf, isElement, isRendered, type Win } from './dom/tree';
 import { Editors } from './editors/editors';
+import { type Watch, WorkWatcher } from './evidence/watcher';
 import type { createExtras } from './extras';
 import { Counters } from './identity/counters';
 import { Records } from './identity/records';
@@ -51,7 +52,12 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
   const editors = new Editors();
   const privacy = new Privacy(win, lifetime.signal);
   const reader = new Reader(win, registry, privacy, editors, options);
-  const settler = new Settler(win, () => reader.roots);
+  const watcher = new WorkWatcher(
+    win,
+    () => reader.roots,
+    (text) => privacy.screen(text),
+  );
+  lifetime.signal.addEventListener('abort', () => watcher.stop());
   const additions = new Additions(win, lifetime.signal);
   let delegates: WeakRef<Node>[] = [];
   const revealed = new Map<number, WeakRef<Node>>();
@@ -124,17 +130,20 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
     /** From now on, the page's timers and requests count as an action's work. */
     startWork(): void {
       registry.release();
-      settler.start();
+      watcher.start();
     },
-    /** Waits for that work, and names the frames in view, which may have work of their own. */
-    async settle(ms: number): Promise<{ quiet: boolean; frames: number[] }> {
-      const quiet = await settler.wait(ms);
-      const frames = [...win.document.querySelectorAll<HTMLElement>('iframe, frame')].filter(
-        (frame) => isRendered(frame) && frame.offsetHeight > 40 && intersection(boxOf(frame), viewportOf(frame)),
-      );
-      return { quiet, frames: frames.slice(0, 8).map((frame) => reader.tokenOf(frame)) };
+    /** Waits for that work, and names the frames, which may have work of their own. */
+    async settle(watch: Watch, ms: number) {
+      const found = await watcher.wait(watch, ms);
+      const frames = [win.document, ...reader.roots]
+        .flatMap((root) => [...dom(root).querySelectorAll<HTMLElement>('iframe, frame')])
+        .map((frame) => ({
+          token: reader.tokenOf(frame),
+          shown: isRendered(frame) && frame.offsetHeight > 40 && Boolean(intersection(boxOf(frame), viewportOf(frame))),
+        }));
+      return { ...found, url: win.location.href, frames: frames.sort((a, b) => Number(b.shown) - Number(a.shown)) };
     },
-    stopWork: (): void => settler.stop(),
+    stopWork: (): void => watcher.stop(),
 
     ...actionMethods(context),
     /** Plays one gesture as script-made events, for drivers with no real input. */

@@ -2,17 +2,17 @@
 import type { BrowserEvent, Tab } from '../drivers/types';
 import { hasCode } from '../utils/errors';
 import { Capture } from './capture';
-import type { Facts, PendingWork, Reply } from './reply';
+import type { Facts, Reply } from './reply';
 import type { Session } from './session';
-import { settle } from './settle';
+import type { Work } from './work';
 
 export interface Observation {
-  /** The work that was still going on when the wait ended. */
-  pending: PendingWork[];
+  /** What was started, once it has been waited for. */
+  work?: Work | undefined;
   show: 'changes' | 'snapshot';
   scrolled?: boolean;
-  /** When the work began, in epoch ms. */
-  since: number;
+  /** A reading that was taken just now. */
+  capture?: Capture | undefined;
   signal: AbortSignal;
 }
 
@@ -27,19 +27,21 @@ export function dialogOf({ policy }: Session, { dialog }: Tab): Facts['dialog'] 
 
 /** What the browser did, what is still open, and the dialog or the page that is there now. */
 export async function observe(session: Session, observation: Observation): Promise<Reply> {
-  const { since, scrolled, signal } = observation;
-  let { pending, show } = observation;
+  const { work, scrolled, signal } = observation;
+  let { show, capture } = observation;
   const notices = await session.browser.takeEvents();
   if (notices.some(switchesTab)) {
-    pending = await settle(session, { since, top: undefined, signal });
+    await work?.settle(signal);
+    capture = undefined;
     notices.push(...(await session.browser.takeEvents()));
     show = 'snapshot';
   }
   const tab = await session.tab();
+  const pending = work?.pending.length ? work.pending : undefined;
   // Until the next document arrives, the browser holds back every question to the tab.
-  if (!tab.dialog && pending.length && tab.isLeaving?.()) return { notices, pending };
+  if (!tab.dialog && pending && tab.isLeaving?.()) return { notices, pending };
   try {
-    const capture = await Capture.take(session);
+    capture ??= await Capture.take(session);
     return { notices, pending, view: show === 'changes' ? { kind: show, capture, scrolled } : { kind: show, capture } };
   } catch (error) {
     if (tab.dialog && hasCode(error, 'dialog')) return { notices, dialog: dialogOf(session, tab) };

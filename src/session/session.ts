@@ -9,6 +9,7 @@ import type { Capture } from './capture';
 import type { TextFile } from './reply';
 import type { SessionState } from './state';
 import { type Handle, UidTable } from './uids';
+import type { Work } from './work';
 
 export interface SessionOptions {
   /** Where snapshots come from: the in-page walk, or Chrome's accessibility tree. */
@@ -75,6 +76,8 @@ export class Session {
   readonly seen = new WeakMap<Tab, Seen>();
   /** The last plain reading of a whole page, shown or not. */
   latest: Capture | undefined;
+  /** What the last action or navigation started. */
+  work: Work | undefined;
   reading: Reading | undefined;
   shot: Shot | undefined;
 

@@ -1,9 +1,22 @@
 // The English of a reply.
 import { fenceDialog } from '../drivers/dialogs';
 import type { BrowserEvent } from '../drivers/types';
-import { attribute, escapeText, fence, quote, shorten } from '../snapshot/format';
-import type { Facts, Failure, Outcome, PageText } from './reply';
+import { attribute, escapeText, fence, quote, shorten, squeeze } from '../snapshot/format';
+import type { Evidence, Facts, Failure, Outcome, PageText, PendingWork } from './reply';
+import { hasFailed } from './requests';
 
+const MOST_TOLD = 3;
+const PENDING: Record<PendingWork['kind'], string> = {
+  document: 'a document',
+  request: 'a request',
+  stream: 'a stream',
+  socket: "a server's answer",
+  worker: "a worker's answer",
+  storage: 'storage',
+  timer: 'a timer',
+  animation: 'an animation',
+  task: 'a script',
+};
 const ANSWERS = {
   alert: '"accept"',
   confirm: '"accept" or "dismiss"',
@@ -21,14 +34,42 @@ export function describeFacts(facts: Facts): string[] {
     stopped && `${applied}; none after the failure was tried.`,
     message,
     ...(failure && !(dialog && failure.code === 'dialog') ? [failure.message, ...quotedIn(failure)] : []),
-    pending?.length && 'The page is still loading. To go on waiting, act with "wait".',
+    ...describeEvidence(facts.evidence),
+    pending?.length && describePending(pending),
     dialog && describeDialog(dialog),
   ].filter((line): line is string => Boolean(line));
 }
 
-function describeOutcome({ text, failure, notices = [] }: Outcome): string[] {
-  return [text, ...(failure ? quotedIn(failure) : []), ...notices.map(describeEvent)];
+function describeOutcome({ text, failure, evidence, notices = [] }: Outcome): string[] {
+  return [text, ...(failure ? quotedIn(failure) : []), ...describeEvidence(evidence), ...notices.map(describeEvent)];
 }
+
+function describeEvidence({ requests = [], errors = [], messages = [] }: Partial<Evidence> = {}): string[] {
+  const failed = new Set(
+    requests
+      .filter(hasFailed)
+      .map(({ method, path, status, error }) => `${requestName(`${method} ${path}`)}, ${error ?? status}`),
+  );
+  const some = (texts: string[]): string[] => [
+    ...texts.slice(-MOST_TOLD).map((text) => escapeText(shorten(squeeze(text), 300))),
+    ...(texts.length > MOST_TOLD ? [`and ${texts.length - MOST_TOLD} before`] : []),
+  ];
+  const more = failed.size > MOST_TOLD ? `; and ${failed.size - MOST_TOLD} more` : '';
+  return [
+    ...(failed.size ? [`Request failed: ${[...failed].slice(0, MOST_TOLD).join('; ')}${more}.`] : []),
+    ...(errors.length ? [`Uncaught error:\n${fence('errors', some(errors))}`] : []),
+    ...(messages.length ? [`Shown, and gone again:\n${fence('messages', some(messages))}`] : []),
+  ];
+}
+
+function describePending(pending: PendingWork[]): string {
+  const names = pending.map(({ kind, what, ms }) =>
+    what ? `${requestName(what)}${ms < 1000 ? '' : `, ${Math.round(ms / 1000)} s`}` : PENDING[kind],
+  );
+  return `The page is still loading: ${names.join('; ')}. "wait" follows it.`;
+}
+
+const requestName = (text: string): string => escapeText(shorten(text, 100));
 
 /** The page text that goes with a failure. */
 function quotedIn({ reason }: Failure): string[] {

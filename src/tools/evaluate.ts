@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { observe } from '../session/observe';
 import type { Reply } from '../session/reply';
-import { settle } from '../session/settle';
+import { Work } from '../session/work';
 import { joinRows, readOn, toRows } from '../snapshot/budget';
 import { escapeText, fence } from '../snapshot/format';
 import { hasCode, PagehandError } from '../utils/errors';
@@ -27,13 +27,18 @@ export const evaluate = defineTool({
     try {
       const tab = await session.tab();
       await session.policy.checkScript(tab, signal, skill);
-      const [since, top] = [Date.now(), await tab.top()];
-      if (skill) await top.call('startWork');
+      const work = skill && new Work(session);
+      await work?.begin(await tab.top());
       const data = await abortable(tab.evaluate(script), signal);
       const message = show(typeof data === 'string' ? data : (JSON.stringify(data) ?? 'undefined'));
-      if (!skill) return { message, data };
-      const pending = await settle(session, { since, top, signal });
-      return { ...(await observe(session, { pending, show: 'changes', since, signal })), message, data };
+      if (!work) return { message, data };
+      await work.settle(signal);
+      return {
+        ...(await observe(session, { work, show: 'changes', signal })),
+        evidence: work.takeEvidence(),
+        message,
+        data,
+      };
     } catch (error) {
       if (hasCode(error, 'forbidden')) throw new PagehandError(error.code, `Did not run the script: ${error.message}`);
       if (hasCode(error, 'refused')) throw new PagehandError(error.code, `The script failed:\n${show(error.message)}`);

@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import { observe } from '../session/observe';
 import type { Reply } from '../session/reply';
-import { settle } from '../session/settle';
+import { Work } from '../session/work';
 import { hasCode } from '../utils/errors';
 import { completeAddress } from './address';
 import { defineTool, type ToolContext } from './tool';
@@ -30,14 +30,14 @@ export async function open(url: string, context: ToolContext): Promise<Reply> {
   const { session, signal } = context;
   const to = await destination(url, context);
   const tab = await session.tab();
-  const since = Date.now();
+  const work = new Work(session);
   // Leaving the page is an answer to its dialog.
   if (tab.dialog) await tab.answerDialog(false);
   await tab.navigate(to, signal).catch((error) => {
     if (!hasCode(error, 'dialog')) throw error;
   });
-  const pending = await settle(session, { since, top: undefined, signal });
-  const reply = await observe(session, { pending, show: 'snapshot', since, signal });
+  await work.settle(signal);
+  const reply = { ...(await observe(session, { work, show: 'snapshot', signal })), evidence: work.takeEvidence() };
   const stayed = reply.dialog?.type === 'beforeunload';
   return stayed ? { ...reply, failure: { code: 'dialog', message: 'The page asks before it is left.' } } : reply;
 }

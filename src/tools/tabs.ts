@@ -42,7 +42,7 @@ export const tabs = defineTool({
     if (id === undefined)
       throw new PagehandError('input', 'select needs the tab\'s "id". Call tabs with "list" to see them.');
     await browser.selectTab(id);
-    const reply = await observe(session, { pending: [], show: 'snapshot', since: Date.now(), signal });
+    const reply = await observe(session, { show: 'snapshot', signal });
     return { ...reply, message: `Selected tab ${id}.` };
   },
 });

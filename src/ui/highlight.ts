@@ -1,4 +1,4 @@
-import { ours } from '../page/act/settle';
+import { ours } from '../page/act/timing';
 import { createOverlay } from './overlay';
 
 const MARGIN = 3;

@@ -1,8 +1,8 @@
 import { DomBrowser, noFiles, type Onlooker } from '../../drivers/dom';
 import type { Win } from '../../page/dom/tree';
 import type { Session } from '../../session/session';
-import { settle } from '../../session/settle';
 import type { StepListener } from '../../session/steps';
+import { Work } from '../../session/work';
 import { formatName } from '../../snapshot/format';
 import type { CallOptions, ToolResult, ToolSpec, Tools } from '../../tools/tool';
 import { Toolbox } from '../../tools/toolbox';
@@ -68,7 +68,7 @@ export class PageTools implements Tools {
 
   /** Waits for a page that has just loaded to come to rest. */
   async settle(signal: AbortSignal): Promise<void> {
-    await settle(this.toolbox.session, { since: Date.now(), top: undefined, signal });
+    await new Work(this.session, Math.floor(performance.timeOrigin)).settle(signal);
   }
 
   /** The snapshot of one element. */

@@ -2,7 +2,7 @@ import mainWorld from '../../page/main-world/entry.ts?script';
 import { PagehandError } from '../../utils/errors';
 import { delay, within } from '../../utils/waiting';
 import { CallGuard } from '../call-guard';
-import type { BrowserEvent, Dialog, DocumentFilter, Frame, Picture, Tab, UploadRoute } from '../types';
+import type { BrowserEvent, Dialog, DocumentFilter, Frame, NetworkRequest, Picture, Tab, UploadRoute } from '../types';
 import type { CdpSession } from './connection';
 import { CdpFrame } from './frame';
 import { CdpInput } from './input';
@@ -110,6 +110,10 @@ export class CdpTab implements Tab {
     return this.traffic.isLoading(since);
   }
 
+  requests(since: number, frames: readonly Frame[]): NetworkRequest[] {
+    return this.traffic.requests(since, [this.topId, ...frames.map((frame) => (frame as CdpFrame).id)]);
+  }
+
   isLeaving(): boolean {
     return this.traffic.isNavigating(this.topId);
   }
@@ -214,10 +218,11 @@ export class CdpTab implements Tab {
   }
 
   private setUp(target: Target): void {
+    const { session, type } = target;
+    if (type === 'worker') this.traffic.watchRequests(session, true);
     this.log.setUp(target);
     if (!isDocument(target)) return;
-    if (target.type === 'iframe') this.addRemoteFrame(target);
-    const { session } = target;
+    if (type === 'iframe') this.addRemoteFrame(target);
     this.navigationFilter.watch(session);
     // A tab in the background draws no frames and slows its timers. This command crashes a renderer that has not
     // started yet if a navigation overtakes it, so another is answered first.

@@ -1,13 +1,29 @@
 import type { Protocol } from 'devtools-protocol';
+import { shapeOf } from '../../page/main-world/work/ledger';
+import type { NetworkRequest } from '../types';
 import type { CdpSession } from './connection';
 
-const KEPT = 300;
-/** The page cannot see these being fetched, so it cannot tell us to wait for them. */
-const AWAITED = /^(Document|Script|Stylesheet)$/;
+interface Entry extends NetworkRequest {
+  /** Missing for a worker's. */
+  frameId: string | undefined;
+  shape: string;
+}
 
-/** A tab's navigations and open requests. */
+const KEPT = 500;
+const LONGEST_REFRESH = 15;
+const KINDS: Partial<Record<Protocol.Network.ResourceType, Entry['kind']>> = {
+  Document: 'document',
+  Script: 'code',
+  Stylesheet: 'code',
+  Fetch: 'data',
+  XHR: 'data',
+  Image: 'picture',
+};
+
+/** A tab's navigations and requests. */
 export class Traffic {
-  private readonly open = new Map<string, { since: number; awaited: boolean; frameId: string | undefined }>();
+  private readonly entries: Entry[] = [];
+  private readonly open = new Map<string, Entry>();
   /** When each frame's coming navigation was asked for. */
   private readonly navigations = new Map<string, number>();
 
@@ -21,23 +37,50 @@ export class Traffic {
     session.on('Page.navigatedWithinDocument', arrived);
     session.on('Page.frameDetached', ({ frameId }) => this.forget(frameId));
     session.on('Page.frameNavigated', ({ frame }) => this.forget(frame.id));
-    session.on('Network.requestWillBeSent', (event) => this.request(event));
-    session.on('Network.responseReceived', ({ requestId, type }) => {
-      const request = this.open.get(requestId);
-      if (request && type === 'Document') request.awaited = false;
+    session.on('Page.frameScheduledNavigation', ({ frameId, reason, delay, url }) => {
+      if (reason === 'httpHeaderRefresh' && delay < LONGEST_REFRESH)
+        this.add(`refresh ${frameId}`, 'refresh', 'GET', url, frameId);
     });
-    session.on('Network.loadingFinished', ({ requestId }) => this.open.delete(requestId));
-    session.on('Network.loadingFailed', ({ requestId, errorText, type }) => {
-      const request = this.open.get(requestId);
-      if (request?.frameId && type === 'Document' && errorText === 'net::ERR_ABORTED')
-        this.navigations.delete(request.frameId);
-      this.open.delete(requestId);
+    this.watchRequests(session, false);
+  }
+
+  watchRequests(session: CdpSession, isWorker: boolean): void {
+    session.on(
+      'Network.requestWillBeSent',
+      ({ requestId, request, type = 'Other', frameId, loaderId, redirectResponse }) => {
+        const kind = KINDS[type];
+        // A script follows a redirect as one request. A form's post and the page that it leads to are two.
+        if (!kind || !/^(https?|file):/.test(request.url) || (redirectResponse && kind !== 'document')) return;
+        if (redirectResponse) this.close(requestId, { status: redirectResponse.status });
+        // A worker's script has no loader, and its end is told to the worker and not to us.
+        if (kind !== 'code' || loaderId)
+          this.add(requestId, kind, request.method, request.url, isWorker ? undefined : frameId);
+      },
+    );
+    session.on('Network.responseReceived', ({ requestId, response: { status } }) => {
+      const entry = this.open.get(requestId);
+      if (entry) Object.assign(entry, { status, open: entry.kind === 'code' || entry.kind === 'picture' });
     });
+    session.on('Network.loadingFinished', ({ requestId }) => this.close(requestId));
+    session.on('Network.loadingFailed', ({ requestId, errorText }) => {
+      const { kind, frameId, status = 0 } = this.open.get(requestId) ?? {};
+      // The page called it off. Chromium says the same of an answer with no content.
+      const aborted = errorText === 'net::ERR_ABORTED';
+      if (aborted && frameId && kind === 'document') this.navigations.delete(frameId);
+      this.close(requestId, aborted || status >= 400 ? {} : { error: errorText.replace('net::', '') });
+    });
+    if (!isWorker) return;
+    session.on('Network.webSocketFrameSent', ({ requestId, response }) => {
+      this.close(requestId);
+      this.add(requestId, 'message', response.payloadData.slice(0, 100), '', undefined);
+    });
+    session.on('Network.webSocketFrameReceived', ({ requestId }) => this.close(requestId));
+    session.ended.addEventListener('abort', () => this.closeAll(undefined));
   }
 
   /** The debugger was away, and what was under way then will never be heard to end. */
   resume(): void {
-    this.open.clear();
+    for (const id of this.open.keys()) this.close(id);
     this.navigations.clear();
   }
 
@@ -48,7 +91,7 @@ export class Traffic {
   /** The frame's document is gone, or its navigation was called off. */
   forget(frameId: string): void {
     this.navigations.delete(frameId);
-    for (const request of this.open.values()) if (request.frameId === frameId) request.awaited = false;
+    this.closeAll(frameId);
   }
 
   isNavigating(frameId: string): boolean {
@@ -56,21 +99,38 @@ export class Traffic {
   }
 
   isLoading(since: number): boolean {
-    const requests = [...this.open.values()].filter(({ awaited }) => awaited).map((request) => request.since);
-    return [...this.navigations.values(), ...requests].some((time) => time >= since);
+    return [...this.navigations.values()].some((time) => time >= since);
   }
 
-  private request({
-    requestId,
-    request,
-    type = 'Other',
-    frameId,
-    loaderId,
-  }: Protocol.Network.RequestWillBeSentEvent): void {
-    if (!/^(https?|file):/.test(request.url)) return;
-    // A worker's script has no loader, and its end is told to the worker and not to us.
-    const awaited = AWAITED.test(type) && Boolean(frameId && loaderId);
-    this.open.set(requestId, { since: Date.now(), awaited, frameId });
-    if (this.open.size > KEPT) this.open.delete(this.open.keys().next().value as string);
+  /** The data and pictures of other frames are theirs to tell of: most are advertisements. */
+  requests(since: number, frameIds: readonly string[]): NetworkRequest[] {
+    const recent = this.entries.filter(
+      ({ at, kind, frameId }) =>
+        at >= since && (kind === 'document' || kind === 'code' || !frameId || frameIds.includes(frameId)),
+    );
+    const earlier = new Map<string, number>();
+    for (const { at, claimed, shape } of recent.length ? this.entries : [])
+      if (at < since && !claimed) earlier.set(shape, (earlier.get(shape) ?? 0) + 1);
+    for (const entry of recent)
+      entry.routine =
+        (earlier.get(entry.shape) ?? 0) >= 2 && !(entry.kind === 'document' && frameIds.includes(entry.frameId ?? ''));
+    return recent;
+  }
+
+  private add(id: string, kind: Entry['kind'], method: string, url: string, frameId: string | undefined): void {
+    const shape = shapeOf(`${method} ${url}`);
+    const entry = { kind, method, url, frameId, shape, at: Date.now(), open: true, routine: false };
+    if (this.entries.push(entry) > KEPT) this.entries.shift();
+    this.open.set(id, entry);
+    if (this.open.size > KEPT) this.close(this.open.keys().next().value as string);
+  }
+
+  private close(id: string, result?: Pick<Entry, 'status' | 'error'>): void {
+    Object.assign(this.open.get(id) ?? {}, { open: false }, result);
+    this.open.delete(id);
+  }
+
+  private closeAll(frameId: string | undefined): void {
+    for (const [id, entry] of this.open) if (entry.frameId === frameId) this.close(id);
   }
 }

@@ -1,5 +1,5 @@
 import { activeElement, type Win } from '../dom/tree';
-import { nextFrame } from './settle';
+import { nextFrame } from './timing';
 
 /** Several for each kind, as a page may keep one of them to itself. */
 export const INPUT_EVENTS = {

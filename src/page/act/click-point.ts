@@ -15,7 +15,7 @@ import {
 } from '../dom/tree';
 import { scrolls } from '../read/inferred';
 import { Labels } from '../read/names';
-import { isUnderWay, nextFrame } from './settle';
+import { isUnderWay, nextFrame } from './timing';
 
 export interface ClickTarget {
   node: Node;

@@ -21,7 +21,7 @@ import {
 } from './fields';
 import { HitTargetGuard } from './hit-target';
 import { type Scrolled, scroll, scrollPane, wheelPane } from './scroll';
-import { nextFrame, sleep } from './settle';
+import { nextFrame, sleep } from './timing';
 
 export interface ClickPoint {
   point?: Point | undefined;

@@ -2,7 +2,15 @@
 // The page can answer these too: an answer is page data, like any text on it.
 import { windowOf } from './tree';
 
-export type Question = 'start' | 'busy' | 'stop' | 'unseen' | 'unseen in' | 'handlers' | 'read' | `write ${string}`;
+export type Question =
+  | `work ${number}`
+  | 'cause'
+  | `forget ${number} ${number}`
+  | 'unseen'
+  | 'unseen in'
+  | 'handlers'
+  | 'read'
+  | `write ${string}`;
 
 export const ASK = 'pagehand:ask';
 export const ANSWER = 'pagehand:answer';

@@ -1,4 +1,4 @@
-import { ours, sleep } from '../act/settle';
+import { ours, sleep } from '../act/timing';
 import type { PageContext } from '../api';
 import { type Box, boxOf, centre, fromFrame, intersection, viewportOf } from '../dom/geometry';
 import { ancestry, elementAt, elementOf, findAll, isField, isWithin, styleOf } from '../dom/tree';

@@ -1,5 +1,5 @@
 import { shorten, squeeze } from '../../snapshot/format';
-import { sleep } from '../act/settle';
+import { sleep } from '../act/timing';
 import type { PageContext } from '../api';
 import { ancestry, elementOf, findAll, isIgnored, isTag, styleOf } from '../dom/tree';
 import { addressIn, altOf, isPictureSized, lazyAddressOf } from '../read/images';

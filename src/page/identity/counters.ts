@@ -1,5 +1,5 @@
 // A changed number makes a label another record's, unless there is evidence that the number only counts or ticks.
-import { sleep } from '../act/settle';
+import { sleep } from '../act/timing';
 import { elementOf, isWithin, type Win } from '../dom/tree';
 
 /** An element whose text has just moved on as a timer's does. */

@@ -7,17 +7,18 @@ import { trackWork } from './work';
 
 /** Answers what the engine cannot see from an isolated world: pending work, closed roots, handlers, editor objects. */
 export function serveMainWorld(win: Win): void {
-  if (ask(win.document, 'busy') !== undefined) return;
+  if (ask(win.document, 'cause') !== undefined) return;
   const work = trackWork(win);
   const { CustomEvent } = win;
   const unseen = trackUnseen(win);
   const answer = (question: string, about: EventTarget | undefined): string | undefined => {
-    if (question === 'start') work.start();
-    else if (question === 'stop') work.stop();
+    const [word, from, to] = question.split(' ', 3);
+    if (word === 'work') return work.report(Number(from));
+    if (word === 'cause') return work.causedAt();
+    if (word === 'forget') work.forget(Number(from), Number(to));
     else if (question === 'handlers') announceHandlers(about as Element);
     else if (question === 'unseen') return unseen.counts();
     else if (question === 'unseen in') return unseen.mayBeIn(about as Element) ? 'yes' : '';
-    else if (question === 'busy') return work.isBusy() ? 'yes' : '';
     else {
       const editor = editorInstance(about as HTMLElement, win);
       if (question !== 'read') editor?.write(question.slice('write '.length));

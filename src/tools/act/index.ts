@@ -1,10 +1,10 @@
 import * as z from 'zod/mini';
 import { toFailure } from '../../session/failure';
 import { observe, switchesTab } from '../../session/observe';
-import type { Outcome, PendingWork, Reply } from '../../session/reply';
+import type { Outcome, Reply } from '../../session/reply';
 import { defineTool, type ToolContext } from '../tool';
 import { type Action, action } from './action';
-import { perform } from './perform';
+import { type Performed, perform } from './perform';
 import { VERBS, verbNamed } from './verbs';
 
 const READ_ONLY = VERBS.flatMap(({ name, readOnly }) => (readOnly ? name : []));
@@ -19,19 +19,19 @@ export const act = defineTool({
     policy.readOnly ? `Read-only mode: only ${READ_ONLY.join(', ')} work.` : policy.secrets.describe(),
   async run({ actions }, context): Promise<Reply & { outcomes: Outcome[] }> {
     const { session, steps } = context;
-    const since = Date.now();
     const outcomes: Outcome[] = [];
     for (let index = 0; ; index++) {
       const each = actions[index] as Action;
       context.progress({ outcomes: [...outcomes], untried: actions.length - index - 1 });
       await steps.start(each);
-      const { outcome, pending } = await perform(each, context);
+      const performed = await perform(each, context);
+      const { outcome, work: { pending = [] } = {} } = performed;
       outcomes.push(outcome);
       const step = { worked: outcome.status === 'done', outcome, evidence: outcome.evidence, pending };
       const untried = actions.length - outcomes.length;
       context.progress({ outcomes: [...outcomes] });
       if (outcome.failure || !untried || context.runningOut()) {
-        const { notices, ...reply } = await lookAfter(outcomes, pending, since, context);
+        const { notices, ...reply } = await lookAfter(outcomes, performed, context);
         outcome.notices = notices?.length ? notices : undefined;
         await steps.end({ ...step, pending: reply.pending ?? pending }, reply.view?.capture);
         const message = `Applied ${outcomes.length} of ${actions.length} actions, and stopped as this call's time was running out. Send the other ${untried} in a new call.`;
@@ -47,8 +47,7 @@ export const act = defineTool({
 
 async function lookAfter(
   outcomes: Outcome[],
-  pending: PendingWork[],
-  since: number,
+  { work, capture }: Performed,
   { session, signal }: ToolContext,
 ): Promise<Reply> {
   const { status, verb } = outcomes.at(-1) as Outcome;
@@ -56,7 +55,7 @@ async function lookAfter(
   const show = outcomes.some(({ notices }) => notices?.some(switchesTab)) ? 'snapshot' : 'changes';
   const scrolled = status === 'done' && verbNamed(verb)?.scrolls;
   try {
-    return await observe(session, { pending, show, scrolled, since, signal });
+    return await observe(session, { work, capture, show, scrolled, signal });
   } catch (error) {
     // What was done must be told even if the page cannot be read afterwards.
     signal.throwIfAborted();

@@ -1,5 +1,5 @@
 import { toFailure } from '../../session/failure';
-import type { Outcome, PendingWork } from '../../session/reply';
+import type { Outcome } from '../../session/reply';
 import { hasCode, PagehandError } from '../../utils/errors';
 import type { ToolContext } from '../tool';
 import type { Action } from './action';
@@ -7,9 +7,8 @@ import { Step } from './step';
 import type { Verb } from './verb';
 import { verbNamed } from './verbs';
 
-export interface Performed {
+export interface Performed extends Pick<Step, 'work' | 'capture'> {
   outcome: Outcome;
-  pending: PendingWork[];
 }
 
 /** Does one action, and waits for the work that it starts. Rejects only when it is cancelled or there is no tab. */
@@ -20,8 +19,9 @@ export async function perform(action: Action, { session, signal }: ToolContext):
   const tab = await session.tab();
   const step = new Step(verb, action, session, tab, await tab.top(), signal);
   const end = (result: Pick<Outcome, 'status' | 'text' | 'failure'>): Performed => ({
-    outcome: { verb: verb.name, ...step.facts, ...result },
-    pending: step.pending,
+    outcome: { verb: verb.name, ...step.facts, ...result, evidence: step.work?.takeEvidence() },
+    work: step.work,
+    capture: step.capture,
   });
   let line = '';
   try {
@@ -41,8 +41,6 @@ export async function perform(action: Action, { session, signal }: ToolContext):
     const { phrase = verb.name } = verb;
     const what = step.subject ? `${phrase} ${step.subject}` : phrase.replace(/ (over|into|in|on|through)$/, '');
     return end({ status: 'refused', text: `Did not ${what}: ${failure.message}`, failure });
-  } finally {
-    step.end();
   }
 }
 

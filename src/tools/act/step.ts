@@ -1,8 +1,9 @@
 import type { Frame, Tab } from '../../drivers/types';
-import type { Outcome, PendingWork } from '../../session/reply';
+import type { Capture } from '../../session/capture';
+import type { Outcome } from '../../session/reply';
 import { type ResolvedElement, type Session, unlessNavigated } from '../../session/session';
-import { settle, stopWork } from '../../session/settle';
 import type { Handle } from '../../session/uids';
+import { NAVIGATION_WAIT, Work } from '../../session/work';
 import { formatName, quote } from '../../snapshot/format';
 import { hasCode, PagehandError, type Reason, type ReasonKind } from '../../utils/errors';
 import { within } from '../../utils/waiting';
@@ -21,15 +22,15 @@ export class Step {
   /** What a failure is said of. */
   subject = '';
   /** What the outcome is to hold besides its line. */
-  readonly facts: Pick<Outcome, 'target' | 'to' | 'secret' | 'unseen' | 'evidence'> = {};
-  /** The work that was still going on when the page last settled. */
-  pending: PendingWork[] = [];
+  readonly facts: Pick<Outcome, 'target' | 'to' | 'secret' | 'unseen'> = {};
+  /** What it started, once it has begun. */
+  work: Work | undefined;
+  /** A reading that the reply must agree with. */
+  capture: Capture | undefined;
   /** Input has gone to the page since it last settled. */
   unsettled = false;
   /** What is being typed holds a secret. */
   confidential = false;
-  readonly since = Date.now();
-  private readonly frames = new Set<Frame>();
   private readonly cleared = new Set<Frame>();
 
   constructor(
@@ -79,11 +80,7 @@ export class Step {
   /** From here on, what the frame and those around it start counts as this action's work. */
   async begin(frame: Frame): Promise<void> {
     await this.clear(frame);
-    const fresh: Frame[] = [];
-    for (let each: Frame | undefined = frame; each && !this.frames.has(each); each = each.owner?.frame)
-      fresh.push(each);
-    for (const each of fresh) this.frames.add(each);
-    await Promise.all(fresh.map((each) => each.call('startWork')));
+    await this.ownWork().begin(frame);
   }
 
   /** For input that lands on a frame element, and so in the document inside it. */
@@ -116,21 +113,24 @@ export class Step {
     return handle;
   }
 
-  async settle(): Promise<void> {
-    const { session, since, top, frames, signal } = this;
+  async settle(options?: Parameters<Work['settle']>[1]): Promise<void> {
     this.unsettled = false;
-    this.pending = await settle(session, { since, top, frames, goesOn: true, signal });
-  }
-
-  /** Work that is still going on stays counted, for `wait`. */
-  end(): void {
-    if (!this.pending.length) stopWork(this.frames);
+    await this.ownWork().settle(this.signal, options);
   }
 
   /** Settles, then looks. */
   async outcome<Value>(look: () => Promise<Value>): Promise<Value | undefined> {
     await this.settle();
     return this.afterwards(look);
+  }
+
+  private ownWork(): Work {
+    const { session, verb } = this;
+    // With no action before it, `wait` is for what the page has started lately.
+    this.work ??= verb.continues
+      ? (session.work ?? new Work(session, Date.now() - NAVIGATION_WAIT))
+      : new Work(session);
+    return this.work;
   }
 
   /** Throws unless the user's rules allow this action in that document. */

@@ -15,6 +15,8 @@ export interface Verb<Name extends string = string> {
   readOnly?: boolean;
   /** It is what a native dialog waits for. */
   answersDialog?: boolean;
+  /** It goes on with the work of the action before it. */
+  continues?: boolean;
   /** It brings another part of the page on screen, which the reply then shows. */
   scrolls?: boolean;
   /** Its value is the user's own data, and so a variable of a flow; or a text of the page, which may echo one. */

@@ -5,7 +5,7 @@ import { type Collection, findCollections } from '../../extract/collections';
 import type { Point } from '../../page/dom/geometry';
 import type { Extras } from '../../page/extras';
 import type { Reading } from '../../page/extras/structure';
-import { settle } from '../../session/settle';
+import { Work } from '../../session/work';
 import { best, findAll, type OutlineNode, pathTo, weightOf } from '../../snapshot/outline';
 import { PagehandError } from '../../utils/errors';
 import { extra } from '../extras';
@@ -69,11 +69,11 @@ export async function readMainPage(frame: Frame, extraction: Extraction): Promis
 /** Scrolls a kept pane, and waits for what that starts. */
 export async function scrollTo(frame: Frame, pane: number, to: Partial<Point>, { session, signal }: Extraction) {
   signal.throwIfAborted();
-  const since = Date.now();
-  await frame.call('startWork');
+  const work = new Work(session);
+  await work.begin(frame);
   const scroll = await extra(frame, 'scrollKept', pane, to);
   await frame.call('pause');
-  await settle(session, { since, top: await frame.tab.top(), frames: [frame], signal });
+  await work.settle(signal);
   return scroll;
 }
 

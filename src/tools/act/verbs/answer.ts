@@ -8,6 +8,7 @@ export const accept = defineVerb({
   examples: [''],
   takes: { value: 'optional' },
   answersDialog: true,
+  continues: true,
   value: 'data',
   run: (step) => answer(step, true),
 });
@@ -18,6 +19,7 @@ export const dismiss = defineVerb({
   examples: [''],
   takes: {},
   answersDialog: true,
+  continues: true,
   run: (step) => answer(step, false),
 });
 

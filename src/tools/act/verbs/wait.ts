@@ -1,5 +1,5 @@
 import { Capture } from '../../../session/capture';
-import { NAVIGATION_WAIT, settle } from '../../../session/settle';
+import { NAVIGATION_WAIT } from '../../../session/work';
 import { quote } from '../../../snapshot/format';
 import { holdsText } from '../../../snapshot/search';
 import { hasCode, PagehandError } from '../../../utils/errors';
@@ -14,33 +14,46 @@ export const wait = defineVerb({
   takes: { value: 'optional' },
   phrase: 'find the text',
   readOnly: true,
+  continues: true,
   value: 'page text',
   verified: true,
   run,
 });
 
 async function run(step: Step): Promise<string> {
-  const { session, signal, since } = step;
+  const { session, signal } = step;
   const { value } = step.action;
+  const seconds = NAVIGATION_WAIT / 1000;
   if (!value?.trim()) {
-    step.pending = await settle(session, { since, loadingSince: since - 6 * NAVIGATION_WAIT, top: undefined, signal });
-    return !step.pending.length ? 'The page is at rest.' : `Waited ${NAVIGATION_WAIT / 1000} s.`;
+    await step.settle({ follows: true, limit: NAVIGATION_WAIT });
+    if ((await session.tab()).dialog) return 'A dialog opened.';
+    return step.work?.pending.length ? `Waited ${seconds} s.` : 'The page is at rest.';
   }
-  while (Date.now() - since < NAVIGATION_WAIT) {
-    const tab = await session.tab();
-    if (tab.dialog) throw new PagehandError('dialog', 'a dialog opened first.');
+  for (const deadline = Date.now() + NAVIGATION_WAIT; ; ) {
     const started = Date.now();
-    const capture = tab.isLeaving?.()
-      ? undefined
-      : await Capture.take(session).catch((error) => {
-          if (!hasCode(error, 'navigated', 'dialog')) throw error;
-        });
-    if (capture && holdsText(capture.lines, value)) return `Found ${quote(value)}.`;
+    const isLast = started > deadline;
+    if (isLast) await step.settle({ limit: 0 });
+    const capture = await read(step);
+    if (capture && holdsText(capture.lines, value)) {
+      // The reply's own reading comes after this, and so has what followed the text at once.
+      await step.settle({ limit: 0 });
+      return `Found ${quote(value)}.`;
+    }
+    if (isLast) {
+      step.capture = capture;
+      refuse('not-found', `${quote(value)} did not appear within ${seconds} s. Wait again, or read what is there.`);
+    }
     // Reading a large page without a break would starve its own scripts.
-    await abortable(delay(Math.max(80, Date.now() - started)), signal);
+    await abortable(delay(Math.min(Math.max(80, Date.now() - started), 1000)), signal);
   }
-  return refuse(
-    'not-found',
-    `${quote(value)} did not appear within ${NAVIGATION_WAIT / 1000} s. Wait again, or read what is there.`,
-  );
+}
+
+async function read({ session }: Step): Promise<Capture | undefined> {
+  const tab = await session.tab();
+  if (tab.dialog) throw new PagehandError('dialog', 'a dialog opened first.');
+  if (tab.isLeaving?.()) return undefined;
+  return Capture.take(session).catch((error) => {
+    if (!hasCode(error, 'navigated', 'dialog')) throw error;
+    return undefined;
+  });
 }

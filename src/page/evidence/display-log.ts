@@ -1,0 +1,103 @@
+import { squeeze } from '../../snapshot/format';
+import { nextFrame } from '../act/timing';
+import { ask } from '../dom/channel';
+import { dom } from '../dom/native';
+import { closest, elementOf, IGNORED, isElement, isRendered, type Win } from '../dom/tree';
+
+const MOST_AT_ONCE = 40;
+const MOST_KEPT = 200;
+const LONGEST_MESSAGE = 400;
+/** Nobody is coming back for it, and the page should not pay for the watching. */
+const ABANDONED = 60_000;
+const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
+const UNFINISHED = /(…|\.\.\.)$/;
+
+/** What a document shows between an action and its reply, apart from what its background work does. */
+export class DisplayLog {
+  /** When the action's work last changed a text, and last changed anything. */
+  textAt = 0;
+  changedAt = 0;
+  lookedAt: number;
+  private readonly observer: MutationObserver;
+  private readonly texts = new Map<string, HTMLElement>();
+  private changed = new Set<HTMLElement>();
+
+  constructor(
+    private readonly win: Win,
+    private readonly since: number,
+    roots: Node[],
+  ) {
+    this.lookedAt = win.performance.now();
+    this.observer = new win.MutationObserver((records) => this.note(records));
+    const what = { subtree: true, childList: true, characterData: true, attributes: true };
+    for (const root of [win.document, ...roots]) this.observer.observe(root, what);
+    win.addEventListener('input', this, true);
+  }
+
+  handleEvent(): void {
+    this.changedAt = this.win.performance.now();
+  }
+
+  /** Whether the page says, in no particular language, that it is not done: "Saving…", or a progress bar. */
+  get busy(): boolean {
+    const shown = [...this.texts].some(([text, element]) => UNFINISHED.test(text) && textOf(element) === text);
+    return shown || (this.changedAt > 0 && [...dom(this.win.document).querySelectorAll(BUSY)].some(isRendered));
+  }
+
+  /** The texts that were shown and are not now. */
+  vanished(): string[] {
+    const left = [...this.texts].flatMap(([text, element]) =>
+      UNFINISHED.test(text) || textOf(element).includes(text) || closest(element, BUSY) ? [] : text,
+    );
+    // A text that was drawn anew has not gone.
+    const page = left.length ? renderedText(dom(this.win.document).documentElement) : '';
+    return left.filter((text) => !page.includes(text));
+  }
+
+  stop(): void {
+    this.observer.disconnect();
+    this.win.removeEventListener('input', this, true);
+  }
+
+  private note(records: MutationRecord[]): void {
+    const now = this.win.performance.now();
+    if (now - this.lookedAt > ABANDONED) this.stop();
+    // This runs just after the code that made the changes, while its cause is still known.
+    if (Number(ask(this.win.document, 'cause') || this.since) < this.since) return;
+    const waiting = this.changed.size > 0;
+    this.changedAt = now;
+    for (const { type, target, addedNodes, removedNodes } of records.slice(0, 5 * MOST_AT_ONCE)) {
+      const nodes = type === 'childList' ? [...addedNodes] : [target];
+      const hasText = (node: Node): boolean => /\S/.test(dom(node).textContent ?? '');
+      if (this.textAt < now && type !== 'attributes' && [...nodes, ...removedNodes].some(hasText)) this.textAt = now;
+      for (const node of nodes) {
+        const element = isElement(node) || dom(node).isConnected ? elementOf(node) : undefined;
+        if (element && this.changed.size < MOST_AT_ONCE) this.changed.add(element);
+      }
+    }
+    if (!waiting && this.changed.size) void nextFrame(this.win).then(() => this.read());
+  }
+
+  /** Only what a frame has drawn was shown. */
+  private read(): void {
+    for (const element of this.changed) {
+      const text = this.texts.size < MOST_KEPT ? textOf(element) : '';
+      if (/\p{L}/u.test(text)) this.texts.set(text, element);
+    }
+    this.changed = new Set();
+  }
+}
+
+/** What a small element shows. */
+function textOf(element: HTMLElement): string {
+  const own = dom(element);
+  if (!own.isConnected || own.getElementsByTagName('*')[30] || !isRendered(element)) return '';
+  if (own.isContentEditable || closest(element, IGNORED) || own.querySelector(`${IGNORED}, input, textarea`)) return '';
+  const text = renderedText(element);
+  return text.length > LONGEST_MESSAGE ? '' : text;
+}
+
+function renderedText(element: HTMLElement): string {
+  // biome-ignore lint/performance/useDomNodeTextContent: only rendered text is shown.
+  return squeeze(dom(element).innerText ?? '');
+}

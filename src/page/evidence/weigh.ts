@@ -1,0 +1,77 @@
+// Decides what a job of an action or a page load is worth: a wait, a mention, or neither.
+import type { Job } from '../main-world/work/report';
+
+/** `await` holds the reply back. `name` is a doubt, which costs a few words and no time. */
+export type Weight = 'await' | 'name' | undefined;
+
+export interface Circumstances {
+  now: number;
+  /** The caller asked to wait for all that goes on. */
+  follows: boolean;
+  /** The action has shown no new text, or the page says that it is busy. */
+  unanswered: boolean;
+  /** It has not changed the page at all, or the page says that it is busy. */
+  silent: boolean;
+  /** When its work last changed a text or sent a request. */
+  activeAt: number;
+}
+
+/** As long as a reply waits on a doubt. */
+export const PATIENCE = 1200;
+const LONGEST_REQUEST = 3000;
+/** Later timers hide a toast or end a session, unless the page is still to answer. */
+const TIMER = { named: 2500, namedIfUnanswered: 6000, followed: 10_000 };
+/** How long after its last answer a channel may bring another. */
+const LINGER = { socket: 800, worker: 300, unanswered: 1500 };
+/** How long a message that nothing has answered may still get one. */
+const ANSWER = { socket: 5000, worker: 2500, silent: 10_000 };
+
+/** A page sets its clocks, polls and streams going as it loads, so what repeats then is background. */
+export function weighAtLoad(job: Job, { now, follows }: Circumstances): Weight {
+  const { kind, turns, delay = 0, request } = job;
+  const [age, loopAge] = [now - job.at, now - job.loopAt];
+  if (request?.beacon || (turns >= 2 && loopAge > (kind === 'timer' || kind === 'request' ? 250 : PATIENCE))) return;
+  if (kind === 'timer') {
+    if (delay >= 100 && (job.repeats || (turns > 0 && delay >= 250))) return;
+    return delay <= (follows ? TIMER.followed : PATIENCE) ? 'await' : undefined;
+  }
+  if (kind === 'stream') return loopAge < (request ? 1000 : 300) ? 'await' : undefined;
+  if (kind === 'socket' || kind === 'worker')
+    return !job.answeredAt && !turns && age < (kind === 'socket' ? 300 : 1000) ? 'await' : undefined;
+  if (age < LONGEST_REQUEST) return 'await';
+  return kind === 'request' ? 'name' : undefined;
+}
+
+export function weigh(job: Job, circumstances: Circumstances): Weight {
+  const { now, activeAt, unanswered } = circumstances;
+  const { kind, turns, delay = 0, repeats } = job;
+  if (job.request?.beacon) return;
+  const isLoop = (turns >= 2 || repeats) && now - job.loopAt > PATIENCE;
+  if (isLoop && kind !== 'request' && kind !== 'stream' && kind !== 'storage') {
+    // A caret that blinks or a heartbeat has gone round often enough, with no effect, to be known for one.
+    const isIdle = now - activeAt > Math.max(PATIENCE - 100, 1.5 * delay);
+    if (isIdle && turns >= (repeats ? 2 : 5)) return;
+    if (kind === 'timer') return isIdle && delay <= PATIENCE ? 'await' : 'name';
+  }
+  const weight = kind === 'timer' ? weighTimer(job, circumstances) : weighOpen(job, circumstances, unanswered);
+  return isLoop && weight ? 'name' : weight;
+}
+
+function weighTimer({ delay = 0, turns }: Job, { follows, unanswered }: Circumstances): Weight {
+  if (delay <= PATIENCE) return 'await';
+  const longest = follows || turns ? TIMER.followed : unanswered ? TIMER.namedIfUnanswered : TIMER.named;
+  return delay <= longest ? 'name' : undefined;
+}
+
+function weighOpen(
+  { kind, at, answeredAt, pause = 0 }: Job,
+  { now, silent }: Circumstances,
+  unanswered: boolean,
+): Weight {
+  const quiet = now - (answeredAt ?? at);
+  if (kind === 'stream') return quiet < PATIENCE ? 'await' : 'name';
+  if (kind !== 'socket' && kind !== 'worker') return quiet < LONGEST_REQUEST ? 'await' : 'name';
+  if (!answeredAt) return quiet < PATIENCE ? 'await' : quiet < ANSWER[silent ? 'silent' : kind] ? 'name' : undefined;
+  if (quiet < LINGER[unanswered && silent ? 'unanswered' : kind]) return 'await';
+  return quiet < Math.min(2 * pause, ANSWER.socket) ? 'name' : undefined;
+}

@@ -1,0 +1,90 @@
+// Sockets, workers and event streams. Nothing says which message answers which, or that no more will come.
+import { isPayload, type Ledger, type OpenJob } from './ledger';
+import type { JobKind } from './report';
+
+interface Channel {
+  /** One for each cause that has sent on it lately. */
+  jobs: OpenJob[];
+}
+
+/** After this long in silence, a message is taken to have had all its answers. */
+const SILENCE = 15_000;
+
+/** Gives a function that says whether a server can push to the page. */
+export function trackChannels(ledger: Ledger): () => boolean {
+  const { win } = ledger;
+  const channels = new win.WeakMap<EventTarget, Channel>();
+  let connections: (WebSocket | EventSource)[] = [];
+  const isOpen = (each: WebSocket | EventSource): boolean => each.readyState < 2;
+
+  const hear = ({ jobs }: Channel, message: MessageEvent): void => {
+    const [cause, now] = [ledger.causeOf(message), ledger.now()];
+    for (const job of jobs) {
+      // A message of a routine that was going on before is no answer.
+      if (cause.at < job.at) continue;
+      if (job.answeredAt) job.pause = Math.max(job.pause ?? 0, now - job.answeredAt);
+      job.answeredAt = now;
+    }
+  };
+
+  const channelOf = (target: EventTarget): Channel => {
+    const known = channels.get(target);
+    if (known) return known;
+    const channel: Channel = { jobs: [] };
+    channels.set(target, channel);
+    target.addEventListener('message', (message) => hear(channel, message as MessageEvent), true);
+    target.addEventListener('close', () => end(target), true);
+    return channel;
+  };
+
+  const end = (target: EventTarget): void => {
+    for (const job of channels.get(target)?.jobs.splice(0) ?? []) ledger.close(job);
+  };
+
+  const expectAnswer = (target: EventTarget, kind: JobKind): OpenJob => {
+    const channel = channelOf(target);
+    const cause = ledger.cause(kind);
+    channel.jobs = channel.jobs.filter((job) => {
+      const isOver = job.cause === cause || ledger.now() - (job.answeredAt ?? job.at) > SILENCE;
+      // Several messages at once are one turn.
+      if (isOver && job.answeredAt) ledger.finish(job, false);
+      else if (isOver) ledger.close(job);
+      return !isOver;
+    });
+    const job = ledger.open(kind, kind, {}, cause);
+    channel.jobs.push(job);
+    if (channel.jobs.length > 20) ledger.close(channel.jobs.shift());
+    return job;
+  };
+
+  const connect = (connection: WebSocket | EventSource, kind: JobKind): void => {
+    connections = [...connections.filter(isOpen), connection];
+    ledger.owners.set(connection, expectAnswer(connection, kind).cause);
+  };
+  ledger.wrapClass('WebSocket', (socket: WebSocket) => connect(socket, 'socket'));
+  ledger.wrapClass('Worker', (worker: Worker) => void expectAnswer(worker, 'worker'));
+  ledger.wrapClass('EventSource', (source: EventSource) => {
+    connect(source, 'stream');
+    source.addEventListener('error', () => end(source), true);
+  });
+
+  const sends = (owner: object | undefined, name: string, kind: JobKind): void =>
+    ledger.wrap(owner, name, (_, target: EventTarget) => void expectAnswer(target, kind));
+  sends(win.WebSocket?.prototype, 'send', 'socket');
+  sends(win.RTCDataChannel?.prototype, 'send', 'socket');
+  sends(win.Worker?.prototype, 'postMessage', 'worker');
+  sends(win.BroadcastChannel?.prototype, 'postMessage', 'worker');
+  // A service worker answers through its container.
+  ledger.wrap(
+    win.ServiceWorker?.prototype,
+    'postMessage',
+    () => void expectAnswer(win.navigator.serviceWorker, 'worker'),
+  );
+  ledger.wrap(win.MessagePort.prototype, 'postMessage', (_, port: MessagePort, [data]) => {
+    if (isPayload(data)) expectAnswer(port, 'worker');
+    else ledger.schedule();
+  });
+  ledger.wrap(win.EventSource?.prototype, 'close', (_, source: EventSource) => end(source));
+  ledger.wrap(win.Worker?.prototype, 'terminate', (_, worker: Worker) => end(worker));
+  return () => connections.some(isOpen);
+}

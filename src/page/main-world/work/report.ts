@@ -1,0 +1,64 @@
+// What the tracker tells the engine. Times are the document's own, as `performance.now()` gives them.
+
+/** What set a chain of jobs going. Work is an action's if its cause came after the action began. */
+export interface Cause {
+  at: number;
+  /** `guess` is for code that nothing known was running, such as an observer's, and that has not run so before. */
+  kind: 'load' | 'input' | 'message' | 'guess';
+}
+
+export type JobKind = 'timer' | 'request' | 'stream' | 'socket' | 'worker' | 'storage' | 'task';
+
+/** Something that the page has begun, and that has not called back yet. */
+export interface Job {
+  kind: JobKind;
+  cause: Cause;
+  at: number;
+  /** How many like it the same cause has had before, and when the first of them began. */
+  turns: number;
+  loopAt: number;
+  /** Of a timer. */
+  delay?: number;
+  repeats?: boolean;
+  /** The request that it is, or whose body it reads. */
+  request?: PageRequest | undefined;
+  /** For a channel: when the last answer came, and the longest pause between two. */
+  answeredAt?: number;
+  pause?: number;
+}
+
+export interface PageRequest {
+  id: number;
+  method: string;
+  url: string;
+  cause: Cause;
+  at: number;
+  /** The page has sent none like it before. */
+  novel: boolean;
+  /** It is sent and forgotten, as analytics are. */
+  beacon: boolean;
+  /** When a request to this address first failed. */
+  failingSince?: number | undefined;
+  endedAt?: number;
+  status?: number;
+  error?: string | undefined;
+}
+
+export interface PageError {
+  text: string;
+  cause: Cause;
+  at: number;
+  /** It has not been thrown before, and its cause is not sure. */
+  novel: boolean;
+}
+
+/** Records and not lists, as some pages give arrays a `toJSON`. */
+export interface WorkReport {
+  jobs: Record<number, Job>;
+  requests: Record<number, PageRequest>;
+  errors: Record<number, PageError>;
+  /** The page holds a connection open, on which a server may push. */
+  listening: boolean;
+  /** When the last message came that was not one of a routine. */
+  pushedAt: number;
+}
