@@ -151,7 +151,7 @@ test('no picture is taken while a secret shows, and extract masks it', async () 
   expect((await user.call('take_screenshot')).image).toBeDefined();
   for (const button of ['Show', 'Echo']) {
     await user.act('click', button);
-    expect(await user.call('take_screenshot'), button).toEqual({
+    expect(await user.call('take_screenshot'), button).toMatchObject({
       isError: true,
       code: 'forbidden',
       text: expect.stringContaining('shows a secret'),

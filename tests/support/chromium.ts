@@ -24,6 +24,7 @@ export const flagsFor = (profile) => [
   '--disable-background-networking',
   '--disable-component-update',
   '--disable-sync',
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI',
   '--window-size=1280,800',
   `--user-data-dir=${profile}`,
   '--password-store=basic',

@@ -109,6 +109,12 @@ export function useVisitor() {
     Object.assign(stage, await visitorOf(chromium));
     stage.call = (name, input) => stage.evaluate(`agent.call(${JSON.stringify(name)}, ${JSON.stringify(input)})`);
     stage.tools = userOf(stage);
+    const { go } = stage;
+    // What was shown of one page says nothing of the next.
+    stage.go = (url) => {
+      stage.tools = userOf(stage);
+      return go(url);
+    };
     stage.startModel = async (...script) => {
       models.push(await startModel(...script));
       return models.at(-1);

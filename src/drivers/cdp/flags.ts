@@ -48,6 +48,8 @@ const FLAGS = [
 const HEADLESS = [
   '--headless',
   '--mute-audio',
+  // Its own toolbar is a web page, and drawing that unseen is half of the work of a start.
+  '--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,InitialWebUI,WebUIReloadButton,PreloadTopChromeWebUI',
   // It would report no pointer at all, and menus under `@media (hover: hover)` would never open.
   '--blink-settings=primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4',
 ];

@@ -44,7 +44,11 @@ test('gives the AI SDK tools that send a model only the text', async () => {
   const fetch = async (_, { body }) => {
     const [name, input] = calls[sent.push(JSON.parse(body)) - 1] ?? [];
     const tool_calls = name && [{ id: name, type: 'function', function: { name, arguments: JSON.stringify(input) } }];
-    return Response.json({ choices: [{ message: { role: 'assistant', content: 'ok', tool_calls } }] });
+    return Response.json({
+      choices: [
+        { message: { role: 'assistant', content: 'ok', tool_calls }, finish_reason: name ? 'tool_calls' : 'stop' },
+      ],
+    });
   };
   const model = createOpenAICompatible({ name: 'scripted', baseURL: stage.site.origin, fetch })('scripted');
   const { steps } = await generateText({
