@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
+import { MASK } from '../page/read/privacy';
 import { messageOf } from '../utils/errors';
 import { Composer, type ComposerProps } from './composer';
 import { explainError } from './describe';
@@ -7,6 +8,7 @@ import type { EndEntry, Entry } from './entries';
 import type { FlowStore } from './flow-store';
 import { Icon } from './icons';
 import { Markdown } from './markdown';
+import { SecretQuestion } from './secret-question';
 import { type Question, UserError } from './state';
 import { Step } from './step';
 import { type Language, STRINGS, type Strings } from './strings';
@@ -38,6 +40,7 @@ export function Chat(props: ChatProps): JSX.Element {
   });
 
   const notice = picking ? t.picking : props.notice;
+  const Card = question?.secretFor ? SecretQuestion : QuestionCard;
   const typedQuestion = question && !question.choices ? question : undefined;
   const busyElsewhere = question || last?.kind === 'answer' || (last?.kind === 'step' && last.state === 'running');
   return (
@@ -65,7 +68,7 @@ export function Chat(props: ChatProps): JSX.Element {
             )
           ),
         )}
-        {question && <QuestionCard question={question} t={t} />}
+        {question && <Card question={question} t={t} />}
         {controller.running && !busyElsewhere && (
           <p class="thinking" aria-hidden="true" key={entries.length}>
             {t.thinking}
@@ -133,14 +136,16 @@ function Message({
           <Markdown text={entry.text} />
         </div>
       );
-    case 'step':
+    case 'step': {
       if (entry.tool !== 'ask_user' || entry.state !== 'done') return <Step step={entry} running={running} t={t} />;
+      const { question, secret } = entry.input as { question: string; secret?: boolean };
       return (
         <>
-          <Message entry={{ kind: 'answer', text: String((entry.input as { question?: unknown }).question) }} t={t} />
-          <Message entry={{ kind: 'user', text: entry.output ?? '' }} t={t} />
+          <Message entry={{ kind: 'answer', text: question }} t={t} />
+          <Message entry={{ kind: 'user', text: secret ? MASK : (entry.output ?? '') }} t={t} />
         </>
       );
+    }
     case 'retry':
       return (
         <p class="notice" title={entry.text}>
@@ -208,7 +213,9 @@ function End(props: { end: EndEntry; t: Strings; language: Language; children: C
   const { promptTokens, cachedTokens, completionTokens, totalTokens, estimated } = end.usage;
   return (
     <>
-      {end.replayed && end.outcome === 'done' && <p>{t.flow.replayed(end.steps)}</p>}
+      {end.replayed && (
+        <p>{t.flow.replayed(end.steps) + (end.outcome === 'unconfirmed' ? t.gap + t.flow.unconfirmed : '')}</p>
+      )}
       <div class={`end ${end.outcome}`}>
         <strong>{t.outcome[end.outcome]}</strong>
         <span>{t.steps(end.steps)}</span>

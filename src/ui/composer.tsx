@@ -14,7 +14,7 @@ export interface ComposerProps {
 export function Composer({ controller, tools, inputRef, t }: ComposerProps & { t: Strings }): JSX.Element {
   const { running } = controller;
   const { draft, attachments, question, entries } = controller.state;
-  const answer = question && !question.choices ? question.onAnswer : undefined;
+  const answer = question && !question.choices && !question.secretFor ? question.onAnswer : undefined;
   const onSubmit = running ? answer : (text: string) => controller.send(text);
   const placeholder = answer ? t.answerPlaceholder : entries.length ? t.followUp : t.placeholder;
   const submit = (event: Event): void => {

@@ -19,9 +19,10 @@ export interface StepEntry extends Pick<Facts, 'outcomes' | 'untried' | 'failure
 
 export interface EndEntry {
   kind: 'end';
-  outcome: 'done' | 'failed' | 'stopped';
+  outcome: 'done' | 'unconfirmed' | 'failed' | 'stopped';
   /** The task broke off, through no choice of the model's, and can go on from there. */
   retriable?: boolean;
+  /** It is a replay that took all its steps. */
   replayed?: boolean;
   steps: number;
   usage: Usage;
@@ -29,7 +30,7 @@ export interface EndEntry {
 }
 
 /** How a replay ended, to be put in the user's language. */
-export interface ReplaySummary extends Pick<ReplayResult, 'steps' | 'reason'> {
+export interface ReplaySummary extends Pick<ReplayResult, 'steps' | 'reason' | 'status'> {
   total: number;
   /** The name of the element that the step which stopped it is about. */
   target?: string;

@@ -70,13 +70,13 @@ export async function runReplay(
       if (index !== state.index) Object.assign(state, { index, call: undefined });
     },
   });
-  const { success, steps, message, reason } = result;
+  const { success, steps, message, reason, status } = result;
   const ending = success ? 'done' : reason === 'cancelled' ? 'stopped' : 'error';
-  const text = [success && !reason ? [] : message, extracted].flat().join('\n\n');
+  const text = [success ? [] : message, extracted].flat().join('\n\n');
   const name = flow.steps[steps]?.on?.name;
   const target = name && hide(fillIn(name, { ...flow.variables, ...variables }));
   const ms = Date.now() - startedAt;
-  const summary = { steps, reason, total: flow.steps.length, target };
+  const summary = { steps, reason, status, total: flow.steps.length, target };
   const entry: ResultEntry = { type: 'result', success, ending, text, steps, usage: NO_USAGE, ms, replay: summary };
   emit({ type: 'entry', entry });
   return result;

@@ -16,6 +16,8 @@ export interface Question {
   text: string;
   /** Buttons to answer with, the first being the main one. Without them the user types the answer. */
   choices?: { value: string; label: string }[];
+  /** The answer is a secret for this site. An empty one declines. */
+  secretFor?: string | undefined;
   onAnswer(answer: string): void;
 }
 

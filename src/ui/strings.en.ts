@@ -29,7 +29,7 @@ export const en = {
   details: 'Details',
   failure: {
     other: 'Something went wrong.',
-    model: 'The assistant is not available just now. What it has done so far is kept.',
+    model: 'The assistant is not available just now.',
     limit: 'This conversation has become too long for the assistant. Start a new one.',
     start: 'That could not be done.',
     step_limit: 'The task needed more steps than it is allowed. Ask me to go on, or split it up.',
@@ -37,6 +37,7 @@ export const en = {
   },
   handedBack: 'Done, go on',
   cannot: 'I cannot',
+  secretFor: (site: string) => `Hidden from the model, and filled in only on ${site}`,
   confirmDelete: 'Delete',
   keep: 'Keep',
   state: {
@@ -47,7 +48,7 @@ export const en = {
     skipped: 'Not run',
     unknown: 'Result unknown',
   },
-  outcome: { done: 'Done', failed: 'Not finished', stopped: 'Stopped' },
+  outcome: { done: 'Done', unconfirmed: 'Not confirmed', failed: 'Not finished', stopped: 'Stopped' },
   steps: (count: number) => (count === 1 ? '1 step' : `${count} steps`),
   tokens: (count: string) => `${count} tokens`,
   tokenDetail: (input: string, cached: string, output: string) => `${input} in (${cached} cached), ${output} out`,
@@ -68,6 +69,7 @@ export const en = {
     remove: 'Delete',
     open: 'Add from a file',
     replayed: (count: number) => `Replayed ${count === 1 ? '1 step' : `${count} steps`}.`,
+    unconfirmed: 'Nothing on the page showed that it was saved, so check that.',
     stoppedAt: (step: number, total: number) => `Stopped at step ${step} of ${total}. `,
     reason: {
       missing: (target: string) => `I could not find ${target}.`,

@@ -29,7 +29,7 @@ export const zh: Strings = {
   details: '详细信息',
   failure: {
     other: '出错了。',
-    model: '助手暂时不可用，已完成的步骤会保留。',
+    model: '助手暂时不可用。',
     limit: '对话太长，助手无法继续。请开始新对话。',
     start: '无法完成这个操作。',
     step_limit: '任务所需的步数超过了上限。可以让我继续，或把任务拆小。',
@@ -37,6 +37,7 @@ export const zh: Strings = {
   },
   handedBack: '已完成，继续',
   cannot: '我无法完成',
+  secretFor: (site) => `模型看不到此内容，且只会填入 ${site}`,
   confirmDelete: '删除',
   keep: '保留',
   state: {
@@ -47,7 +48,7 @@ export const zh: Strings = {
     skipped: '未执行',
     unknown: '结果未知',
   },
-  outcome: { done: '已完成', failed: '未完成', stopped: '已停止' },
+  outcome: { done: '已完成', unconfirmed: '未确认', failed: '未完成', stopped: '已停止' },
   steps: (count) => `${count} 步`,
   tokens: (count) => `${count} tokens`,
   tokenDetail: (input, cached, output) => `输入 ${input}（缓存 ${cached}），输出 ${output}`,
@@ -68,6 +69,7 @@ export const zh: Strings = {
     remove: '删除',
     open: '从文件添加',
     replayed: (count) => `已重放 ${count} 步。`,
+    unconfirmed: '页面没有显示保存成功的迹象，请自行确认。',
     stoppedAt: (step, total) => `在第 ${step} 步（共 ${total} 步）停止。`,
     reason: {
       missing: (target) => `没有找到${target}。`,

@@ -99,9 +99,10 @@ function addHistory(entries: Entry[], entry: HistoryEntry, seen?: Names): Entry[
       const answered = ending === 'done' || ending === 'gave_up';
       if (answered && text) closed.push({ kind: 'answer', text });
       if (!answered && ending !== 'stopped') closed.push({ kind: 'error', text, ending, code, replay });
-      const outcome = success ? 'done' : ending === 'stopped' ? 'stopped' : 'failed';
+      const finished = replay?.status === 'unknown' ? 'unconfirmed' : 'done';
+      const outcome = success ? finished : ending === 'stopped' ? 'stopped' : 'failed';
       const retriable = ending === 'error' && !replay;
-      return [...closed, { kind: 'end', outcome, retriable, replayed: Boolean(replay), steps, usage, ms }];
+      return [...closed, { kind: 'end', outcome, retriable, replayed: success && Boolean(replay), steps, usage, ms }];
     }
   }
 }

@@ -50,7 +50,7 @@ export class PageHost implements PanelHost<Picked> {
   async agentOptions(): Promise<Omit<AgentOptions, 'tools'>> {
     const { panel } = this;
     const { agentOptionsOf } = await import('./agent-options');
-    return agentOptionsOf(this.self, panel && ((text, { signal }) => panel.ask(text, signal)));
+    return agentOptionsOf(this.self, panel && ((text, { signal, secretFor }) => panel.ask(text, signal, secretFor)));
   }
 
   mask(text: string): string {

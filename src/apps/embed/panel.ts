@@ -13,6 +13,9 @@ import type { PageHost, Picked } from './page-host';
 /** How long the ring stays on an element after its action, in milliseconds. */
 const AFTERGLOW = 700;
 
+/** There the focus brings up a keyboard, which would cover what the user is to read. */
+const isTouched = (): boolean => matchMedia('(pointer: coarse)').matches;
+
 /** `minimised` leaves a button that opens the panel; `hidden` leaves nothing. */
 export type Visibility = 'open' | 'minimised' | 'hidden';
 
@@ -93,22 +96,24 @@ export class Panel {
     } else if (this.controller.state.typed !== undefined) this.offerFocus();
   }
 
-  ask(text: string, signal: AbortSignal): Promise<string> {
-    const answer = this.controller.ask({ text }, signal);
-    if (this.asked) void this.toggle('open');
+  ask(text: string, signal: AbortSignal, secretFor?: string): Promise<string> {
+    const answer = this.controller.ask({ text, secretFor }, signal);
+    if (this.asked && isTouched()) this.show('open');
+    else if (this.asked) void this.toggle('open');
     return answer;
   }
 
-  /** Puts the focus in the text box, or else on the first button. */
+  /** Puts the focus where the user is to type, or else on the first button. */
   focus(): void {
     const screen = this.element?.screen;
-    (screen?.querySelector<HTMLElement>('.composer :read-write') ?? screen?.querySelector('button'))?.focus();
+    (
+      screen?.querySelector<HTMLElement>('.question input, .composer textarea') ?? screen?.querySelector('button')
+    )?.focus();
   }
 
   /** Takes the focus for the next message, but not from a field, where the user may mean to go on. */
   private offerFocus(): void {
-    // On a phone the keyboard would cover the answer.
-    if (!matchMedia('(pointer: coarse)').matches && !activeElement(document)?.matches(':read-write')) this.focus();
+    if (!isTouched() && !activeElement(document)?.matches(':read-write')) this.focus();
   }
 
   /** Gives the focus back to the page, so that the agent's keys never land in the panel. */

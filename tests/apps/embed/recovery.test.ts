@@ -123,3 +123,29 @@ test('a typed password is never on screen, also when the page loads before the r
   await eventually(page.read).toContain('"value":"••••"');
   expect(await page.evaluate('sessionStorage.seen')).toBeUndefined();
 });
+
+test('a secret answer is typed unseen, reaches its field, and neither the model nor the next page', async () => {
+  const model = await page.startModel([
+    { call: ['ask_user', { question: 'Your code?', secret: true }] },
+    (turn) => act({ do: 'fill', uid: turn.uid('Code'), value: /\{\{secret:\w+\}\}/.exec(turn.latest)[0] }),
+    'DONE: Entered.',
+  ]);
+  await page.go(page.site.page(`<label>Code <input id=code></label>${tagFor(model)}`));
+  await page.say('Enter my code');
+  await eventually(page.read).toContain(`filled in only on ${page.site.origin}`);
+  await page.clickOn(page.inPanel('input[type=password]'));
+  await page.type('739114');
+  await page.press('Enter');
+  await eventually(page.read).toMatch(/Your code\?\s+You:\s+••••.*Entered/s);
+  expect(await page.evaluate('code.value')).toBe('739114');
+  await page.go(page.site.page('No script'), false);
+  await eventually(() => page.evaluate('sessionStorage.length')).toBe(1);
+  const kept = await page.evaluate('JSON.stringify(sessionStorage)');
+  expect(kept + JSON.stringify(model.requests.map(({ body }) => body))).not.toContain('739114');
+});
+
+test('a replay that nothing confirms does not say Done', async () => {
+  await page.open('<button>Send</button>', '{}');
+  await page.evaluate(`agent.replay('version: 1\\nsteps:\\n- {do: click, on: {role: button, name: Send}}')`);
+  await eventually(page.read).toMatch(/Replayed 1 step. Nothing on the page showed.*Not confirmed/s);
+});

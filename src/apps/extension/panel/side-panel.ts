@@ -110,10 +110,10 @@ export class SidePanel implements PanelHost<Attachment> {
       maxSteps,
       skills,
       instructions: { system: instructions },
-      onAskUser: async (text, { signal }) => {
+      onAskUser: async (text, { signal, secretFor }) => {
         // Some login pages refuse a browser that is being debugged.
         await this.workspace.browser.rest();
-        return this.controller.ask({ text }, signal);
+        return this.controller.ask({ text, secretFor }, signal);
       },
     };
   }

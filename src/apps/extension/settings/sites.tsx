@@ -23,7 +23,7 @@ export function SitesSection({ settings, update, t }: PageProps): JSX.Element {
       <ul class="list">
         {Object.entries(settings.sites).map(([site, rule]) => (
           <li class="row" key={site}>
-            <span class="spacer cut">{site}</span>
+            <span class="spacer">{site}</span>
             <Select
               label={t.sites.rule(site)}
               value={rule}
