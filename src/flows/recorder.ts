@@ -162,10 +162,16 @@ export class Recorder {
     this.dropRefusedTry(step);
     this.steps.push(step);
     if (name === 'wait') return;
+    const { last } = this;
+    let { evidence } = end;
+    if (last?.log.writing && evidence) {
+      evidence = last.log.claim(evidence);
+      this.conclude(last);
+    }
     // Only at the end of a flow is typing judged by what the page then says.
-    if (this.last && verbNamed(this.last.step.do)?.verified) this.last.step.expect = undefined;
+    if (last && verbNamed(last.step.do)?.verified) last.step.expect = undefined;
     this.last = { step, uid, before, log: new StepLog() };
-    this.follow(this.last, end, after);
+    this.follow(this.last, { ...end, evidence }, after);
   }
 
   /** When a refused step is taken again, the flow keeps one try, with the values as they were corrected. */
@@ -205,9 +211,9 @@ export class Recorder {
     if (step.do === 'open' && after?.url.startsWith('http')) step.expect = { url: routePattern(after.url, values) };
     const page = after ?? before;
     if (!verb || !page) return;
-    const { requests, errors } = log;
+    const { requests, errors, writing } = log;
     const messages = alert === undefined ? log.messages : [...log.messages, alert];
-    const observed: Observed = { before, after: page, uid, messages, requests, errors };
+    const observed: Observed = { before, after: page, uid, messages, requests, errors, writing };
     const { sends } = recordOf(step, observed, generaliseSign, values);
     // "Saving…" shows as well before a refusal.
     const { text, ...others } = observe(observed, generaliseSign, values, Boolean(sends));

@@ -73,6 +73,12 @@ interface Taken {
   uid?: number | undefined;
 }
 
+/** Whether there is nothing that the step still expects, or no hope of it. */
+function isSettled(verdict: Verdict, { sends }: Step): boolean {
+  if (verdict.status === 'failed' || verdict.status === 'unknown') return Boolean(verdict.final);
+  return verdict.status !== 'unsent' || !sends;
+}
+
 const acts = (step: Step): boolean => !verbNamed(step.do)?.readOnly;
 
 /** A step that left no sign of success, until a later one does. */
@@ -219,8 +225,7 @@ class Replay {
     const [verdict, observed] = await this.follow(step, index, taken);
     this.wrote ||= verdict.wrote;
     this.messages = observed.messages;
-    const unexpected =
-      verb?.verified && !step.sends ? observed.requests?.filter(isWrite).filter(isAccepted) : undefined;
+    const unexpected = verb?.verified && !step.sends ? observed.requests.filter(isWrite).filter(isAccepted) : undefined;
     this.early = verb?.verified ? [...this.early, ...(unexpected ?? [])] : [];
     const owed = this.doubt?.status === 'failed' && this.flow.steps[this.doubt.index]?.sends;
     const notices = [...(taken.reply?.notices ?? []), ...(taken.reply?.outcomes?.[0]?.notices ?? [])];
@@ -256,7 +261,8 @@ class Replay {
     const { timeoutMs = 10_000, signal } = this.options;
     const { values, shown, early } = this;
     const verb = verbNamed(step.do);
-    const answered = verbNamed(this.flow.steps[index + 1]?.do ?? '')?.answersDialog;
+    const { steps } = this.flow;
+    const answered = verbNamed(steps[index + 1]?.do ?? '')?.answersDialog;
     const log = new StepLog();
     const start = Date.now();
     let deadline = start + timeoutMs;
@@ -266,20 +272,27 @@ class Replay {
       const dialog = latest?.dialog && 'message' in latest.dialog ? latest.dialog.message : undefined;
       const limit = log.writing ? Math.max(deadline, start + LONGEST_WRITE_MS) : deadline;
       const late = Boolean(Date.now() >= limit || signal?.aborted || latest?.dialog);
-      // The next step waits for its own target, so a page that was only opened need not come to rest.
-      const busy = verb && !verb.readOnly ? log.awaitsAnswer : log.writing;
-      if (late || !busy) {
-        const page = latest?.dialog || log.writing ? undefined : await this.read();
+      if (late || !log.leaving) {
+        const page = latest?.dialog || log.leaving ? undefined : await this.read();
         const after = (typeof page === 'object' ? page : this.last) ?? parsePage({ lines: [] });
         const messages = dialog === undefined ? log.messages : [...log.messages, dialog];
-        const { requests, errors } = log;
-        const observed = { before, after, uid, messages, requests, errors, dialog: answered ? undefined : dialog };
+        const { requests, errors, writing } = log;
+        const observed = {
+          before,
+          after,
+          uid,
+          messages,
+          requests,
+          errors,
+          writing,
+          dialog: answered ? undefined : dialog,
+        };
         const verdict = judge(step, observed, { values, shown, early });
-        // A timer may be about to send a write, unless all that is expected has come.
-        const rests = !log.pending.length || !verb || verb.readOnly || (verdict.status === 'done' && step.sends);
-        const settled =
-          verdict.status === 'done' || verdict.status === 'silent' || (verdict.status === 'unsent' && !step.sends);
-        if (late || ('final' in verdict && verdict.final) || (rests && settled)) return [verdict, observed];
+        // The next step waits for its own target, so a page that was only opened or looked at need not come to rest.
+        const passive = (!verb || verb.readOnly) && !(writing && index === steps.length - 1);
+        const complete = verdict.status === 'done' && step.sends && step.expect;
+        if (late || ((passive || complete || !log.pending.length) && isSettled(verdict, step)))
+          return [verdict, observed];
       }
       await delay(pause);
       latest = await this.call('act', { actions: [{ do: 'wait' }] }, 'dialog');

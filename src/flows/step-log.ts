@@ -1,10 +1,9 @@
 import type { Evidence, PendingWork, SentRequest } from '../session/reply';
-import { isOpen, isWrite, latestOf } from './writes';
+import { isAlike, isOpen, isWrite, latestOf } from './writes';
 
 /** What has come of a step so far, over its own reply and those of the waits that follow it. */
 export class StepLog {
-  /** Undefined while no reply has had evidence. */
-  requests: SentRequest[] | undefined;
+  requests: SentRequest[] = [];
   readonly messages: string[] = [];
   readonly errors: string[] = [];
   pending: PendingWork[] = [];
@@ -15,15 +14,30 @@ export class StepLog {
     this.pending = pending;
     this.lingered ||= pending.length > 0;
     if (!evidence) return;
-    this.requests = latestOf([...(this.requests ?? []), ...evidence.requests]);
+    this.requests = latestOf([...this.requests, ...evidence.requests]);
     this.messages.push(...evidence.messages);
     this.errors.push(...evidence.errors);
   }
 
-  /** A write, or a form on its way to the next page, has had no answer yet. */
+  /** Takes from a later step's evidence the answers to this one's writes, and gives the rest. */
+  claim(evidence: Evidence): Evidence {
+    const requests = evidence.requests.filter((request) => {
+      const at = this.requests.findIndex((own) => isWrite(own) && isOpen(own) && isAlike(own, request));
+      if (at >= 0) this.requests[at] = request;
+      return at < 0;
+    });
+    return { ...evidence, requests };
+  }
+
+  /** The next page has not arrived yet. */
+  get leaving(): boolean {
+    return this.pending.some(({ kind }) => kind === 'document');
+  }
+
+  /** A write, or a form on its way, has had no answer yet. One that the page called off is not pending. */
   get writing(): boolean {
-    const open = this.requests?.some((request) => isWrite(request) && isOpen(request));
-    return open || this.pending.some(({ kind }) => kind === 'document');
+    const open = this.requests.some((request) => isWrite(request) && isOpen(request));
+    return this.leaving || (open && this.pending.some(({ kind }) => kind === 'request'));
   }
 
   /** An answer is awaited, so what the page shows is not yet the outcome. A timer may only be a toast's. */

@@ -14,15 +14,15 @@ import {
   isRefused,
   isThirdParty,
   isWrite,
-  latestOf,
   parsePattern,
   patternOf,
 } from './writes';
 
 /** All that came of a step. */
 export interface Observed extends PageChange {
-  /** Undefined where the driver cannot see them. */
-  requests: SentRequest[] | undefined;
+  requests: SentRequest[];
+  /** Its work goes on. */
+  writing: boolean;
   errors: string[];
   /** The message of a native dialog that no step answers. */
   dialog?: string | undefined;
@@ -54,12 +54,12 @@ export function recordOf(
   values: Values,
 ): Pick<Step, 'sends' | 'ignore'> {
   const url = observed.before?.url;
-  const writes = latestOf(observed.requests ?? []).filter(isWrite);
+  const writes = observed.requests.filter(isWrite);
   const own = writes.filter((request) => !isThirdParty(request, url));
-  const sent = (own.length ? own : writes).filter((request) => !hasFailed(request));
+  const sent = (own.length ? own : writes).filter((each) => isAccepted(each) || (isOpen(each) && observed.writing));
   // A step whose only write was refused did not work, however it looked.
-  const harmless = own.filter(
-    (each) => hasFailed(each) && (sent.length || isNewDocument(observed) || !isRefused(each)),
+  const harmless = writes.filter((each) =>
+    own.includes(each) ? !sent.includes(each) && (sent.length || !isRefused(each)) : isRefused(each),
   );
   const lasts = step.expect && !(step.expect.text && showingOf(step.expect.text, observed, values) === 'passing');
   const remarks = lasts || verbNamed(step.do)?.verified ? [] : unknownTo(step, remarksOf(observed, values), values);
@@ -72,7 +72,7 @@ export function recordOf(
 
 /** Whether nothing was taken, as the server or the form itself said no. */
 export function wasRefused(observed: Observed, values: Values): boolean {
-  const { requests = [], before, after } = observed;
+  const { requests, before, after } = observed;
   const own = requests.filter((request) => isWrite(request) && !isThirdParty(request, before?.url));
   // A form that was emptied for the next record may call its fields invalid too.
   const stillFilled = after.elements.some(({ value }) => value && Object.values(values).includes(value));
@@ -97,14 +97,15 @@ function writesOf(
   shows: boolean,
   values: Values,
 ): SentRequest[] {
-  const requests = latestOf(observed.requests ?? []);
-  return requests.filter((request, index) => {
+  const writes = observed.requests.filter(isWrite);
+  const isOwn = (request: SentRequest): boolean => !isThirdParty(request, observed.before?.url);
+  return writes.filter((request) => {
     const among = (patterns: string[]): boolean => patterns.some((pattern) => fits(pattern, request, values));
-    if (!isWrite(request)) return false;
     if (among(sends)) return true;
-    // The page that a step has rightly led to sends what it likes.
-    const byNextPage = isNewDocument(observed) && shows && requests.slice(0, index).some(isAccepted);
-    return !byNextPage && !among(ignore) && !isThirdParty(request, observed.before?.url);
+    // The page that a step has rightly led to may ask who is signed in, and be turned away.
+    const byNextPage = shows && isNewDocument(observed) && [401, 403, 404, 405].includes(request.status ?? 0);
+    // Another site counts only if it may be the one that keeps the data.
+    return !among(ignore) && !byNextPage && (isOwn(request) || (isRefused(request) && !writes.some(isOwn)));
   });
 }
 
@@ -128,24 +129,24 @@ export function judge(step: Step, observed: Observed, { values, shown, early }: 
     final,
   });
 
-  for (const request of writes.filter(hasFailed)) {
+  for (const request of writes.filter((each) => !isAccepted(each))) {
     const { status } = request;
     const aside = accepted && shows && !sends.some((pattern) => fits(pattern, request, values));
-    // An address that is blocked or not there is no word on the row.
-    if (aside && [undefined, 404, 405].includes(status)) continue;
+    // Beside a write that was taken, one that is blocked, called off or not served is no word on the row.
+    if (aside && [undefined, 404, 405].includes(status) && !(isOpen(request) && observed.writing && !sends.length))
+      continue;
     // With no answer from the server itself, it may have stored the row all the same.
     const certain = status && status !== GATEWAY_TIMEOUT && (!aside || isRefused(request));
-    return stop(certain ? 'failed' : 'unknown', describeRequest(request), true);
+    return stop(certain ? 'failed' : 'unknown', describeRequest(request), !isOpen(request));
   }
-  const open = writes.find(isOpen);
-  if (open) return stop('unknown', describeRequest(open), false);
 
-  for (const pattern of observed.requests ? sends : []) {
+  // Without a debugger, the request of a form that leads to another page is not seen.
+  const unseen = isNewDocument(observed) && (shows || !observed.requests.length);
+  for (const pattern of sends) {
     const { method, path, statusClass } = parsePattern(pattern);
     const sent = [...writes, ...early].filter((request) => fits(pattern, request, values));
     if (!sent[0]) {
-      // Without a debugger a form's own request is not seen, and another site's may be blocked.
-      if (shows && (isNewDocument(observed) || isThirdParty({ path }))) continue;
+      if (unseen || (shows && isThirdParty({ path }))) continue;
       const why = `${method} ${path} was never sent`;
       return verb.verified ? { status: 'unsent', why, wrote: false } : stop('failed', why, false);
     }
@@ -157,7 +158,7 @@ export function judge(step: Step, observed: Observed, { values, shown, early }: 
   const [complaint] = complaintsOf(step, observed, values);
   const final = accepted || observed.dialog !== undefined;
   if (lack) {
-    const broke = !accepted && (observed.errors.length > 0 || Boolean(observed.requests?.some(hasFailed)));
+    const broke = !accepted && (observed.errors.length > 0 || observed.requests.some(hasFailed));
     const cameBack = Boolean(expect.url) && formCameBack(observed);
     const failed = complaint !== undefined || broke || cameBack;
     return { status: failed ? 'failed' : 'unknown', why: lack, wrote, final: failed && final, reworded: true };
@@ -180,7 +181,7 @@ export function judge(step: Step, observed: Observed, { values, shown, early }: 
 
 /** `/contacts/{{*}}` stands for a new record's address, but also fits `/contacts/new` and `/contacts/create`. */
 function wrongRecord(step: Step, observed: Observed): string | undefined {
-  const { before, after, requests = [] } = observed;
+  const { before, after, requests } = observed;
   if (!step.expect?.url?.includes('{{*}}') || !before) return undefined;
   const forms = [routeOf(before.url), ...requests.filter(isWrite).map(({ path }) => path)];
   return forms.includes(routeOf(after.url)) && formCameBack(observed) ? 'the form came back' : undefined;

@@ -17,7 +17,7 @@ export const isRefused = ({ status = 0 }: SentRequest): boolean =>
   status >= 400 && status < 500 && ![401, 403, 404, 405].includes(status);
 
 const pathOf = (address: string): string => address.replace(/^\w+:\/\/[^/]+/, '');
-const isAlike = (one: SentRequest, other: SentRequest): boolean =>
+export const isAlike = (one: SentRequest, other: SentRequest): boolean =>
   one.method === other.method && one.path === other.path;
 
 /** Whether it went to another site than the page's, as analytics do. api.example.com is example.com's own. */
