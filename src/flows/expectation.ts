@@ -40,6 +40,9 @@ function linesWith(page: Page | undefined, template: string, values: Values): st
   return (page?.lines ?? []).map(({ phrases }) => phrases.map(({ text }) => text).join(' ')).filter(matches);
 }
 
+/** "Saving…" shows before a refusal as well. Version 1 took such texts for signs. */
+export const isProgress = (text = ''): boolean => /(…|\.{3})$/.test(text);
+
 const hasWords = (template: string): boolean => /\p{L}/u.test(ownWordsOf(template));
 
 /** Whether a text says what the template does. "Not saved" does not say "Saved", nor "Could not add Ann" "Ann". */
@@ -90,7 +93,7 @@ export function observe(change: PageChange, generalise: Generalise, values: Valu
     return variable && element?.role === 'link' ? `{{${variable}}}` : template;
   };
   const count = (page: Page, template: string): number => linesWith(page, template, values).length;
-  const isUsable = (text: string): boolean => text.length <= LONGEST_TEXT && !NOTE.test(text);
+  const isUsable = (text: string): boolean => text.length <= LONGEST_TEXT && !NOTE.test(text) && !isProgress(text);
   const tells = (template: string): boolean => hasWords(template) || variablesIn(template).length > 0;
   const typed = Object.values(values);
   const varies = wrote || before.elements.some(({ value }) => value && typed.includes(value));

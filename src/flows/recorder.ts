@@ -7,7 +7,7 @@ import { observe, routePattern } from './expectation';
 import { type Expectation, FLOW_VERSION, type Flow, type Step, type Target } from './flow';
 import { remarksOf } from './news';
 import { readPage } from './page';
-import { StepLog } from './step-log';
+import { LONGEST_WRITE_MS, StepLog } from './step-log';
 import { describe } from './target';
 import { literal, variablesIn } from './template';
 import { type Field, type StoredValue, TypedValues } from './typed-values';
@@ -26,9 +26,6 @@ interface Taken {
   /** The message of the alert that it opened. */
   alert?: string | undefined;
 }
-
-/** How long `settle` waits. */
-const LONGEST_WORK_MS = 60_000;
 
 /** A recorder's state as JSON, to carry it over a page load. */
 export interface Recording {
@@ -69,7 +66,7 @@ export class Recorder {
 
   /** Waits for the work that the last step started, so that the flow has its outcome. Call it before `flow`. */
   async settle(signal?: AbortSignal): Promise<void> {
-    const deadline = Date.now() + LONGEST_WORK_MS;
+    const deadline = Date.now() + LONGEST_WRITE_MS;
     // Work other than a write may never end, and gets one wait.
     for (let first = true; this.last?.log.writing || (first && this.last?.log.pending.length); first = false) {
       const { isError } = await this.tools.call('act', { actions: [{ do: 'wait' }] }, { signal });
@@ -215,8 +212,8 @@ export class Recorder {
     const messages = alert === undefined ? log.messages : [...log.messages, alert];
     const observed: Observed = { before, after: page, uid, messages, requests, errors, writing };
     const { sends } = recordOf(step, observed, generaliseSign, values);
-    // "Saving…" shows as well before a refusal.
     const { text, ...others } = observe(observed, generaliseSign, values, Boolean(sends));
+    // What the page says before the answer has come, it says before a refusal too.
     let expect: Expectation = log.awaitsAnswer ? { url: others.url, state: others.state } : { ...others, text };
     // Of what follows typing, only the word that it was saved will come again.
     const saves = !verb.readOnly && (sends || log.lingered) && remarksOf(observed, values).length === 1;

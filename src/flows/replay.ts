@@ -1,19 +1,18 @@
 import type { SentRequest } from '../session/reply';
 import { quote } from '../snapshot/format';
-import { type Page, parsePage } from '../snapshot/phrases';
+import type { Page } from '../snapshot/phrases';
 import { verbNamed } from '../tools/act/verbs';
 import type { ToolResult, Tools } from '../tools/tool';
 import { type ErrorCode, hasCode, PagehandError } from '../utils/errors';
 import { delay } from '../utils/waiting';
 import { describeStep, describeTarget, type Flow, type Mend, type Step, type Target, variablesOf } from './flow';
+import { followStep, type Taken } from './follow';
 import { type Ask, type Healing, healExpectation, healTarget } from './heal';
 import { newsOf } from './news';
 import { readPage, searchPage } from './page';
 import { passwordMask } from './passwords';
-import { StepLog } from './step-log';
 import { locate } from './target';
 import { fillIn, matcher, type Values } from './template';
-import { judge, type Observed, type Verdict } from './verdict';
 import { isAccepted, isWrite } from './writes';
 
 export interface ReplayOptions {
@@ -66,19 +65,6 @@ class Stop extends Error {
   }
 }
 
-/** A step's reply, the page before it and its target. After a page load has cut the step short, none is known. */
-interface Taken {
-  reply?: ToolResult;
-  before?: Page | undefined;
-  uid?: number | undefined;
-}
-
-/** Whether there is nothing that the step still expects, or no hope of it. */
-function isSettled(verdict: Verdict, { sends }: Step): boolean {
-  if (verdict.status === 'failed' || verdict.status === 'unknown') return Boolean(verdict.final);
-  return verdict.status !== 'unsent' || !sends;
-}
-
 const acts = (step: Step): boolean => !verbNamed(step.do)?.readOnly;
 
 /** A step that left no sign of success, until a later one does. */
@@ -87,9 +73,6 @@ interface Doubt {
   status: Status;
   why: string;
 }
-
-/** How long a write that has gone out is waited for, whatever the timeout. Leaving the page would lose its answer. */
-const LONGEST_WRITE_MS = 60_000;
 
 /** The value of each of the flow's variables. Throws when one has none, or when `given` names one that is not there. */
 export function resolveVariables(flow: Flow, given: Values = {}): Values {
@@ -128,6 +111,7 @@ class Replay {
   private last: Page | undefined;
   private url: string | undefined;
   private readonly hide: (text: string) => string;
+  private readonly timeoutMs: number;
   private doubt: Doubt | undefined;
   /** Whether a write has gone out that the server may have taken. */
   private wrote = false;
@@ -142,6 +126,7 @@ class Replay {
   ) {
     this.values = resolveVariables(flow, options.variables);
     this.shown = Object.fromEntries(Object.entries(this.values).filter(([name]) => !flow.passwords?.includes(name)));
+    this.timeoutMs = options.timeoutMs ?? 10_000;
     this.hide = passwordMask(flow, this.values);
   }
 
@@ -222,7 +207,14 @@ class Replay {
     if ((step.do === 'extract' || (step.do === 'wait' && step.value)) && this.doubt?.status === 'unknown')
       this.doubt = undefined;
     if (!verb && !step.expect) return undefined;
-    const [verdict, observed] = await this.follow(step, index, taken);
+    const [verdict, observed] = await followStep(step, taken, {
+      signal: this.options.signal,
+      timeoutMs: this.timeoutMs,
+      next: this.flow.steps[index + 1],
+      circumstances: { values: this.values, shown: this.shown, early: this.early },
+      read: () => this.read().then(() => this.last),
+      wait: () => this.call('act', { actions: [{ do: 'wait' }] }, 'dialog'),
+    });
     this.wrote ||= verdict.wrote;
     this.messages = observed.messages;
     const unexpected = verb?.verified && !step.sends ? observed.requests.filter(isWrite).filter(isAccepted) : undefined;
@@ -254,49 +246,6 @@ class Replay {
     // A step that sent nothing has not finished the work of those that were never taken.
     const unfinished = !verdict.wrote && this.flow.steps.slice(index + 1).some(acts);
     throw new Stop('unexpected', why, unfinished ? 'failed' : verdict.status);
-  }
-
-  /** Waits until a step's work is over and what should follow has come, or time is up. */
-  private async follow(step: Step, index: number, { reply, before, uid }: Taken): Promise<[Verdict, Observed]> {
-    const { timeoutMs = 10_000, signal } = this.options;
-    const { values, shown, early } = this;
-    const verb = verbNamed(step.do);
-    const { steps } = this.flow;
-    const answered = verbNamed(steps[index + 1]?.do ?? '')?.answersDialog;
-    const log = new StepLog();
-    const start = Date.now();
-    let deadline = start + timeoutMs;
-    for (let latest = reply, pause = 50; ; pause = Math.min(pause * 2, 500)) {
-      if (log.writing) deadline = Math.min(Date.now(), start + LONGEST_WRITE_MS) + timeoutMs;
-      log.add(latest?.outcomes?.[0]?.evidence ?? latest?.evidence, latest?.pending);
-      const dialog = latest?.dialog && 'message' in latest.dialog ? latest.dialog.message : undefined;
-      const limit = log.writing ? Math.max(deadline, start + LONGEST_WRITE_MS) : deadline;
-      const late = Boolean(Date.now() >= limit || signal?.aborted || latest?.dialog);
-      if (late || !log.leaving) {
-        const page = latest?.dialog || log.leaving ? undefined : await this.read();
-        const after = (typeof page === 'object' ? page : this.last) ?? parsePage({ lines: [] });
-        const messages = dialog === undefined ? log.messages : [...log.messages, dialog];
-        const { requests, errors, writing } = log;
-        const observed = {
-          before,
-          after,
-          uid,
-          messages,
-          requests,
-          errors,
-          writing,
-          dialog: answered ? undefined : dialog,
-        };
-        const verdict = judge(step, observed, { values, shown, early });
-        // The next step waits for its own target, so a page that was only opened or looked at need not come to rest.
-        const passive = (!verb || verb.readOnly) && !(writing && index === steps.length - 1);
-        const complete = verdict.status === 'done' && step.sends && step.expect;
-        if (late || ((passive || complete || !log.pending.length) && isSettled(verdict, step)))
-          return [verdict, observed];
-      }
-      await delay(pause);
-      latest = await this.call('act', { actions: [{ do: 'wait' }] }, 'dialog');
-    }
   }
 
   private healing(index: number, problem: string): Healing | undefined {
@@ -383,8 +332,8 @@ class Replay {
 
   /** Tries until `attempt` finds no problem or time is up, and gives the last problem. */
   private async until(attempt: () => Promise<string | undefined>): Promise<string | undefined> {
-    const { timeoutMs = 10_000, signal } = this.options;
-    const deadline = Date.now() + timeoutMs;
+    const { signal } = this.options;
+    const deadline = Date.now() + this.timeoutMs;
     for (let pause = 50; ; pause = Math.min(pause * 2, 500)) {
       const problem = await attempt();
       if (!problem || signal?.aborted || Date.now() >= deadline) return problem;

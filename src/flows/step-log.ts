@@ -1,6 +1,9 @@
 import type { Evidence, PendingWork, SentRequest } from '../session/reply';
 import { isAlike, isOpen, isWrite, latestOf } from './writes';
 
+/** How long a write that has gone out is waited for, whatever the timeout. Leaving the page would lose its answer. */
+export const LONGEST_WRITE_MS = 60_000;
+
 /** What has come of a step so far, over its own reply and those of the waits that follow it. */
 export class StepLog {
   requests: SentRequest[] = [];

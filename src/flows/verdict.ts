@@ -1,8 +1,8 @@
 // Whether a step worked: by the writes that it sent and by what the page showed, never by what the words mean.
 import type { SentRequest } from '../session/reply';
 import { verbNamed } from '../tools/act/verbs';
-import { routeOf, showingOf, unmet } from './expectation';
-import type { Step } from './flow';
+import { isProgress, routeOf, showingOf, unmet } from './expectation';
+import type { Expectation, Step } from './flow';
 import { alertsOf, formCameBack, invalidFieldsOf, isNewDocument, type PageChange, remarksOf } from './news';
 import { anyNumbers, matcher, type Values } from './template';
 import {
@@ -110,7 +110,9 @@ function writesOf(
 }
 
 export function judge(step: Step, observed: Observed, { values, shown, early }: Circumstances): Verdict {
-  const { expect = {}, sends = [] } = step;
+  const { sends = [] } = step;
+  const { text, ...others } = step.expect ?? {};
+  const expect: Expectation = text === undefined || isProgress(text) ? others : { ...others, text };
   const verb = verbNamed(step.do);
   const lack = unmet(expect, observed, values, shown) ?? wrongRecord(step, observed);
   if (!verb)
