@@ -46,7 +46,7 @@ export const isProgress = (text = ''): boolean => /(…|\.{3})$/.test(text);
 const hasWords = (template: string): boolean => /\p{L}/u.test(ownWordsOf(template));
 
 /** Whether a text says what the template does. "Not saved" does not say "Saved", nor "Could not add Ann" "Ann". */
-function sayer(template: string, values: Values): (text: string) => boolean {
+export function sayer(template: string, values: Values): (text: string) => boolean {
   const source = sourceOf(template, values);
   const start = /^\p{Ll}/u.test(template) ? WORD_EDGE : SENTENCE_START;
   const pattern = new RegExp(hasWords(template) ? start + source + WORD_EDGE : `^\\P{L}*${source}\\P{L}*$`, 'iu');

@@ -1,7 +1,7 @@
 // Whether a step worked: by the writes that it sent and by what the page showed, never by what the words mean.
 import type { SentRequest } from '../session/reply';
 import { verbNamed } from '../tools/act/verbs';
-import { isProgress, routeOf, showingOf, unmet } from './expectation';
+import { isProgress, routeOf, sayer, showingOf, unmet } from './expectation';
 import type { Expectation, Step } from './flow';
 import { alertsOf, formCameBack, invalidFieldsOf, isNewDocument, type PageChange, remarksOf } from './news';
 import { anyNumbers, matcher, type Values } from './template';
@@ -80,7 +80,7 @@ export function wasRefused(observed: Observed, values: Values): boolean {
 }
 
 function unknownTo({ ignore = [], expect }: Step, texts: string[], values: Values): string[] {
-  const known = [...ignore, ...(expect?.text ? [`{{*}}${expect.text}{{*}}`] : [])].map((each) => matcher(each, values));
+  const known = ignore.map((each) => matcher(each, values)).concat(expect?.text ? sayer(expect.text, values) : []);
   return texts.filter((text) => !known.some((matches) => matches(text)));
 }
 
