@@ -1,4 +1,4 @@
-import { build } from 'vite';
+import { build } from './bundle.mjs';
 
 /** `import source from './entry.ts?script'` gives that entry, bundled, as text to inject into a page. */
 export function inlineScript() {
@@ -8,8 +8,6 @@ export function inlineScript() {
     async load(id) {
       if (!id.endsWith('?script')) return;
       const [{ output }] = await build({
-        configFile: false,
-        logLevel: 'warn',
         build: {
           write: false,
           target: 'es2022',

@@ -1,22 +1,27 @@
 // These two run in the page, as text.
 
-/** Runs the chunk `entry`. `parts` has the chunks that came with the script, and `needs` each one's dependencies. */
-export function start(window, entry, parts, needs) {
+/** Runs the chunk `entry`. `parts` has the chunks that came with the script, and `needs` those that each other one needs. */
+export function start(window, entry, folder, parts, needs) {
   const base = window.document.currentScript?.src;
   const modules = {};
-  const require = (name) => {
+  const run = (name) => {
     if (!modules[name]) {
       modules[name] = {};
-      parts[name](modules[name], require, load, window, window.document, window.CSSStyleSheet, window.EventTarget);
+      parts[name](modules[name], require, window, window.document, window.CSSStyleSheet, window.EventTarget);
     }
     return modules[name];
   };
+  // The bundler writes `import()` as a promise of `require()`, so a chunk that has yet to come can be a promise too.
+  const require = (path) => {
+    const name = path.slice('./'.length);
+    const missing = needs[name]?.filter((each) => !parts[each]);
+    return missing?.length ? Promise.all(missing.map(fetchPart)).then(() => run(name)) : run(name);
+  };
   let attempt = 0;
   const fetchPart = async (name) => {
-    if (parts[name]) return;
     if (!base) throw new Error(`Pagehand cannot find its file ${name}. Load pagehand.iife.js by a <script src> tag.`);
     // A browser remembers a failed import, so a later try needs another address.
-    const url = new URL(attempt ? `${name}?${attempt}` : name, base).href;
+    const url = new URL(folder + (attempt ? `${name}?${attempt}` : name), base).href;
     parts[name] = await import(url).then(
       (part) => part.default,
       (cause) => {
@@ -26,12 +31,11 @@ export function start(window, entry, parts, needs) {
       },
     );
   };
-  const load = (name) => Promise.all(needs[name].map(fetchPart)).then(() => require(name));
-  require(entry);
+  run(entry);
 }
 
 /** What `start` hands each chunk. The last four are the page's, also when the code runs in a frame of its own. */
-export const PARAMETERS = 'exports,require,$load,window,document,CSSStyleSheet,EventTarget';
+export const PARAMETERS = 'exports,require,window,document,CSSStyleSheet,EventTarget';
 
 /** Runs `main`: here, or where the page has replaced built-ins, among the untouched ones of a blank frame. */
 export function boot(main) {

@@ -1,7 +1,6 @@
-// A classic script cannot be split as a module can. This builds the entry as CommonJS chunks and joins them with a
-// small loader, so each `import()` in the source becomes a file that shares the script's own copy of common code.
-import { posix } from 'node:path';
-import { build } from 'vite';
+// The bundler cannot split a classic script, as it can a module. This builds the entry as CommonJS chunks and joins
+// them with a small loader, so each `import()` in the source becomes a file that shares the script's copy of common code.
+import { build } from './bundle.mjs';
 import { boot, PARAMETERS, start } from './script-loader.mjs';
 
 /** A classic script is decoded in its page's encoding, which need not be UTF-8. */
@@ -27,30 +26,19 @@ export async function splitScript(input, fileName, folder, shared) {
     },
   });
   const chunks = new Map(output.filter(({ type }) => type === 'chunk').map((chunk) => [chunk.fileName, chunk]));
-  const pathOf = (name) => posix.join(folder, name);
   const closure = (name) => {
     const names = new Set([name]);
     for (const each of names) for (const needed of chunks.get(each).imports) names.add(needed);
     return [...names];
   };
-  const factory = (name) => {
-    const code = chunks
-      .get(name)
-      .code.replace(
-        /Promise\.resolve\(\)\.then\(\(\)=>require\(["`]\.\/([\w.-]+)["`]\)\)/g,
-        (_, to) => `$load("${pathOf(to)}")`,
-      )
-      .replace(/require\(["`]\.\/([\w.-]+)["`]\)/g, (_, to) => `require("${pathOf(to)}")`);
-    return `function(${PARAMETERS}){"use strict";${code}\n}`;
-  };
+  const factory = (name) => `function(${PARAMETERS}){"use strict";${chunks.get(name).code}\n}`;
   const eager = closure(fileName);
   const lazy = [...chunks.keys()].filter((name) => !eager.includes(name));
-  const parts = eager.map((name) => `"${pathOf(name)}":${factory(name)}`);
-  const needs = Object.fromEntries([...chunks.keys()].map((name) => [pathOf(name), closure(name).map(pathOf)]));
+  const parts = eager.map((name) => `"${name}":${factory(name)}`);
+  const needs = Object.fromEntries(lazy.map((name) => [name, closure(name).filter((each) => lazy.includes(each))]));
+  const loader = `(${start})(page,"${fileName}","${folder}/",{${parts}},${JSON.stringify(needs)})`;
   return {
-    [fileName]: ascii(
-      `(${boot})((page)=>(${start})(page,"${pathOf(fileName)}",{${parts}},${JSON.stringify(needs)}));\n`,
-    ),
-    ...Object.fromEntries(lazy.map((name) => [pathOf(name), `export default ${factory(name)}\n`])),
+    [fileName]: ascii(`(${boot})((page)=>${loader});\n`),
+    ...Object.fromEntries(lazy.map((name) => [`${folder}/${name}`, `export default ${factory(name)}\n`])),
   };
 }

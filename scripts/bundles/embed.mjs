@@ -1,13 +1,11 @@
 // Pagehand in a page: the script tag with its lazy parts, the ES module, the userscript and the bookmarklet's page.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { build } from 'vite';
+import { build, NOTICES, takeNotices, writeNotices } from '../bundle.mjs';
 import { inlineScript } from '../inline-script.mjs';
 import { splitScript } from '../split-script.mjs';
 
 const SOURCE = 'src/apps/embed';
 const shared = {
-  configFile: false,
-  logLevel: 'warn',
   define: { 'process.env.NODE_ENV': '"production"', 'globalThis.location': 'window.location' },
   plugins: [
     inlineScript(),
@@ -38,6 +36,8 @@ const files = await splitScript(`${SOURCE}/script.ts`, 'pagehand.iife.js', 'page
   ...shared,
   plugins: [ownZodForTools, ...shared.plugins],
 });
+files['pagehand.iife.js'] += `/*! Pagehand, MIT License. Code of others: see pagehand/${NOTICES} */\n`;
+writeNotices('dist/pagehand');
 for (const [path, text] of Object.entries(files)) writeFileSync(`dist/${path}`, text);
 copyFileSync(`${SOURCE}/bookmarklet.html`, 'dist/bookmarklet.html');
 
@@ -50,6 +50,8 @@ await build({
   },
 });
 
+writeNotices('dist/embed');
+
 const [userscript] = await build({
   ...shared,
   build: {
@@ -61,4 +63,5 @@ const [userscript] = await build({
 });
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 const header = readFileSync(`${SOURCE}/userscript.txt`, 'utf8').replace('VERSION', version);
-writeFileSync('dist/pagehand.user.js', header + userscript.output[0].code);
+const notices = takeNotices().replace(/^/gm, '// ');
+writeFileSync('dist/pagehand.user.js', `${header}${userscript.output[0].code}\n${notices}\n`);

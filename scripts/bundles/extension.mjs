@@ -3,7 +3,8 @@ import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } f
 import { join, relative } from 'node:path';
 import { createCanvas, loadImage } from '@napi-rs/canvas';
 import { zipSync } from 'fflate';
-import { build, defaultClientConditions } from 'vite';
+import { defaultClientConditions } from 'vite';
+import { build, writeNotices } from '../bundle.mjs';
 import { inlineScript } from '../inline-script.mjs';
 import { copyOcr } from '../ocr-files.mjs';
 
@@ -18,8 +19,6 @@ const INJECTED = {
 
 function bundle(input, output) {
   return build({
-    configFile: false,
-    logLevel: 'warn',
     plugins: [inlineScript()],
     // A service worker has no document, which the browser builds of some libraries use.
     resolve: { conditions: ['worker', ...defaultClientConditions] },
@@ -69,6 +68,7 @@ const manifest = JSON.parse(readFileSync(`${SOURCE}/manifest.json`, 'utf8'));
 const { version } = JSON.parse(readFileSync('package.json', 'utf8'));
 writeFileSync(`${OUT}/manifest.json`, JSON.stringify({ ...manifest, version }, null, 2));
 cpSync('LICENSE', `${OUT}/LICENSE`);
+writeNotices(OUT);
 
 mkdirSync(`${OUT}/icons`);
 const icon = await loadImage(`${SOURCE}/icon.svg`);

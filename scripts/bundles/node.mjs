@@ -1,20 +1,19 @@
 // The command and the library.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { build } from 'vite';
+import { build, writeNotices } from '../bundle.mjs';
 import { inlineScript } from '../inline-script.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
 await build({
-  configFile: false,
-  logLevel: 'warn',
   plugins: [inlineScript()],
   // These keep `ws` from looking for its optional native parts.
   define: { 'process.env.WS_NO_BUFFER_UTIL': 'true', 'process.env.WS_NO_UTF_8_VALIDATE': 'true' },
   resolve: { alias: { '@modelcontextprotocol/server/_shims': resolve('scripts/mcp-shims.mjs') } },
   // Development dependencies are bundled, which spares every start the search through node_modules.
-  ssr: { noExternal: true, external: Object.keys(dependencies) },
+  // So is Zod, which is a dependency only for the published types.
+  ssr: { noExternal: true, external: Object.keys(dependencies).filter((name) => name !== 'zod') },
   build: {
     ssr: true,
     target: 'node20',
@@ -32,6 +31,8 @@ await build({
     },
   },
 });
+
+writeNotices('dist/node');
 
 const { commands } = await import('../../dist/node/catalogue.js');
 writeFileSync('dist/node/commands.json', JSON.stringify(commands));

@@ -1,8 +1,8 @@
 // The package as a stranger gets it, in a folder that knows nothing of the checkout. The git URL installs HEAD.
 import { execFile } from 'node:child_process';
-import { copyFileSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { delimiter, dirname, join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
 import { Client } from '@modelcontextprotocol/client';
@@ -15,15 +15,16 @@ import { uidIn } from '../support/shell';
 import { ROOT, serve } from '../support/site';
 
 const PAGE = `<!doctype html><title>Sale</title><button onclick="this.after('Thanks')">Buy</button><img src="code.png">`;
+const NOTICES = 'THIRD-PARTY-NOTICES.txt';
 const PRINTED = 'Use code KX7P42';
 
 // `npm test` puts the checkout's own tools on the PATH, and its settings in the environment.
 const env = Object.fromEntries(
   Object.entries(testEnvironment()).filter(([name]) => !/^npm_(package|lifecycle|config_local_prefix)/.test(name)),
 );
-env.PATH = env.PATH.split(':')
+env.PATH = env.PATH.split(delimiter)
   .filter((folder) => !folder.startsWith(ROOT))
-  .join(':');
+  .join(delimiter);
 
 async function run(cwd, program, ...args) {
   const failed = ({ message, stdout }) => Promise.reject(new Error(`${message}\n${stdout}`));
@@ -53,6 +54,33 @@ describe.each(Object.keys(sources))('installed from %s', (source) => {
   afterAll(async () => {
     await pagehand('close', '--all').catch(() => {});
     rmSync(folder, { recursive: true, force: true });
+  });
+
+  const installed = (...parts) => join(folder, 'node_modules/pagehand', ...parts);
+
+  test('is at most 45 MB without its dependencies, with the recognition models once', () => {
+    const files = readdirSync(installed(), { recursive: true }).filter((path) => !path.includes('node_modules'));
+    expect(files.reduce((sum, path) => sum + statSync(installed(path)).size, 0)).toBeLessThan(45_000_000);
+    const models = files.filter((path) => /\.(onnx|zip)$/.test(path));
+    expect(new Set(models.map(dirname))).toEqual(new Set([join('dist', 'ocr')]));
+  });
+
+  test('each bundle has the notices of the code in it, and no folder of types is empty', () => {
+    const notices = (path) => readFileSync(path, 'utf8');
+    for (const [path, packages] of [
+      [installed('dist/node', NOTICES), ['commander', 'ws', 'undici', 'zod']],
+      [installed('dist/pagehand', NOTICES), ['preact', 'ai', 'zod']],
+      [installed('dist/embed', NOTICES), ['preact', 'ai']],
+      [installed('dist/pagehand.user.js'), ['preact', 'ai']],
+      [installed('dist/ocr', NOTICES), ['onnxruntime-web']],
+      [join(ROOT, 'dist/extension', NOTICES), ['preact', '@noble/hashes']],
+    ]) {
+      for (const name of packages) expect(notices(path), path).toMatch(new RegExp(`^(// )?${name} \\d`, 'm'));
+      expect(notices(path), path).toContain('Permission is hereby granted');
+    }
+    expect(notices(installed('dist/pagehand.iife.js'))).toContain(`pagehand/${NOTICES}`);
+    const folders = readdirSync(installed('dist/types'), { recursive: true }).filter((path) => !path.endsWith('.d.ts'));
+    expect(folders.filter((path) => !readdirSync(installed('dist/types', path)).length)).toEqual([]);
   });
 
   test('the command reads and acts, and installs its Skill', async () => {
@@ -100,7 +128,7 @@ describe.each(Object.keys(sources))('installed from %s', (source) => {
         const text: number = (await inPage.call('take_snapshot')).text;
       }`,
     );
-    const flags = ['--strict', '--skipLibCheck', '--module', 'nodenext', '--target', 'es2022'];
+    const flags = ['--strict', '--module', 'nodenext', '--target', 'es2022'];
     await run(folder, join(ROOT, 'node_modules/.bin/tsc'), ...flags, 'use.ts');
     expect(await run(folder, process.execPath, 'use.js')).toBe(`Sale Winter Sale\n${PRINTED}\n`);
   });

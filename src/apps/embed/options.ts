@@ -2,7 +2,7 @@ import type { AgentHooks, AgentOptions, CustomTool, Model, ModelConfig, RequestH
 import type { ControlLists } from '../../drivers/dom';
 import type { Rules } from '../../policy/types';
 import type { ToolboxOptions } from '../../tools/toolbox';
-import type { Theme } from '../../ui';
+import type { Theme } from '../../ui/styles';
 import type { Pagehand } from './pagehand';
 
 type SharedWithAgent =
