@@ -47,6 +47,7 @@ await build({
     target: 'es2022',
     outDir: 'dist/embed',
     lib: { entry: `${SOURCE}/index.ts`, formats: ['es'], fileName: () => 'index.js' },
+    rolldownOptions: { output: { minify: true, comments: { annotation: true, jsdoc: false, legal: false } } },
   },
 });
 

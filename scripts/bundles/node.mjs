@@ -27,7 +27,13 @@ await build({
         instance: 'src/apps/cli/instance/server.ts',
         catalogue: 'src/apps/cli/tools/catalogue.ts',
       },
-      output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
+      output: {
+        entryFileNames: '[name].js',
+        chunkFileNames: '[name]-[hash].js',
+        // Names stay, for stack traces.
+        minify: { compress: false, mangle: false },
+        comments: false,
+      },
     },
   },
 });

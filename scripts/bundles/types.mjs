@@ -7,7 +7,9 @@ import { dirname, join, relative } from 'node:path';
 const OUT = 'dist/types';
 const all = mkdtempSync(join(tmpdir(), 'pagehand-types-'));
 // Faults are for `npm run typecheck` to report.
-execSync(`npx tsc --declaration --emitDeclarationOnly --noCheck --outDir "${all}"`, { stdio: 'inherit' });
+execSync(`npx tsc --declaration --emitDeclarationOnly --noCheck --stripInternal --outDir "${all}"`, {
+  stdio: 'inherit',
+});
 rmSync(OUT, { recursive: true, force: true });
 
 /** Publishes a file and those that it imports, with the extensions that Node's resolution wants. */

@@ -45,6 +45,7 @@ export interface Engine extends Pick<Toolbox, 'list' | 'call' | 'url' | 'mask' |
   session: Pick<Session, 'save' | 'restore' | 'options' | 'policy'>;
 }
 
+/** @internal */
 export function browserOptions(options: EngineOptions): BrowserOptions {
   const {
     cdp,

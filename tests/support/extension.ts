@@ -183,6 +183,13 @@ export async function launchExtension({ profile = undefined, others = [] } = {})
         const { settings } = await chrome.storage.local.get('settings');
         await chrome.storage.local.set({ settings: { version: 1, ...settings, ...change } });
       }, change),
+    /** Sets the switch in the extension's details. */
+    async allowUserScripts(userScriptsAccess) {
+      const details = await open('chrome://extensions/');
+      const change = { extensionId: new URL(origin).host, userScriptsAccess };
+      await details.evaluate((change) => chrome.developerPrivate.updateExtensionConfiguration(change), change);
+      await details.close();
+    },
     async openPanel() {
       const { id } = await settings.evaluate('chrome.windows.getCurrent()');
       await settings.evaluate((windowId) => chrome.sidePanel.open({ windowId }), id);

@@ -1,5 +1,5 @@
 import type { Browser } from '../types';
-import { CdpBrowser, type Link } from './browser';
+import { CdpBrowser, type CdpOptions, type Link } from './browser';
 import type { LaunchOptions } from './launch';
 import { SharedLink } from './shared-link';
 

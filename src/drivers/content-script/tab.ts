@@ -7,6 +7,7 @@ import { navigationFailure } from '../navigation-failure';
 import { SyntheticInput } from '../synthetic-input';
 import type { Dialog, Picture, Tab, UploadRoute } from '../types';
 import { injectEarly } from './early';
+import { runUserScript } from './evaluate';
 import { ScriptFrame } from './frame';
 import type { FileData, PageEvent } from './messages';
 import { Navigations } from './navigations';
@@ -150,21 +151,8 @@ export class ScriptTab implements Tab {
   }
 
   async evaluate(expression: string): Promise<unknown> {
-    const func = async (code: string): Promise<{ json?: string; thrown?: string }> => {
-      try {
-        // biome-ignore lint/security/noGlobalEval: running the model's script is this opt-in tool's whole job
-        return { json: JSON.stringify(await window.eval(code)) };
-      } catch (error) {
-        return { thrown: String(error) };
-      }
-    };
-    const target = { tabId: this.id, documentIds: [(await this.top()).documentId] };
-    const [ran] = await this.guarded(() =>
-      chrome.scripting.executeScript({ target, world: 'MAIN', func, args: [expression] }),
-    );
-    const { json, thrown } = ran?.result ?? {};
-    if (thrown) throw new PagehandError('refused', thrown);
-    return json && JSON.parse(json);
+    const { documentId } = await this.top();
+    return this.guarded(() => runUserScript(this.id, documentId, expression));
   }
 
   async screenshot({ clip, scale }: Parameters<NonNullable<Tab['screenshot']>>[0]): Promise<Picture> {

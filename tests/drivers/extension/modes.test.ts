@@ -291,9 +291,24 @@ describe.each(['cdp', 'content-script'])('the %s driver', (driver) => {
     expect(await client.act('click', 'Edit')).toMatch(/Editor ready|still loading/);
   });
 
-  test('runs a script', async () => {
-    await open('<script>var answer = 41</script>');
-    expect(await client.ok('evaluate', { script: 'answer + 1' })).toContain('42');
+  test('runs a script, under a policy that forbids eval too', async () => {
+    const page = `<meta http-equiv="content-security-policy" content="script-src 'unsafe-inline'"><script>var answer = 41</script>`;
+    const run = (script) => client.call('evaluate', { script });
+    if (driver === 'content-script') {
+      await open(page);
+      expect(await run('answer')).toMatchObject({ isError: true, text: expect.stringContaining('Allow User Scripts') });
+      await browser.allowUserScripts(true);
+    }
+    await open(page);
+    for (const script of ['const n = 1; answer + n', 'const m = 2\n;(Promise.resolve({ sum: 40 + m })); // sum'])
+      expect((await run(script)).text).toContain('42');
+    for (const [script, cause] of [
+      ['throw new Error("No basket")', 'No basket'],
+      ['Promise.reject(new Error("No stock"))', 'No stock'],
+      ['answer +', 'SyntaxError'],
+    ]) {
+      expect(await run(script)).toMatchObject({ isError: true, text: expect.stringContaining(cause) });
+    }
   });
 
   test('extracts a table over two pages', async () => {
