@@ -1,144 +1,113 @@
-import { best, isPart, labelOf, type OutlineNode, pathTo, sum, weightOf } from '../snapshot/outline';
-import type { Collection } from './collections';
+import { type Collection, contentOf, rowsOf, withRows } from './collections';
 import { listRows } from './columns';
-import { likeness } from './list';
 import type { Rows } from './rows';
-import { joinPieces, signature, type TableRow, tableRows } from './table';
+import { ariaCount, countOf, type Range } from './stated';
+import { type TableRow, tableRows } from './table';
 
-/** The records of one table or list, gathered over scrolling and paging. */
+/** What is known of where a reading lies, besides its rows. */
+export interface Position {
+  range?: Range | undefined;
+  /** The page shows that it is another than the last, by its address or its number. */
+  isTurned?: boolean;
+  /** It came by scrolling, which may have let go of the first rows. */
+  isScrolled?: boolean | undefined;
+  /** Its rows may be those of the page before, whatever it says. */
+  isStale?: boolean | undefined;
+}
+
+/** The share of rows that must read as before for them to be the same ones. Counters and times tick meanwhile. */
+const SAME = 0.8;
+
+/** The rows of one table or list over its pages. A row is known by its page and its place there, never by its text. */
 export class RowCollector {
-  private records: OutlineNode[] = [];
-  private head: TableRow[] = [];
+  /** How many rows read the same as one on an earlier page. */
+  repeats = 0;
   private body: TableRow[] = [];
-  /** How many rows with the same content one view has shown. Those are different rows; any beyond are repeats. */
-  private readonly seen = new Map<string, number>();
+  private readonly feet = new Map<string, TableRow>();
+  private readonly earlier = new Set<string>();
+  private first: { contents: string[]; range: Range | undefined } | undefined;
+  private last: { contents: string[]; range: Range | undefined; rows: TableRow[] } | undefined;
+  private ariaTotal: number | undefined;
 
-  constructor(private model: Collection) {}
+  constructor(public model: Collection) {}
 
-  /** Takes the rows that are new, and says how many they were. */
-  add(view: Collection): number {
-    if (view.records.length) this.model = view;
-    const counts = new Map<string, number>();
-    const isNew = (key: string): boolean => {
-      const count = (counts.get(key) ?? 0) + 1;
-      counts.set(key, count);
-      if (count <= (this.seen.get(key) ?? 0)) return false;
-      this.seen.set(key, count);
-      return true;
-    };
-    const before = this.records.length + this.body.length;
-    if (!view.table) this.records = this.records.concat(view.records.filter((record) => isNew(contentOf(record))));
-    else {
-      if (!this.head.length) this.head = view.table.head;
-      this.body = this.body.concat(
-        view.table.body.filter((row) => isNew(row.cells.map((cell) => cell && contentOf(cell)).join('\t'))),
-      );
-    }
-    return this.records.length + this.body.length - before;
+  /** Takes the rows that are new, and says whether any were. */
+  add(view: Collection, position: Position = {}): boolean {
+    const rows = rowsOf(view).filter(({ isFoot }) => !isFoot);
+    const contents = rows.map(contentOf);
+    const known = this.knownOf(rows, contents, position);
+    if (this.last && known >= rows.length) return false;
+
+    if (!position.range && !rows[0]?.index)
+      this.repeats += contents.slice(known).filter((content) => this.earlier.has(content)).length;
+    for (const content of contents) this.earlier.add(content);
+    // A total that every page repeats is one row.
+    if (known) this.feet.clear();
+    for (const row of rowsOf(view)) if (row.isFoot) this.feet.set(contentOf(row), row);
+    this.body = this.body.concat(rows.slice(known));
+    this.model = view;
+    this.ariaTotal ??= ariaCount(view);
+    this.last = { contents, rows, range: position.range };
+    this.first ??= this.last;
+    return true;
   }
 
-  /** The same table or list in a later reading of the page. */
-  recognise(collections: Collection[]): Collection | undefined {
-    const { table, records, holder } = this.model;
-    const kin = (other: Collection): number => {
-      if (!table !== !other.table) return 0;
-      const titles = (of: Collection) => of.table?.head.map(signature).join();
-      const sameHolder = ['class', 'id', 'role'].every(
-        (name) => holder.attributes[name] === other.holder.attributes[name],
-      );
-      const [ours, theirs] = [records.at(-1), other.records.at(-1)];
-      const built =
-        ours && theirs
-          ? Math.max(likeness(ours, theirs), likeness(records[0] as OutlineNode, other.records[0] as OutlineNode))
-          : 0;
-      const alike = table?.head.length
-        ? Number(titles(other) === titles(this.model) || (sameHolder && table.head[0]?.index !== undefined))
-        : built;
-      return alike < 0.4 ? 0 : alike + Number(sameHolder) + other.score / 1e6;
-    };
-    return best(collections.filter(kin), kin);
+  /** What the page says that there is in all, and how much of that is not here. */
+  get stated(): { total: number; missing: number } | undefined {
+    const total = this.last?.range?.total ?? this.first?.range?.total;
+    if (total !== undefined) return { total, missing: total - countOf(this.whole) };
+    const { ariaTotal } = this;
+    const missing = ariaTotal && ariaTotal - this.body.length - this.feet.size;
+    // A grid with pages may count only the rows of one.
+    return ariaTotal && missing !== undefined && missing >= 0 ? { total: ariaTotal, missing } : undefined;
   }
 
-  /** A last page may hold one record alone, which nothing marks as a list. */
-  recogniseLone(root: OutlineNode): Collection | undefined {
-    const { table, records, holder } = this.model;
-    const [sample] = records;
-    if (table || !sample) return undefined;
-    const find = (part: OutlineNode): Collection[] => {
-      const children = part.children.filter(isPart);
-      const isHolder = part.tag === holder.tag && part.attributes.class === holder.attributes.class;
-      const found = isHolder ? children.filter((child) => likeness(sample, child) > 0.6) : [];
-      return found.length ? [{ holder: part, records: found, score: 0 }] : children.flatMap(find);
-    };
-    return find(root)[0];
+  /** Whether a grid says that it has more columns than were read. */
+  get lacksColumns(): boolean {
+    const { holder, table } = this.whole;
+    const rows = table ? [...table.head, ...table.body] : [];
+    const read = new Set(rows.flatMap(({ cells }) => cells.flatMap((cell, at) => (cell ? at : []))));
+    return read.size > 0 && Number(holder.attributes['aria-colcount']) > read.size;
   }
 
-  /** All that was gathered, as one view. */
-  get whole(): Collection {
-    return { ...this.model, records: this.records, table: this.model.table && { head: this.head, body: this.body } };
-  }
-
-  /** How many records the page says that there are, or 0. */
-  get stated(): number {
-    const { holder, records } = this.model;
-    const count = Number(holder.attributes['aria-rowcount']) - this.head.length;
-    return Math.max(0, count || Number(records[0]?.attributes['aria-setsize']) || 0);
+  /** Whether the last page read says that it is the last. */
+  get isAtEnd(): boolean {
+    const range = this.last?.range;
+    return range?.total !== undefined && range.to >= range.total;
   }
 
   get rows(): Rows {
-    return this.model.table ? tableRows({ head: this.head, body: this.body }) : listRows(this.records);
+    const { table, records } = this.whole;
+    return table ? tableRows(table) : listRows(records);
   }
-}
 
-/** What tells one record from another. "2 minutes ago" ticks between readings, so its `datetime` stands for it. */
-function contentOf(part: OutlineNode): string {
-  const { datetime, href, src, 'aria-posinset': position } = part.attributes;
-  const inner =
-    datetime ??
-    (part.children.map((child) => (isPart(child) ? contentOf(child) : child.trim())).join('') || labelOf(part));
-  return `${position ?? ''}${href ?? ''}${weightOf(part) ? '' : (src ?? '')}${inner}`;
-}
-
-/** Puts together the views that scrolling gave of a virtual table or list. */
-export function stitch([first, ...rest]: [Collection, ...Collection[]]): Collection {
-  const views = [first, ...rest];
-  const body = views.flatMap(({ table }) => table?.body ?? []);
-  if (body.length && body.every(({ index }) => index)) {
-    const head = first.table?.head[0]?.index
-      ? joinPieces(views.flatMap(({ table }) => table?.head ?? []))
-      : (first.table?.head ?? []);
-    return { ...first, table: { head, body: joinPieces(body) } };
+  private get whole(): Collection {
+    return withRows(this.model, [...this.body, ...this.feet.values()]);
   }
-  const harvest = new RowCollector(first);
-  // Rows are recycled, so their order in the document is not the order in which they are drawn.
-  for (const { table, records, ...view } of views) {
-    const drawn = table && { ...table, body: table.body.toSorted((a, b) => a.part.box.y - b.part.box.y) };
-    harvest.add({ ...view, table: drawn, records: records.toSorted((a, b) => a.box.y - b.box.y) });
+
+  /** How many of a reading's first rows are here already. */
+  private knownOf(rows: TableRow[], contents: string[], { range, isTurned, isScrolled, isStale }: Position): number {
+    const { last, first } = this;
+    if (!last || !first) return 0;
+    const agreeing = (others: string[]) => others.filter((content, at) => content === contents[at]).length;
+    const isAsBefore = agreeing(last.contents) >= SAME * last.contents.length;
+    if (isStale && isAsBefore && rows.length <= last.rows.length) return rows.length;
+    if (range && last.range && range.from > last.range.from) return Math.max(0, last.range.to - range.from + 1);
+    const [index = 0, lastIndex = Infinity] = [rows[0]?.index, last.rows[0]?.index];
+    if (index > lastIndex)
+      return rows.filter((row) => (row.index ?? Infinity) <= (last.rows.at(-1)?.index ?? 0)).length;
+    if (isAsBefore && rows.length > last.rows.length) return last.rows.length;
+    if (isAsBefore && !isTurned) return rows.length;
+    // Next may lead from the last page round to the first.
+    if (
+      last !== first &&
+      rows.length === first.contents.length &&
+      agreeing(first.contents) === rows.length &&
+      new Set(contents).size > 1
+    )
+      return rows.length;
+    if (!isScrolled) return 0;
+    const start = last.contents.findIndex((_, at) => agreeing(last.contents.slice(at)) === last.contents.length - at);
+    return start < 0 ? 0 : last.contents.length - start;
   }
-  return harvest.whole;
-}
-
-/** The panes round a collection that scroll, innermost first. The last may be the page itself. */
-export function panesOf(root: OutlineNode, { records, holder }: Pick<Collection, 'holder' | 'records'>): OutlineNode[] {
-  const last = records.at(-1);
-  const path = pathTo(root, last && last.tag !== 'record' ? last : holder);
-  return path.filter((part) => part.scroll && part !== last).reverse();
-}
-
-/** The pane to scroll through, if only the rows near the view are in the document and the rest is empty space. */
-export function virtualPane(root: OutlineNode, collection: Collection): OutlineNode | undefined {
-  const { records, holder } = collection;
-  const pane = panesOf(root, collection).find(
-    (part) => part === root || (part.scroll?.height ?? 0) > part.box.height + 2,
-  );
-  if (!pane || !records.length) return undefined;
-  const top = records.reduce((least, { box }) => Math.min(least, box.y), Infinity);
-  const bottom = records.reduce((most, { box }) => Math.max(most, box.y + box.height), -Infinity);
-  const text = Math.max(weightOf(holder), sum(records, weightOf));
-  const path = pathTo(root, records[0]?.tag === 'record' ? holder : (records[0] as OutlineNode));
-  // A pane may hold a header too. On the page itself, other text means that the height is not the list's.
-  const most = pane === root ? text : 1.1 * text;
-  const wrappers = path.slice(path.indexOf(pane), -1).filter((part) => weightOf(part) <= most && part !== root);
-  const room = Math.max(0, ...wrappers.map((part) => part.scroll?.height ?? part.box.height));
-  return room - (bottom - top) > Math.max(150, (3 * (bottom - top)) / records.length) ? pane : undefined;
 }

@@ -1,7 +1,19 @@
-import { best, findAll, isFurniture, type OutlineNode, partsOf, sum, textOf, weightOf } from '../snapshot/outline';
-import { drawnTable } from './drawn-table';
+import {
+  best,
+  findAll,
+  isFurniture,
+  isPart,
+  labelOf,
+  memoize,
+  type OutlineNode,
+  partsOf,
+  sum,
+  textOf,
+  weightOf,
+} from '../snapshot/outline';
+import { drawnTable, latticeTable } from './drawn-table';
 import { coherenceOf, listsIn, piecesOf, withCousins } from './list';
-import { absorb, isTable, readTable, type Table } from './table';
+import { absorb, isTable, readTable, type Table, type TableRow } from './table';
 
 /** A table or a repeated list. */
 export interface Collection {
@@ -10,6 +22,9 @@ export interface Collection {
   table?: Table | undefined;
   score: number;
 }
+
+/** Where on a page something is. A text has no records. */
+export type Place = Pick<Collection, 'holder' | 'records'>;
 
 /** Text past this much makes a record no more of a record. */
 export const RECORD = 400;
@@ -21,7 +36,7 @@ export function findCollections(root: OutlineNode): Collection[] {
   const found: Collection[] = [];
   let searches = 0;
   const visit = (part: OutlineNode, outer: OutlineNode[], standing: number): void => {
-    const table = isTable(part) ? readTable(part) : undefined;
+    const table = isTable(part) ? readTable(part) : latticeTable(part);
     if (table && (table.head.length || isRegular(table))) {
       const records = table.body.map((row) => row.part);
       const previous = found.at(-1)?.table;
@@ -48,7 +63,8 @@ export function findCollections(root: OutlineNode): Collection[] {
 }
 
 /** Whether a table with no header has the same columns all the way down, which a list set in a table has not. */
-function isRegular({ body }: Table): boolean {
+function isRegular(table: Table): boolean {
+  const body = table.body.filter(({ isBand }) => !isBand);
   const widths = body.map(({ cells }) => new Set(cells).size);
   const isBusy = body.some(({ cells }) => cells.some((cell) => cell && piecesOf(cell) > 8));
   // A title row and a row of details take turns.
@@ -97,3 +113,28 @@ function worthOf(records: OutlineNode[]): number {
   const richness = pieces < 1.5 ? 0.35 : Math.min(1, (15 / pieces) ** 2);
   return worth * richness * Math.min(1, 1.5 * coherenceOf(records)) * (records.length < 3 ? 0.4 : 1);
 }
+
+/** The records of a table or a list alike, as rows. */
+export function rowsOf({ table, records }: Collection): TableRow[] {
+  return (
+    table?.body ??
+    records.map((part) => ({ part, cells: [part], index: Number(part.attributes['aria-posinset']) || undefined }))
+  );
+}
+
+export function withRows(collection: Collection, body: TableRow[]): Collection {
+  const { table } = collection;
+  return { ...collection, records: body.map(({ part }) => part), table: table && { ...table, body } };
+}
+
+/** What a row shows, to tell whether two readings agree. Equal rows may still be different ones. */
+export function contentOf({ cells }: TableRow): string {
+  return cells.map((cell) => cell && partContent(cell)).join('\t');
+}
+
+/** "2 minutes ago" ticks between readings, so its `datetime` stands for it. */
+const partContent: (part: OutlineNode) => string = memoize((part) => {
+  const { datetime, href = '', src = '' } = part.attributes;
+  const inner = part.children.map((child) => (isPart(child) ? partContent(child) : child.trim())).join('');
+  return `${href}${weightOf(part) ? '' : src}${datetime ?? (inner || labelOf(part))}`;
+});

@@ -1,5 +1,5 @@
-import { best, linksOf, type OutlineNode, partsOf, textOf } from '../snapshot/outline';
-import { innermost } from './list';
+import { best, linksOf, type OutlineNode, partsOf, sum, textOf } from '../snapshot/outline';
+import { innermost, piecesOf } from './list';
 import { standsOut, type Table, type TableRow } from './table';
 
 /**
@@ -24,6 +24,43 @@ export function drawnTable(parent: OutlineNode, records: OutlineNode[], head: Ta
     if (body) return { head: [first], body };
   }
   return undefined;
+}
+
+/** A table whose cells have no rows round them, as in a CSS grid or a window on one. */
+export function latticeTable(parent: OutlineNode): Table | undefined {
+  const cells = partsOf(parent).filter(({ box }) => box.width && box.height);
+  if (cells.length < 6 || cells.some((cell) => cell.inline || piecesOf(cell) > 2)) return undefined;
+  const lines = new Map<number, OutlineNode[]>();
+  for (const cell of cells) lines.set(cell.box.y, [...(lines.get(cell.box.y) ?? []), cell]);
+  const rows = [...lines.values()].map((line): TableRow => {
+    const [first, last] = [line.sort((a, b) => a.box.x - b.box.x)[0], line.at(-1)] as [OutlineNode, OutlineNode];
+    const box = { ...first.box, width: last.box.x + last.box.width - first.box.x };
+    const part = { id: first.id, tag: 'record', attributes: {}, children: line, box, emphasis: parent.emphasis };
+    return { part, cells: line, index: undefined };
+  });
+  const [first, ...rest] = rows.sort((a, b) => a.part.box.y - b.part.box.y) as [TableRow, ...TableRow[]];
+  const edges = ({ cells }: TableRow) => cells.map((cell) => cell?.box.x).join();
+  if (first.cells.length < 2 || rest.length < 2 || rest.some((row) => edges(row) !== edges(first))) return undefined;
+  if (standsOut(first, rest[0])) return { head: [first], body: rest };
+  // Tiles and links are set out so too. A window has room for more, and its columns differ in kind.
+  const kindsOf = (column: number) =>
+    [
+      ...new Set(
+        rows.map(({ cells }) =>
+          textOf(cells[column] as OutlineNode)
+            .replace(/\p{L}+/gu, 'a')
+            .replace(/\d+/g, '0'),
+        ),
+      ),
+    ]
+      .sort()
+      .join();
+  const isWindow =
+    parent.box.height > 1.5 * sum(rows, ({ part }) => part.box.height) && !cells.every((cell) => linksOf(cell).length);
+  return isWindow &&
+    (parent.box.width > first.part.box.width + 2 || first.cells.some((_, column) => kindsOf(column) !== kindsOf(0)))
+    ? { head: [], body: rows }
+    : undefined;
 }
 
 function toRow(part: OutlineNode): TableRow {

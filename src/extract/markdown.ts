@@ -86,7 +86,9 @@ function toHtml(child: Child): ElementContent[] {
       ...caption.flatMap(toHtml),
       tableOf(
         columns.map(({ name }) => (table.head.length ? name : '')),
-        table.body.map((_, row) => columns.map(({ cells, parts }) => withLinks(parts[row], cells[row] as string))),
+        (columns[0]?.cells ?? []).map((_, row) =>
+          columns.map(({ cells, parts }) => withLinks(parts[row], cells[row] as string)),
+        ),
       ),
     ];
   }

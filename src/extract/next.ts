@@ -1,5 +1,5 @@
 import { best, findAll, is, labelOf, type OutlineNode, pathTo, textOf } from '../snapshot/outline';
-import type { Collection } from './collections';
+import type { Place } from './collections';
 
 const NEXT =
   /^(go to )?(the )?(next( page| \d+| results?)?|older( posts| entries)?|weiter|nächste( seite)?|(page )?suivante?|siguiente|próxim[ao]|seguinte|successiv[ao]|avanti|volgende|nästa|neste|næste|następna|далее|дальше|вперёд|вперед|следующая( страница)?|nākamā|下一?[页頁]|后一?页|次へ|次のページ|다음|التالي|التالية)$/i;
@@ -26,7 +26,7 @@ function wordsOf(part: OutlineNode): string[] {
  */
 export function findNext(
   root: OutlineNode,
-  { holder, records }: Pick<Collection, 'holder' | 'records'>,
+  { holder, records }: Place,
   label?: string,
 ): OutlineNode | 'disabled' | undefined {
   const inRecord = new Set(
@@ -71,13 +71,47 @@ function isDisabled(part: OutlineNode): boolean {
   return disabled !== undefined || stated === 'true' || /(^|[\s_-])disabled($|\s)/.test(namesOf(part));
 }
 
+/** A link near a collection to the page's own address with a number one higher, whatever its words. */
+export function likelyNext(root: OutlineNode, { holder, records }: Place, url: string): OutlineNode | undefined {
+  const here = url.replace(/#(?![!/]).*/, '');
+  const numbersIn = (address: string) => address.match(/\d+/g)?.map(Number) ?? [];
+  const isOneOn = (address: string): boolean => {
+    // The first page often has no number.
+    const added = address.startsWith(here) && /^\D*(\d+)\/?$/.exec(address.slice(here.length))?.[1];
+    if (added) return Number(added) === 2 && /^[/?&]/.test(address.slice(here.length - Number(here.endsWith('/'))));
+    if (address.replace(/\d+/g, '') !== here.replace(/\d+/g, '')) return false;
+    const steps = numbersIn(address).map((number, at) => number - (numbersIn(here)[at] ?? 0));
+    return steps.filter(Boolean).length === 1 && steps.some((step) => step === 1 || step === records.length);
+  };
+  const end = holder.box.y + holder.box.height;
+  const own = new Set(records);
+  const isBelow = ({ id, box }: OutlineNode) => id > (records.at(-1) ?? holder).id && box.y < end + 2 * BESIDE;
+  const links = findAll(
+    root,
+    (part) => part.attributes.href && isBelow(part),
+    (part) => own.has(part),
+  );
+  return records.length ? links.find(({ attributes }) => isOneOn(attributes.href as string)) : undefined;
+}
+
+const isMarked = (part: OutlineNode) =>
+  (part.attributes['aria-current'] ?? 'false') !== 'false' || /active|current|selected/.test(namesOf(part));
+
+/** The number that a pager marks as that of this page. */
+export function currentPage(root: OutlineNode): string | undefined {
+  const marked = findAll(
+    root,
+    (part) => isMarked(part) && /^\d{1,5}$/.test(textOf(part)),
+    (part) => is(part, /^(tr|row)$/),
+  );
+  return marked[0] && textOf(marked[0]);
+}
+
 /** In a pager that has only numbers, the one after the current page. */
 function followingPage(root: OutlineNode, controls: OutlineNode[]): OutlineNode | undefined {
   const numbered = controls.filter((part) => /^\d{1,4}$/.test(textOf(part))).slice(-60);
   return numbered.find((control) => {
     const isCurrent = (part: OutlineNode) => textOf(part) === String(Number(textOf(control)) - 1);
-    const isMarked = (part: OutlineNode) =>
-      part.attributes['aria-current'] || /active|current|selected/.test(namesOf(part));
     const pager = pathTo(root, control).findLast((part) => textOf(part) !== textOf(control)) as OutlineNode;
     const current = textOf(pager).length < 100 ? findAll(pager, isCurrent) : [];
     return current.some(isMarked) || (current.length && !current.some(isControl) && /pag/i.test(namesOf(pager)));

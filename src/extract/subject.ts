@@ -9,13 +9,18 @@ export type Subject = { collection: Collection } | { article: OutlineNode };
 export interface Wish {
   /** The part that a UID stands for. */
   focus?: OutlineNode | undefined;
-  /** The UID is a heading's, and stands for its section. */
-  isSection?: boolean;
+  /** The role that the UID has in a snapshot. A heading stands for its section. */
+  role?: string | undefined;
   /** Rows are wanted, even from a page that is mostly running text. */
   rows?: boolean;
 }
 
-export function chooseSubject(root: OutlineNode, { focus, isSection, rows }: Wish): Subject {
+/** A part with one of these roles is wanted for what is in it, and is never a piece of something larger. */
+const PANEL =
+  /^(region|tabpanel|dialog|alertdialog|scrollable|form|complementary|navigation|search|log|status|alert|application|document|toolbar|tree|listbox)$/;
+
+export function chooseSubject(root: OutlineNode, { focus, role = '', rows }: Wish): Subject {
+  const isSection = role === 'heading';
   const pick = (scope: OutlineNode, found: Collection[]): Collection | undefined =>
     mainCollection(scope, found) ?? (rows ? best(found, ({ score, table }) => score * (table ? 3 : 1)) : undefined);
   if (!focus) {
@@ -32,7 +37,10 @@ export function chooseSubject(root: OutlineNode, { focus, isSection, rows }: Wis
     return isWhole ? collection : !collection.table && records.length > 1 ? { ...collection, records } : [];
   });
   const fills = ({ records }: Collection) => rows || sum(records, weightOf) >= weightOf(scope) / 2;
-  const around = isSection ? [] : enclosing(pathTo(root, focus), all);
+  const isPanel = PANEL.test(role) || is(focus, PANEL);
+  // The pane that a grid scrolls in is a piece of the grid.
+  const grids = all.filter(({ table, holder }) => table && isPanel && pathTo(holder, focus).length);
+  const around = isSection || isPanel ? grids.slice(-1) : enclosing(pathTo(root, focus), all);
   // A whole card stands for its list, and not for the row of tags in it.
   const own = pick(
     scope,
@@ -40,7 +48,7 @@ export function chooseSubject(root: OutlineNode, { focus, isSection, rows }: Wis
   );
   const collection = own ?? best(around, ({ score }) => score);
   if (collection) return { collection };
-  const isPassage = !isSection && (weightOf(focus) < 200 || is(focus, /^(main|p)$/));
+  const isPassage = !isSection && !isPanel && role !== 'group' && (weightOf(focus) < 200 || is(focus, /^(main|p)$/));
   const article = is(focus, /^main$/) ? findArticle(focus) : isPassage ? textAround(root, focus) : scope;
   return { article };
 }
@@ -61,7 +69,7 @@ function enclosing(path: OutlineNode[], all: Collection[]): Collection[] {
 /** The article that a passage is in, or else its block. */
 function textAround(root: OutlineNode, passage: OutlineNode): OutlineNode {
   const path = pathTo(root, passage);
-  const holder = path.findLast((part) => is(part, /^(article|dialog)$/));
+  const holder = path.findLast((part) => is(part, /^(article|dialog|aside|complementary|region|tabpanel|log)$/));
   const main = findArticle(holder ?? root);
   return findAll(main, ({ id }) => id === passage.id).length
     ? main

@@ -3,6 +3,7 @@ import {
   findAll,
   findOutermost,
   is,
+  isLink,
   labelOf,
   linksOf,
   type OutlineNode,
@@ -18,8 +19,10 @@ export interface TableRow {
   cells: (OutlineNode | undefined)[];
   /** `aria-rowindex`, which a grid gives when only some of its rows are in the document. */
   index: number | undefined;
-  /** The text of the full-width row that heads its group. */
-  group?: string | undefined;
+  /** One cell fills it: it heads a group, or is a note or a total. */
+  isBand?: boolean;
+  /** It stays below the others, whichever of them are shown. */
+  isFoot?: boolean;
   part: OutlineNode;
 }
 
@@ -32,28 +35,30 @@ export interface Table {
 const MAX_SPAN = 1000;
 
 export const isTable = (part: OutlineNode) => is(part, /^(table|grid|treegrid)$/);
-const isRow = (part: OutlineNode) => is(part, /^(tr|row)$/);
+/** Some grids put no row round their titles. */
+const isRow = (part: OutlineNode) =>
+  is(part, /^(tr|row)$/) || partsOf(part).some(({ attributes }) => attributes.role === 'columnheader');
 const isCell = (part: OutlineNode) => is(part, /^(td|th|cell|gridcell|columnheader|rowheader)$/);
-const isHeader = (cell: OutlineNode) => is(cell, /^(th|columnheader)$/) && cell.attributes.scope !== 'row';
-const distinct = ({ cells }: TableRow) => [...new Set(cells)].filter((cell) => cell !== undefined);
+const isHeader = (cell: OutlineNode) =>
+  is(cell, /^(th|columnheader)$/) && cell.attributes.scope !== 'row' && cell.attributes.role !== 'rowheader';
+export const distinct = ({ cells }: TableRow) => [...new Set(cells)].filter((cell) => cell !== undefined);
 
 /** Reads a table or an ARIA grid. Undefined for one that only lays a page out. */
 export function readTable(table: OutlineNode): Table | undefined {
   if (is(table, /^(presentation|none)$/)) return undefined;
   // A grid may be built of plain tables, but a table inside a cell is that cell's own affair.
-  // It may also put its header last in the document.
-  const isTitles = (row: OutlineNode) => Number(findOutermost(row, isCell).every((cell) => is(cell, /^columnheader$/)));
   const parts = findOutermost(table, isRow);
-  if (table.tag !== 'table') parts.sort((a, b) => isTitles(b) - isTitles(a));
-  const inHead = new Set(findAll(table, ({ tag }) => tag === 'thead', isRow).flatMap(partsOf));
-  const inFoot = new Set(findAll(table, ({ tag }) => tag === 'tfoot', isRow).flatMap(partsOf));
-  const rows = joinPieces(layOut(table, parts)).filter((row) => inHead.has(row.part) || distinct(row).some(labelOf));
+  const within = (tag: string) => new Set(findAll(table, (part) => part.tag === tag, isRow).flatMap(partsOf));
+  const [inHead, inFoot] = [within('thead'), within('tfoot')];
+  const laidOut = layOut(table, parts);
+  const isGrid = table.tag !== 'table' || laidOut.every(({ index }) => index !== undefined);
+  const rows = (isGrid ? joinPieces(laidOut) : laidOut).filter(
+    (row) => inHead.has(row.part) || distinct(row).some(labelOf),
+  );
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
   const isBand = (row: TableRow) => width > 1 && distinct(row).length === 1 && row.cells.length === width;
 
-  const heads = (row: TableRow) =>
-    inHead.has(row.part) || distinct(row).every((cell) => isHeader(cell) || !labelOf(cell));
-  const lead = rows.findIndex((row) => !heads(row) && !isBand(row));
+  const lead = rows.findIndex((row, at) => !inHead.has(row.part) && !isTitles(row, at) && !isBand(row));
   let head = rows.slice(0, lead < 0 ? undefined : lead).filter((row) => !isBand(row));
   if (!head.length) head = rows.slice(lead, lead + 1).filter((row) => standsOut(row, rows[lead + 1]));
   const nests = sum(parts, (part) => sum(findOutermost(part, isTable), weightOf)) > weightOf(table) / 2;
@@ -61,18 +66,25 @@ export function readTable(table: OutlineNode): Table | undefined {
 
   const titles = new Set(head.map(signature));
   const rest = rows.slice(head.length ? rows.indexOf(head.at(-1) as TableRow) + 1 : 0);
-  // Bands head groups if the first comes before any data. Otherwise they are notes, or a pager.
-  const grouped = rest[0] && isBand(rest[0]) && rest.filter(isBand).length > 1;
-  const body: TableRow[] = [];
-  let group: string | undefined;
-  for (const row of rest) {
-    if (grouped && isBand(row) && !inFoot.has(row.part)) group = labelOf(row.cells[0] as OutlineNode);
-    else if (isBand(row) && (row === rest.at(-1) || row === rest[0]) && isPager(row.part)) continue;
-    else if (!titles.has(signature(row)))
-      body.push({ ...row, group, cells: isBand(row) ? row.cells.slice(0, 1) : row.cells });
-  }
-  body.sort((a, b) => Number(inFoot.has(a.part)) - Number(inFoot.has(b.part)));
-  return { head, body };
+  const isEdge = (row: TableRow) => row === rest[0] || row === rest.at(-1) || inFoot.has(row.part);
+  const body = rest
+    .filter((row) => !titles.has(signature(row)) && !(isBand(row) && isEdge(row) && isPager(row.part)))
+    .map((row) => ({
+      ...row,
+      ...(isBand(row) && { isBand: true, cells: row.cells.slice(0, 1) }),
+      isFoot: inFoot.has(row.part),
+    }));
+  // A lone band says that there is nothing to show.
+  if (body.length === 1 && body[0]?.isBand) return { head, body: [] };
+  return { head, body: body.sort((a, b) => Number(a.isFoot) - Number(b.isFoot)) };
+}
+
+/** A row of data may begin with headers of its own, and have no values after them. */
+function isTitles(row: TableRow, at: number): boolean {
+  const cells = distinct(row);
+  const headers = cells.filter(isHeader).length;
+  const leads = headers < cells.length && cells.slice(0, headers).every(isHeader);
+  return cells.every((cell) => isHeader(cell) || !labelOf(cell)) && !(leads && (at > 0 || headers === 1));
 }
 
 /** A header or columns that stay in place are a table of their own. Takes them into `table`, if `previous` is that. */
@@ -94,7 +106,9 @@ export function absorb(table: Table, previous: Table): boolean {
 }
 
 function isPager(row: OutlineNode): boolean {
-  return /^[^\p{L}]*$/u.test(textOf(row)) || linksOf(row).length > 1;
+  const controls = findOutermost(row, (part) => isLink(part) || is(part, /^(button|select)$/) || part.clickable);
+  const isBare = !/\p{L}/u.test(textOf(row)) || sum(controls, weightOf) > weightOf(row) / 2;
+  return isBare ? controls.length > 0 : controls.filter((part) => weightOf(part) < 10).length > 1;
 }
 
 /** Old pages mark a header only by making it bold. */
@@ -113,7 +127,7 @@ export function signature(row: TableRow): string {
 }
 
 function layOut(table: OutlineNode, parts: OutlineNode[]): TableRow[] {
-  const rows = parts.map((part): TableRow => ({ part, cells: [], index: numberIn(part, 'aria-rowindex') }));
+  const rows = parts.map((part): TableRow => ({ part, cells: [], index: indexOf(part) }));
   const lastInSection = new Set(
     findAll(table, ({ tag }) => /^t(head|body|foot)$/.test(tag), isRow).map((section) => partsOf(section).at(-1)),
   );
@@ -142,18 +156,51 @@ function numberIn(part: OutlineNode, attribute: string): number | undefined {
   return value > 0 ? value : undefined;
 }
 
-/** A grid with pinned or virtual columns has each row in several pieces, and its rows in any order. */
-export function joinPieces(rows: TableRow[]): TableRow[] {
-  if (rows.some(({ index }) => index === undefined)) return rows;
-  const joined = new Map<number | undefined, TableRow>();
-  for (const row of rows) {
-    const cells = [...(joined.get(row.index)?.cells ?? [])];
-    row.cells.forEach((cell, column) => {
-      if (cell && (labelOf(cell) || !cells[column])) cells[column] = cell;
-    });
-    joined.set(row.index, { ...row, cells });
-  }
-  return [...joined.values()].sort((a, b) => (a.index ?? 0) - (b.index ?? 0));
+/** Some grids count from 0, and some put the index on the cells. */
+function indexOf(row: OutlineNode): number | undefined {
+  const index = Number.parseInt(
+    row.attributes['aria-rowindex'] ?? partsOf(row)[0]?.attributes['aria-rowindex'] ?? '',
+    10,
+  );
+  return index >= 0 ? index : undefined;
+}
+
+/**
+ * A grid has a row in several pieces where columns are pinned or headers are copied, and has its rows in any order.
+ * Pieces belong together by their index or, without one, by their height on the screen.
+ */
+function joinPieces(rows: TableRow[]): TableRow[] {
+  const isHead = (row: TableRow) =>
+    distinct(row).length > 0 &&
+    distinct(row).every((cell) => isHeader(cell) || !labelOf(cell)) &&
+    distinct(row).some(isHeader);
+  const joined = new Map<string, TableRow>();
+  rows.forEach((row, at) => {
+    const { y, height } = row.part.box;
+    const place = row.index === undefined ? (height ? `y ${y}` : `row ${at}`) : `index ${row.index}`;
+    // A grid may count its titles and its data apart.
+    const key = `${place} ${distinct(row).some((cell) => is(cell, /^columnheader$/))}`;
+    const other = joined.get(key);
+    joined.set(key, other ? joinRow(other, row) : row);
+  });
+  const all = [...joined.values()];
+  const [titles, data] = [all.filter(isHead), all.filter((row) => !isHead(row))];
+  const inOrder = (some: TableRow[]) =>
+    some.every(({ index }) => index !== undefined) ? some.sort((a, b) => (a.index ?? 0) - (b.index ?? 0)) : some;
+  return [...inOrder(titles), ...inOrder(data)];
+}
+
+function joinRow(first: TableRow, second: TableRow): TableRow {
+  const [left, right] = [first, second].sort((a, b) => a.part.box.x - b.part.box.x) as [TableRow, TableRow];
+  const [last, next] = [distinct(left).at(-1), distinct(right)[0]];
+  // With no column indexes, each piece counts its cells from the first.
+  if (last && next && !next.attributes['aria-colindex'] && next.box.x >= last.box.x + last.box.width - 2)
+    return { ...right, cells: [...left.cells, ...right.cells] };
+  const cells = [...first.cells];
+  second.cells.forEach((cell, column) => {
+    if (cell && (labelOf(cell) || !cells[column])) cells[column] = cell;
+  });
+  return { ...(distinct(second).length > distinct(first).length ? second : first), cells };
 }
 
 /** A column of data, with the part that each value was read from. */
@@ -185,7 +232,8 @@ function addressesIn(cell: OutlineNode | undefined): string {
 }
 
 /** Names each column by the headers above it. */
-function allColumns({ head, body }: Table): TableColumn[] {
+function allColumns({ head, body: lines }: Table): TableColumn[] {
+  const body = grouped(lines);
   const rows = [...head, ...body];
   const width = rows.reduce((most, { cells }) => Math.max(most, cells.length), 0);
   const columns: TableColumn[] = [];
@@ -204,6 +252,17 @@ function allColumns({ head, body }: Table): TableColumn[] {
     columns.push({ name: title || `column ${at + 1}`, cells, parts, isControls });
   }
   return columns;
+}
+
+/** Bands head groups if the first comes before any data. Otherwise they are rows. */
+function grouped(body: TableRow[]): (TableRow & { group?: string | undefined })[] {
+  if (!body[0]?.isBand || body.filter(({ isBand }) => isBand).length < 2) return body;
+  let group: string | undefined;
+  return body.flatMap((row, at) => {
+    if (!row.isBand || row.isFoot || at === body.length - 1) return { ...row, group };
+    group = labelOf(row.cells[0] as OutlineNode);
+    return [];
+  });
 }
 
 /** Without the arrows that show the sort order. */

@@ -67,6 +67,33 @@ export interface TextFile {
   text: string;
 }
 
+/** A reason why an extraction is not known to be whole. docs/extract.md explains the kinds. */
+export interface Shortfall {
+  kind:
+    | 'pages'
+    | 'limit'
+    | 'time'
+    | 'stopped'
+    | 'count'
+    | 'undrawn'
+    | 'unjoined'
+    | 'columns'
+    | 'canvas'
+    | 'frame'
+    | 'size';
+  message: string;
+}
+
+/** How much `extract` got. */
+export interface Extracted {
+  complete: boolean;
+  shortfalls: Shortfall[];
+  pages: number;
+  rows?: number | undefined;
+  /** How many rows the page says that there are. */
+  total?: number | undefined;
+}
+
 /** What a tool found. Every part is optional, and they are rendered in this order. */
 export interface Facts {
   /** What the browser or the user's rules did meanwhile. */
@@ -91,6 +118,7 @@ export interface Facts {
   thumbnail?: Picture | undefined;
   /** All that `extract` found, whatever the budget, unfenced and unescaped. It is never sent to a model. */
   file?: TextFile | undefined;
+  extracted?: Extracted | undefined;
 }
 
 /** The arguments of the `take_snapshot` call that reads on. */

@@ -12,6 +12,9 @@ const EXIT_CODES: Partial<Record<ErrorCode, number>> = {
   cancelled: 130,
 };
 
+/** An extraction was printed, and is not known to be whole. */
+export const INCOMPLETE = 6;
+
 export const exitCodeOf = (code: ErrorCode | undefined): number => (code && EXIT_CODES[code]) ?? 1;
 
 /** Aborts at the first Ctrl+C or request to end, so that the work can clear up. A second one ends the process. */

@@ -1,6 +1,6 @@
 import type { Child, OutlineNode } from '../../snapshot/outline';
 import type { PageContext } from '../api';
-import { type Box, intersection } from '../dom/geometry';
+import { type Box, intersection, viewportOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { childrenOf, isElement, isField, isIgnored, isTag, isText } from '../dom/tree';
 import { isCodeEditor } from '../editors/editors';
@@ -12,7 +12,7 @@ import { isOpaque, isUnseen, shownWhenFolded } from '../read/visibility';
 import { listingText } from './listing';
 
 const KEPT =
-  /^(id|class|role|alt|title|rel|start|scope|colspan|rowspan|datetime|itemprop|disabled|summary|data-label|aria-(label|hidden|modal|busy|level|current|disabled|rowindex|colindex|rowspan|colspan|rowcount|colcount|posinset|setsize))$/;
+  /^(id|class|role|alt|title|rel|start|scope|colspan|rowspan|datetime|itemprop|disabled|summary|data-label|aria-(label|hidden|modal|busy|valuenow|level|current|disabled|rowindex|colindex|rowspan|colspan|rowcount|colcount|posinset|setsize))$/;
 
 /** In CSS pixels. No layout puts a part this far from its parent for it to be seen there. */
 const FAR = 900;
@@ -56,7 +56,8 @@ export class Outline {
     const style = this.context.win.getComputedStyle(element);
     const { display, cursor, overflowY } = style;
     if (display === 'none') return undefined;
-    const { x, y, width, height } = dom(element).getBoundingClientRect();
+    // The page is the pane that the window shows.
+    const { x, y, width, height } = tag === 'html' ? viewportOf(element) : dom(element).getBoundingClientRect();
     const part: OutlineNode = {
       id: this.elements.push(element) - 1,
       tag,
@@ -166,6 +167,7 @@ function attributesOf(element: HTMLElement): OutlineNode['attributes'] {
   if (dom(element).localName === 'svg') attributes.title ??= element.querySelector('title')?.textContent ?? undefined;
   if (isTag(element, 'input') && /^(checkbox|radio)$/.test(element.type)) attributes.checked = String(element.checked);
   if (isTag(element, 'input') && /^(button|submit|image)$/.test(element.type)) attributes.role = 'button';
+  if (isTag(element, 'progress') && element.position >= 0) attributes['aria-valuenow'] = String(element.value);
   attributes.checked ??= dom(element).getAttribute('aria-checked') ?? undefined;
   return attributes;
 }

@@ -1,7 +1,8 @@
 import type { OutlineNode } from '../../snapshot/outline';
 import type { PageContext } from '../api';
-import type { Point } from '../dom/geometry';
-import { ancestry, closest, elementOf, isField, isTag } from '../dom/tree';
+import { boxOf, centre, intersection, type Point } from '../dom/geometry';
+import { dom } from '../dom/native';
+import { ancestry, closest, elementOf, findAll, isField, isTag } from '../dom/tree';
 import { codeEditorOf, richText } from '../editors/editors';
 import { listingText } from './listing';
 import { Outline, paneOf } from './outline';
@@ -9,6 +10,8 @@ import { Outline, paneOf } from './outline';
 export interface Reading {
   title: string;
   url: string;
+  /** The HTTP status that the document came with, or 0. */
+  status: number;
   /** Missing if nothing is drawn. */
   root: OutlineNode | undefined;
   /** The id of the part that the UID stands for. */
@@ -18,9 +21,8 @@ export interface Reading {
 }
 
 export interface Scroll extends Point {
-  /** Of what the pane shows at once. */
-  width: number;
-  height: number;
+  /** The height of the pane's content. */
+  extent: number;
 }
 
 /** The page's half of `extract`. An `id` is that of a part in the last outline. */
@@ -40,7 +42,17 @@ export function structureMethods(context: PageContext) {
       elements = found.map((element) => new WeakRef(element));
       const around = uid === undefined ? [] : ancestry(node(uid));
       const focus = around.map((element) => found.indexOf(element)).find((id) => id >= 0);
-      return { title: win.document.title, url: win.location.href, root: outline?.root, focus, cut: outline?.cut };
+      const [{ responseStatus: status = 0 } = {}] = win.performance.getEntriesByType(
+        'navigation',
+      ) as PerformanceNavigationTiming[];
+      return {
+        title: dom(win.document).title,
+        url: win.location.href,
+        status,
+        root: outline?.root,
+        focus,
+        cut: outline?.cut,
+      };
     },
 
     /** The exact text of the editor, field or code block that a UID is in. Null for anything else. */
@@ -72,7 +84,23 @@ export function structureMethods(context: PageContext) {
     scrollKept(number: number, to: Partial<Point>): Scroll {
       const pane = paneOf(kept[number]?.deref() ?? documentElement);
       pane.scrollTo({ left: to.x, top: to.y, behavior: 'instant' });
-      return { x: pane.scrollLeft, y: pane.scrollTop, width: pane.clientWidth, height: pane.clientHeight };
+      return { x: pane.scrollLeft, y: pane.scrollTop, extent: pane.scrollHeight };
+    },
+
+    /** Turns the wheel over a kept part. The event is not trusted, so only the part's own script answers it. */
+    wheelKept(number: number, { x: deltaX = 0, y: deltaY = 0 }: Partial<Point>): void {
+      const pane = kept[number]?.deref() ?? documentElement;
+      const box = boxOf(pane);
+      const { x: clientX, y: clientY } = centre(box);
+      const inner = findAll(pane, '*').findLast((each) =>
+        intersection(boxOf(each), { x: box.x + 10, y: clientY, width: box.width / 2, height: 1 }),
+      );
+      // A script that scrolls the whole page smoothly listens further out.
+      const stop = (event: Event) => event.stopPropagation();
+      dom(win.document).body.addEventListener('wheel', stop);
+      const init = { deltaX, deltaY, clientX, clientY, bubbles: true, cancelable: true, composed: true };
+      dom(inner ?? pane).dispatchEvent(new win.WheelEvent('wheel', init));
+      dom(win.document).body.removeEventListener('wheel', stop);
     },
   };
 }

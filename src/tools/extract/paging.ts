@@ -1,105 +1,126 @@
 // Follows a Next control or an endless scroll.
-import type { Frame } from '../../drivers/types';
-import { panesOf } from '../../extract/collect';
-import type { Collection } from '../../extract/collections';
-import { findNext } from '../../extract/next';
+import { findNext, likelyNext } from '../../extract/next';
+import { isLoading, panesOf } from '../../extract/panes';
+import type { Shortfall } from '../../session/reply';
+import { quote } from '../../snapshot/format';
 import { labelOf, type OutlineNode } from '../../snapshot/outline';
-import { messageOf } from '../../utils/errors';
+import { messageOf, PagehandError } from '../../utils/errors';
 import { delay } from '../../utils/waiting';
-import { perform } from '../act/perform';
 import { extra } from '../extras';
-import { type Extraction, type Page, readMainPage, readPage, scrollTo } from './page';
+import { type Extraction, fallShort, morePages } from './extraction';
+import type { Gatherer } from './gather';
+import { type Page, readMainPage, readPage } from './page';
+import { afterClick, afterInput, NO_WORK, troubleIn, type Work } from './work';
 
-/** What is being gathered over the pages. */
-export interface Gatherer {
-  /** The latest reading, and where the content is in it. */
-  page: Page;
-  place: Pick<Collection, 'holder' | 'records'>;
-  /** Takes what is new in a later reading, and says whether anything was. */
-  take(page: Page): Promise<boolean>;
-}
-
-export interface Paged {
-  pages: number;
-  /** Why it stopped, as a sentence. */
-  ending: string;
-}
-
-/** A page may bring its rows by means that settling cannot see, such as a socket. */
+/** A page with no work that is known of may still get its rows, as by a socket that it has long had open. */
 const PATIENCE = 1500;
-const END = 'Reached the end.';
+/** For one that shows that it is loading. */
+const LONG_PATIENCE = 10_000;
+const PAGES = 10;
+const GO_ON = 'call again to go on from here';
 
-/** @param label The words on the Next control, if the caller named it. */
-export async function follow(
-  gatherer: Gatherer,
-  maxPages: number,
-  label: string | undefined,
-  extraction: Extraction,
-): Promise<Paged> {
+const stopped = (why: string): Shortfall => ({
+  kind: 'stopped',
+  message: `Stopped before the end: ${why.replace(/\.$/, '')}.`,
+});
+
+/**
+ * Gathers page after page, and gives how many. Unless it saw the end, it notes why it stopped.
+ * @param label The words on the Next control, if the caller named it.
+ */
+export async function follow(gatherer: Gatherer, label: string | undefined, extraction: Extraction): Promise<number> {
   let pages = 1;
-  const stop = (ending: string): Paged => ({ pages, ending });
-  try {
+  const turnPages = async (): Promise<Shortfall | undefined> => {
+    let work = NO_WORK;
     for (let clicked = false; ; pages++) {
       const { page, place } = gatherer;
+      if (gatherer.isAtEnd) return undefined;
       const next = findNext(page.root, place, label);
-      if (next === 'disabled' || (!next && clicked)) return stop(END);
+      if (next === 'disabled' || (!next && (clicked || gatherer.isSwept))) {
+        // Next is also taken away while its page loads.
+        const trouble = work.pending.length ? troubleIn(work) : undefined;
+        return trouble ? stopped(trouble) : unfollowed(gatherer, !next && !clicked);
+      }
       const more = next ? 'There are more pages' : 'Scrolling may bring more';
-      if (pages >= maxPages) return stop(`Stopped at maxPages. ${more}: call again to go on from here.`);
-      if (Date.now() > extraction.deadline) return stop(`Stopped for time. ${more}: call again to go on from here.`);
-      const failure = next ? await click(page.frame, next, extraction) : await scrollToEnd(page, place, extraction);
-      if (failure) return stop(`Stopped before the end. ${failure}`);
+      if (pages >= (extraction.maxPages ?? PAGES))
+        return morePages(extraction, `Stopped at maxPages. ${more}: ${GO_ON}.`);
+      if (Date.now() > extraction.deadline) return { kind: 'time', message: `Stopped for time. ${more}: ${GO_ON}.` };
+
+      work = next ? await click(page, next, extraction) : await scrollToEnd(gatherer, extraction);
+      if (work.refusal) return stopped(work.refusal);
       clicked = Boolean(next);
-      if (await awaitNews(gatherer, extraction)) continue;
-      if (next) return stop(await afterNothingNew(gatherer, label));
-      return stop(
-        pages > 1
-          ? END
-          : 'Found no Next control, and scrolling brought nothing. If there is one, give its UID as "next".',
-      );
+      const outcome = await awaitRows(gatherer, work, !next, extraction);
+      if (outcome === 'new') continue;
+      const trouble =
+        troubleIn(work) ??
+        (isLoading(gatherer.page.root, gatherer.place) ? 'the page still shows that it is loading' : undefined);
+      if (trouble) return stopped(trouble);
+      if (outcome === 'absent') return stopped('the next page does not have the same table or list');
+      if (!next) return unfollowed(gatherer, true);
+      const after = findNext(gatherer.page.root, gatherer.place, label);
+      // "Load more" may learn only by asking that there is no more.
+      if (outcome === 'empty' || !after || after === 'disabled') return undefined;
+      return {
+        kind: 'stopped',
+        message: 'Next brought nothing new, which may be the end or a fault: a snapshot will show.',
+      };
     }
-  } catch (error) {
+  };
+  const shortfall = await turnPages().catch((error) => {
     // The pages that were read are still worth having.
     extraction.signal.throwIfAborted();
-    return stop(`Stopped before the end. ${messageOf(error)}`);
-  }
+    return stopped(messageOf(error));
+  });
+  if (shortfall) fallShort(extraction, shortfall);
+  return pages;
 }
 
-async function afterNothingNew({ page, place }: Gatherer, label: string | undefined): Promise<string> {
-  const next = findNext(page.root, place, label);
-  return next === 'disabled'
-    ? END
-    : 'Stopped, as Next brought nothing new. That may be the end or a fault: a snapshot will show.';
+/** With no Next control, the end is seen unless a link looks like one. */
+function unfollowed({ page, place }: Gatherer, foundNone: boolean): Shortfall | undefined {
+  const link = foundNone && likelyNext(page.root, place, page.url);
+  if (!link) return undefined;
+  const message = `Found no Next control, but the link ${quote(labelOf(link), 40)} may be one. If so, give its UID as "next".`;
+  return { kind: 'pages', message };
 }
 
-/** As the `act` tool would, under the same rules. Gives the reason if it failed. */
-async function click(frame: Frame, control: OutlineNode, extraction: Extraction): Promise<string | undefined> {
+async function click({ frame }: Page, control: OutlineNode, extraction: Extraction): Promise<Work> {
   const uid = extraction.session.uids.uidOf(frame, await extra(frame, 'pinPart', control.id, labelOf(control)));
-  const press = () => perform({ do: 'click', uid }, extraction);
-  const { outcome } = await (frame.tab.holdPage?.(press) ?? press());
-  return outcome.failure && outcome.text;
+  return afterClick(frame, uid, extraction);
 }
 
-async function scrollToEnd(
-  { frame, root }: Page,
-  place: Gatherer['place'],
+async function scrollToEnd({ page: { frame, root }, place }: Gatherer, extraction: Extraction): Promise<Work> {
+  const panes = await Promise.all(panesOf(root, place).map(({ id }) => extra(frame, 'keepPart', id)));
+  return afterInput(
+    frame,
+    () => Promise.all(panes.map((pane) => extra(frame, 'scrollKept', pane, { y: 1e9 }))),
+    extraction,
+  );
+}
+
+/** Reads the page once its work is over. Rows that are not there by then get a little longer. */
+async function awaitRows(
+  gatherer: Gatherer,
+  work: Work,
+  isScrolled: boolean,
   extraction: Extraction,
-): Promise<undefined> {
-  const panes = panesOf(root, place);
-  for (const { id } of panes) await scrollTo(frame, await extra(frame, 'keepPart', id), { y: 1e9 }, extraction);
+): ReturnType<Gatherer['take']> {
+  for (const start = Date.now(); ; await delay(PATIENCE / 10)) {
+    extraction.signal.throwIfAborted();
+    const waited = Date.now() - start;
+    const page = await readAgain(gatherer.page, extraction);
+    if (page.status >= 400 && page.frame !== gatherer.page.frame)
+      throw new PagehandError('navigation', `the next page came with status ${page.status}`);
+    const outcome = await gatherer.take(page, { isScrolled, hasFailed: work.failed.length > 0 });
+    const patience = isLoading(gatherer.page.root, gatherer.place) ? LONG_PATIENCE : PATIENCE;
+    if (outcome === 'new' || troubleIn(work) || waited > patience || Date.now() > extraction.deadline) return outcome;
+  }
 }
 
-async function awaitNews(gatherer: Gatherer, extraction: Extraction): Promise<boolean> {
-  for (const deadline = Date.now() + PATIENCE; ; await delay(PATIENCE / 5)) {
-    extraction.signal.throwIfAborted();
-    const isLast = Date.now() > deadline;
-    const { frame } = gatherer.page;
-    const tab = await extraction.session.tab();
-    const stays = !frame.gone && frame.tab === tab;
-    const successor =
-      frame.gone && frame.owner && !frame.owner.frame.gone && (await frame.owner.frame.child(frame.owner.token));
-    const same = stays ? frame : typeof successor === 'object' && successor;
-    if (await gatherer.take(await (same ? readPage(same, extraction) : readMainPage(await tab.top(), extraction))))
-      return true;
-    if (isLast) return false;
-  }
+/** The same document, or the one that has taken its place. */
+async function readAgain({ frame }: Page, extraction: Extraction): Promise<Page> {
+  const tab = await extraction.session.tab();
+  if (!frame.gone && frame.tab === tab) return readPage(frame, extraction);
+  const { owner } = frame;
+  const successor = frame.gone && owner && !owner.frame.gone && (await owner.frame.child(owner.token));
+  return typeof successor === 'object' ? readPage(successor, extraction) : readMainPage(await tab.top(), extraction);
 }

@@ -1,22 +1,22 @@
 import { toCompact, toCsv, toJson } from '../../extract/formats';
 import { rowsToMarkdown } from '../../extract/markdown';
 import type { Rows } from '../../extract/rows';
-import type { Reply, TextFile } from '../../session/reply';
+import type { Extracted, Reply, TextFile } from '../../session/reply';
 import { escapeText, shorten } from '../../snapshot/format';
 import { countFitting, estimateTokens } from '../../snapshot/tokens';
 import { messageOf } from '../../utils/errors';
 import type { ExtractInput } from '.';
-import type { Extraction } from './page';
-import type { Paged } from './paging';
+import type { Extraction } from './extraction';
 
-export type Content = { rows: Rows } | { markdown: string } | { raw: string };
+export type Content = { rows: Rows; total?: number | undefined } | { markdown: string } | { raw: string };
 
 interface Circumstances {
   title: string;
   url: string;
   format: ExtractInput['format'];
   extraction: Extraction;
-  paged?: Paged | undefined;
+  /** How many were read, if they were followed. */
+  pages?: number | undefined;
 }
 
 interface Rendering {
@@ -36,15 +36,20 @@ const SAMPLE = 1000;
 const LONGEST_ROW = 600;
 
 export async function reply(content: Content, circumstances: Circumstances): Promise<Reply & { file: TextFile }> {
-  const { url, extraction, paged } = circumstances;
+  const { url, extraction, pages } = circumstances;
   const { what, extension, text, lines } = render(content, circumstances);
   const file = { name: `${nameFor(extraction.session.policy.secrets.mask(url))}.${extension}`, text };
   const listing = { kind: 'list' as const, ...('raw' in content ? { name: 'raw' } : { name: 'extract', url }) };
-  const from = paged && paged.pages > 1 ? ` from ${paged.pages} pages` : '';
-  const moved = from ? 'The tab is on the last page read.' : '';
-  const said = [`Extracted ${what}${from}.`, paged?.ending, moved, ...extraction.notes].filter(Boolean).join(' ');
+  const extracted: Extracted = {
+    complete: !extraction.shortfalls.size,
+    shortfalls: [...extraction.shortfalls].map(([kind, message]) => ({ kind, message })),
+    pages: pages ?? 1,
+    ...('rows' in content && { rows: content.rows.rows.length, total: content.total }),
+  };
+  const said = describe(what, extracted, circumstances);
+  const facts = { message: said, extracted, file };
   const room = extraction.budget - estimateTokens(`${said}\n${url.slice(0, 300)}`) - FENCE;
-  if (countFitting(lines, room) === lines.length) return { message: said, view: { ...listing, lines }, file };
+  if (countFitting(lines, room) === lines.length) return { ...facts, view: { ...listing, lines } };
 
   const { saved, words } = await save(file, extraction);
   const isRows = 'rows' in content;
@@ -54,7 +59,19 @@ export async function reply(content: Content, circumstances: Circumstances): Pro
   // A character takes two tokens at most.
   const spare = (left - estimateTokens(shown.join('\n'))) >> 1;
   if (spare > 100 && !isRows) shown.push(shorten(short[shown.length] ?? '', spare));
-  return { message: said, view: { ...listing, lines: shown, ending: () => `That is only the start. ${words}` }, file };
+  return { ...facts, view: { ...listing, lines: shown, ending: () => `That is only the start. ${words}` } };
+}
+
+function describe(what: string, { complete, shortfalls, pages }: Extracted, circumstances: Circumstances): string {
+  return [
+    `Extracted ${what}${pages > 1 ? ` from ${pages} pages` : ''}${complete ? '.' : ', incomplete.'}`,
+    ...shortfalls.map(({ message }) => message),
+    complete && circumstances.pages ? 'Reached the end.' : '',
+    pages > 1 ? 'The tab is on the last page read.' : '',
+    ...circumstances.extraction.notes,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 async function save(file: TextFile, { session }: Extraction): Promise<{ saved: boolean; words: string }> {

@@ -1,69 +1,88 @@
-import { findArticle } from '../../extract/article';
-import { RowCollector } from '../../extract/collect';
-import { type Collection, findCollections } from '../../extract/collections';
-import { toMarkdownText } from '../../extract/markdown';
+import { canvasIn } from '../../extract/canvas';
 import { findNext } from '../../extract/next';
+import { isLoading } from '../../extract/panes';
 import { chooseSubject } from '../../extract/subject';
 import type { ResolvedElement } from '../../session/session';
 import { quote } from '../../snapshot/format';
-import { findAll, labelOf, type OutlineNode } from '../../snapshot/outline';
+import { findAll, labelOf, type OutlineNode, textOf } from '../../snapshot/outline';
 import { PagehandError } from '../../utils/errors';
 import { extra } from '../extras';
 import type { ToolContext } from '../tool';
 import type { ExtractInput } from '.';
-import { type Extraction, type Page, readMainPage, readPage, sweep } from './page';
-import { follow, type Gatherer } from './paging';
-import { type Content, reply } from './reply';
+import { type Extraction, fallShort, morePages, startExtraction } from './extraction';
+import { type Gatherer, RowGatherer, TextGatherer } from './gather';
+import { type Page, readMainPage, readPage } from './page';
+import { follow } from './paging';
+import { reply } from './reply';
 
-const PAGES = 10;
-/** MCP clients commonly give up on a call after a minute. */
-const LONGEST_CALL = 45_000;
-
-type Gathering = Gatherer & { content(): Content };
+const CANVAS =
+  "A canvas draws what seems to be the content, and its text is not in the page. Use recognize_image or take_screenshot, or the page's own export.";
 
 export async function run(
   { uid, format, next, maxPages }: ExtractInput,
   context: ToolContext,
 ): ReturnType<typeof reply> {
-  const { session, budget } = context;
-  const extraction: Extraction = {
-    ...context,
-    notes: new Set(),
-    deadline: Number.isFinite(budget) ? Date.now() + LONGEST_CALL : budget,
-  };
+  const { session } = context;
+  const extraction = startExtraction(context, maxPages);
   const target = uid === undefined ? undefined : await session.resolve(uid);
+  if (target) await session.policy.checkRead(target.frame);
   const raw = target && (await extra(target.frame, 'rawText', target.handle));
   if (raw) {
-    if (!raw.whole) extraction.notes.add('The editor gives only the lines in view. Scroll it for the rest.');
-    return reply(
-      { raw: session.policy.secrets.mask(raw.text) },
-      { title: '', url: (await session.policy.placeOf(target.frame)).url, format, extraction },
-    );
+    if (!raw.whole)
+      fallShort(extraction, {
+        kind: 'undrawn',
+        message: 'The editor gives only the lines in view. Scroll it for the rest.',
+      });
+    const { url } = await session.policy.placeOf(target.frame);
+    return reply({ raw: session.mask(raw.text) }, { title: '', url, format, extraction });
   }
 
   const label = typeof next === 'number' ? await labelOfNext(await session.resolve(next), extraction) : undefined;
   const page = await open(target, extraction);
-  const wish = {
-    focus: focusOf(page),
-    isSection: target?.element.role === 'heading',
+  const focus = focusOf(page);
+  const subject = chooseSubject(page.root, {
+    focus,
+    role: target?.element.role,
     rows: format === 'csv' || format === 'json',
-  };
-  const subject = chooseSubject(page.root, wish);
-  if ('article' in subject && format === 'csv') {
-    throw new PagehandError('refused', 'Found no table or list here. Leave "format" out to get the text as Markdown.');
+  });
+  const isText = 'article' in subject;
+  const gatherer = isText
+    ? new TextGatherer(page, subject.article)
+    : new RowGatherer(page, subject.collection, extraction);
+  const canvas = canvasIn(page.root, focus ?? page.root, gatherer.place);
+  if (isText && (format === 'csv' || !hasContent(subject.article))) {
+    const instead = hasContent(subject.article)
+      ? 'Found no table or list here. Leave "format" out to get the text as Markdown.'
+      : 'Found no text, table or list here. Take a snapshot to see what there is.';
+    throw new PagehandError(
+      'refused',
+      canvas === 'content' ? `Any extraction would be incomplete. ${CANVAS}` : instead,
+    );
   }
-  const gathering =
-    'article' in subject ? gatherText(page, subject.article) : await gatherRows(page, subject.collection, extraction);
-  const paged =
-    (next ?? (maxPages ?? 1) > 1) ? await follow(gathering, maxPages ?? PAGES, label, extraction) : undefined;
-  const control =
-    !paged &&
-    'collection' in subject &&
-    subject.collection.holder !== page.root &&
-    findNext(gathering.page.root, gathering.place);
-  if (control && control !== 'disabled')
-    extraction.notes.add('A Next control may lead to more pages: "next" follows it.');
-  return reply(gathering.content(), { title: page.title, url: page.url, format, extraction, paged });
+  if (canvas === 'content') fallShort(extraction, { kind: 'canvas', message: CANVAS });
+  else if (canvas) extraction.notes.add('What a large canvas beside it shows is not included.');
+
+  if (gatherer instanceof RowGatherer) await gatherer.start();
+  const pages = (next ?? (maxPages ?? 1) > 1) ? await follow(gatherer, label, extraction) : undefined;
+  if (!pages && !isText) checkForMore(gatherer, extraction);
+  return reply(gatherer.finish(pages !== undefined), { title: page.title, url: page.url, format, extraction, pages });
+}
+
+const hasContent = (text: OutlineNode) =>
+  Boolean(textOf(text)) || findAll(text, ({ attributes }) => attributes.src).length > 0;
+
+/** For rows whose further pages were not asked for. */
+function checkForMore({ page, place, isAtEnd, isSwept }: Gatherer, extraction: Extraction): void {
+  // The headlines of a whole page have no pager of their own.
+  const next = place.holder !== page.root && !isAtEnd && findNext(page.root, place);
+  const message = 'A Next control leads to more pages: "next" follows it.';
+  if (next && next !== 'disabled') fallShort(extraction, morePages(extraction, message));
+  else if (!isSwept && isLoading(page.root, place))
+    fallShort(extraction, {
+      kind: 'undrawn',
+      message:
+        'The page shows that it is loading rows. Wait for it, or give "next" if it loads them as it is scrolled.',
+    });
 }
 
 async function open(target: ResolvedElement | undefined, extraction: Extraction): Promise<Page> {
@@ -87,58 +106,4 @@ async function labelOfNext({ frame, handle, label }: ResolvedElement, extraction
     'refused',
     `${quote(label)} has nothing to know it by on the next page. Click it with act instead.`,
   );
-}
-
-async function gatherRows(first: Page, collection: Collection, extraction: Extraction): Promise<Gathering> {
-  const collector = new RowCollector(collection);
-  const find = ({ root }: Page) => collector.recognise(findCollections(root)) ?? collector.recogniseLone(root);
-  const add = async (page: Page, view: Collection): Promise<boolean> => {
-    const whole = await sweep(page, view, extraction);
-    const added = collector.add(whole ?? view);
-    // A sweep leaves the page with other readings, in which parts have other ids.
-    gathering.page = whole ? await readPage(page.frame, extraction) : page;
-    gathering.place = (whole && find(gathering.page)) || view;
-    return added > 0;
-  };
-  const gathering: Gathering = {
-    page: first,
-    place: collection,
-    async take(page) {
-      const view = find(page);
-      return view ? add(page, view) : false;
-    },
-    content() {
-      const { rows, stated } = collector;
-      if (stated > rows.rows.length) extraction.notes.add(`The page says that there are ${stated}.`);
-      return { rows };
-    },
-  };
-  await add(first, collection);
-  return gathering;
-}
-
-function gatherText(first: Page, article: OutlineNode): Gathering {
-  let text = toMarkdownText(article);
-  if (!text)
-    throw new PagehandError('refused', 'Found no text, table or list here. Take a snapshot to see what there is.');
-  const placeIn = ({ root }: Page, { id }: OutlineNode) => ({
-    holder: findAll(root, (part) => part.id === id)[0] ?? root,
-    records: [],
-  });
-  const gathering: Gathering = {
-    page: first,
-    place: placeIn(first, article),
-    async take(page) {
-      const found = findArticle(page.root);
-      Object.assign(gathering, { page, place: placeIn(page, found) });
-      // Each page repeats the heading and the byline, and an endless one all that came before.
-      const known = new Set(text.split('\n\n'));
-      const blocks = toMarkdownText(found).split('\n\n');
-      const start = blocks.findIndex((block) => !known.has(block));
-      if (start >= 0) text += `\n\n${blocks.slice(start).join('\n\n')}`;
-      return start >= 0;
-    },
-    content: () => ({ markdown: text }),
-  };
-  return gathering;
 }

@@ -5,7 +5,7 @@ import type { Continuation, ToolResult } from '../../../session/reply';
 import { formatPage } from '../../../session/wording';
 import { messageOf, PagehandError } from '../../../utils/errors';
 import { scratchPath } from '../../../utils/home';
-import { exitCodeOf } from '../exit';
+import { exitCodeOf, INCOMPLETE } from '../exit';
 import { printable } from '../printable';
 
 export interface OutputOptions {
@@ -23,9 +23,9 @@ const shellWord = (word: string): string =>
 
 /** Prints a tool's reply and sets the exit code. */
 export function printResult(result: ToolResult, { json, file, samePage = [] }: OutputOptions): void {
-  const { text: said, summary = said, isError = false, code, image, file: extracted, page } = result;
-  if (extracted) {
-    printExtracted(summary, extracted.text, json);
+  const { text: said, summary = said, isError = false, code, image, file: found, page } = result;
+  if (found) {
+    printExtracted(result, found.text, json);
     return;
   }
   const path = image && saveImage(image, file);
@@ -42,12 +42,18 @@ export function printResult(result: ToolResult, { json, file, samePage = [] }: O
 }
 
 /** The data goes alone to standard output, so that it can be piped into a file. */
-function printExtracted(summary: string, data: string, json: boolean | undefined): void {
-  if (json) console.log(JSON.stringify({ text: summary, isError: false, data }));
+function printExtracted(
+  { text, summary = text, extracted }: ToolResult,
+  data: string,
+  json: boolean | undefined,
+): void {
+  if (json) console.log(JSON.stringify({ text: summary, isError: false, extracted, data }));
   else {
     printData(data);
     console.error(printable(summary));
   }
+  // Whoever sets --max-pages has asked for a part.
+  if (extracted?.shortfalls.some(({ kind }) => kind !== 'limit')) process.exitCode = INCOMPLETE;
 }
 
 /** Exactly as it is into a file or a pipe, and made safe for a terminal. */
