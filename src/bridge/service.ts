@@ -10,9 +10,9 @@ import type { ToolboxOptions } from '../tools/toolbox';
 
 /** A client's flags. Its rules add to those in the extension's settings. */
 export interface ClientOptions extends Pick<ToolboxOptions, 'source' | 'enable' | 'maxTokens'> {
-  rules?: Omit<Rules, 'approveSite'>;
+  rules?: Omit<Rules, 'approveSite' | 'consent'>;
   visionModel?: ModelConfig;
-  /** Act on sites that have no lasting answer without asking. */
+  /** Read and act on sites that have no lasting answer without asking. */
   yes?: boolean;
   /** Leaves the user's own tabs out of the list. */
   ownTabsOnly?: boolean;

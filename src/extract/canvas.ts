@@ -28,7 +28,7 @@ export function canvasIn(
       barsBeside(root, canvas, 'y').some(({ pane }) => (pane.scroll?.height ?? 0) > 1.2 * canvas.box.height);
     if (isGrid) return path.includes(holder) || areaOf(canvas) > areaOf(holder) / 2 || !records.length;
     // There is little else: a heading, a toolbar, or the titles of the columns.
-    return records.length ? areaOf(canvas) > 8 * areaOf(holder) : proseOf(holder) < 200 && weightOf(holder) < 400;
+    return !records.length && proseOf(holder) < 200 && weightOf(holder) < 400;
   };
   // Rows that are a canvas's fallback content are what it draws.
   if (pathTo(root, holder).some(({ tag }) => tag === 'canvas')) return undefined;

@@ -71,6 +71,9 @@ function isDisabled(part: OutlineNode): boolean {
   return disabled !== undefined || stated === 'true' || /(^|[\s_-])disabled($|\s)/.test(namesOf(part));
 }
 
+/** Whether a control adds to what is shown, where Next takes its place. */
+export const loadsMore = (control: OutlineNode) => wordsOf(control).some((words) => MORE.test(words));
+
 /** A link near a collection to the page's own address with a number one higher, whatever its words. */
 export function likelyNext(root: OutlineNode, { holder, records }: Place, url: string): OutlineNode | undefined {
   const here = url.replace(/#(?![!/]).*/, '');

@@ -39,6 +39,7 @@ export function ariaCount(collection: Collection): number | undefined {
 export function statedRange(root: OutlineNode, collection: Collection): Range | undefined {
   const { holder, records } = collection;
   const apart = new Set(records.flatMap((record) => (record.tag === 'record' ? partsOf(record) : [record])));
+  for (const { part } of collection.table?.head ?? []) apart.add(part);
   const around = new Set(pathTo(root, holder));
   const isLine = (part: OutlineNode) => weightOf(part) < LONGEST_LINE && !around.has(part) && !apart.has(part);
   const distance = ({ box }: OutlineNode) =>
@@ -87,7 +88,7 @@ export function rangeIn(text: string, count: number, isNear: boolean): Range | u
     const isOf = OF.test(next) && after !== undefined;
     // A date, a time or a telephone number.
     if (/^[-/.:]$/.test(before) || (after !== undefined && /^[-/.:]$/.test(next) && next !== '/')) continue;
-    const isRange = DASH.test(gap) || (WORD.test(gap) && !OF.test(gap));
+    const isRange = DASH.test(gap) || (WORD.test(gap) && !OF.test(gap) && gap.trim() !== next.trim());
     if (isRange && from >= 1 && (to - from + 1 === count || (isNear && isOf && to >= from))) {
       const isTotal = (number: number | undefined, between: string) =>
         number !== undefined && number >= to && between.length < 25 && /[\p{L}/]/u.test(between);

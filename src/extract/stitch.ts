@@ -118,7 +118,7 @@ export function stitchColumns(stops: { table: Table; move: Move }[]): Table | un
   const isIndexed = stops.every(({ table }) =>
     table.body.every((row) => distinct(row).every(({ attributes }) => attributes['aria-colindex'])),
   );
-  const placed = isIndexed ? stops.map(({ table }) => underTitles(table)) : placeColumns(stops);
+  const placed = isIndexed ? underTitles(stops.map(({ table }) => table)) : placeColumns(stops);
   if (!placed) return undefined;
   const keyOf = ({ index, part }: TableRow) => (index === undefined ? `y ${part.box.y}` : `index ${index}`);
   const shown = placed.map(({ body }) => new Set(body.map(keyOf)));
@@ -138,17 +138,23 @@ export function stitchColumns(stops: { table: Table; move: Move }[]): Table | un
   return { head: merge('head'), body: merge('body').filter((row) => shown.every((keys) => keys.has(keyOf(row)))) };
 }
 
-/** Some grids number their titles by those that are drawn, so each column takes the title that stands above it. */
-function underTitles({ head, body }: Table): Table {
-  const cells = best(body, (row) => distinct(row).length)?.cells ?? [];
-  const titleOf = (row: TableRow, cell: OutlineNode | undefined, column: number) => {
-    const titles = [row.cells[column], ...row.cells];
-    return cell?.box.width ? titles.find((title) => title && isUnder(cell, title)) : cell && titles[0];
-  };
-  return {
-    head: head.map((row) => ({ ...row, cells: cells.map((cell, column) => titleOf(row, cell, column)) })),
-    body,
-  };
+/**
+ * Some grids number their titles by those that are drawn, so a column takes the titles that stand above it. It takes
+ * them where it first has one, before others have passed beneath those of a pinned column.
+ */
+function underTitles(tables: Table[]): Table[] {
+  const titled = new Set<number>();
+  return tables.map(({ head, body }) => {
+    const cells = best(body, (row) => distinct(row).length)?.cells ?? [];
+    const titleOf = (row: TableRow, cell: OutlineNode | undefined, column: number) => {
+      if (!cell || titled.has(column)) return undefined;
+      const titles = [row.cells[column], ...row.cells];
+      return cell.box.width ? titles.find((title) => title && isUnder(cell, title)) : titles[0];
+    };
+    const placed = head.map((row) => ({ ...row, cells: cells.map((cell, column) => titleOf(row, cell, column)) }));
+    for (const { cells } of placed) for (const [column, title] of cells.entries()) if (title) titled.add(column);
+    return { head: placed, body };
+  });
 }
 
 /** Gives each cell the column of the title above it, and the titles their places among those of all the stops. */

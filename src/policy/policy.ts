@@ -15,7 +15,16 @@ export interface Place {
   origin: string | undefined;
 }
 
-const RULES: (keyof Rules)[] = ['allowedSites', 'blockedSites', 'readOnly', 'secrets', 'allowedSchemes', 'approveSite'];
+const RULES: (keyof Rules)[] = [
+  'allowedSites',
+  'blockedSites',
+  'readOnly',
+  'secrets',
+  'allowedSchemes',
+  'approveSite',
+  'consent',
+  'namedOrigins',
+];
 /** Documents that hold nothing but what a page or the user put there. */
 const SITELESS = /^(about:(blank|srcdoc)|data:|blob:|chrome-error:)/;
 
@@ -68,16 +77,23 @@ export class Policy {
     return !originOf(address) || (!this.blocked.has(address) && (this.allowed?.has(address) ?? true));
   }
 
+  /** Whether a site may be read as things stand, with no question to the user. */
+  mayRead(address: string): boolean {
+    return this.allowsSite(address) && this.isAgreed(address);
+  }
+
   /** Lets one local file be opened and read, as the user named it. */
   admit(url: string): void {
     if (url.startsWith('file:')) this.admitted.add(fileOf(url));
   }
 
-  /** Whether the model may go to this full address. */
-  checkAddress(address: string): void {
+  /** Whether the model may go to this full address. The user may be asked. */
+  async checkAddress(address: string): Promise<void> {
     const refusal = Secrets.isNamedIn(decodeBraces(address))
       ? 'a secret is filled into fields only, never into an address.'
-      : (this.schemeRefusal(address, /^(https?:|about:blank$)/) ?? this.siteRefusal(address));
+      : (this.schemeRefusal(address, /^(https?:|about:blank$)/) ??
+        this.siteRefusal(address) ??
+        (await this.consentRefusal(address)));
     if (refusal) forbid(`Did not open ${quote(address)}: ${refusal}`);
     if (address.startsWith('javascript:')) this.checkWritable();
     this.untouched = false;
@@ -96,17 +112,17 @@ export class Policy {
     return place;
   }
 
-  /** Why a document may not be read, if it may not. */
+  /** Why a frame that nobody has asked for is left out, if it is. The user is not asked about such a one. */
   async refusalOf(frame: Frame): Promise<string | undefined> {
-    const { url, site } = await this.placeOf(frame);
-    // The page that was there before the model did anything is the user's choice, and so are its frames.
-    if (this.untouched || frame.owner) this.admit(url);
-    this.untouched = false;
-    return (SITELESS.test(url) ? undefined : this.schemeRefusal(url, /^https?:/)) ?? this.siteRefusal(site ?? '');
+    if (await this.ruleRefusal(frame)) return "the user's rules exclude it";
+    const { site = '' } = await this.placeOf(frame);
+    return this.isAgreed(site) ? undefined : `it is from ${site}; open it by its uid, and the user is asked`;
   }
 
+  /** Whether the model may read this document. The user may be asked. */
   async checkRead(frame: Frame): Promise<void> {
-    const refusal = await this.refusalOf(frame);
+    const refusal =
+      (await this.ruleRefusal(frame)) ?? (await this.consentRefusal((await this.placeOf(frame)).site ?? ''));
     if (refusal) forbid(`This page is off limits: ${refusal} Navigate elsewhere.`);
   }
 
@@ -118,7 +134,7 @@ export class Policy {
   /** Whether the model may change this document. The user may be asked. */
   async checkAct(frame: Frame, signal: AbortSignal): Promise<void> {
     this.checkWritable();
-    const refusal = await this.refusalOf(frame);
+    const refusal = await this.ruleRefusal(frame);
     if (refusal) forbid(refusal);
     const { url, site } = await this.placeOf(frame);
     await this.checkActOn(site ?? url, signal);
@@ -133,6 +149,7 @@ export class Policy {
     const { approveSite } = this.rules;
     if (origin && approveSite && !(await abortable(approveSite(origin, { signal }), signal)))
       forbid(`the user does not allow acting on ${origin}. Do not try to get round this.`);
+    this.rules.consent?.give(address);
   }
 
   /** Whether a script may run in the tab. One from a skill is the user's own, and may be tied to `sites`. */
@@ -155,6 +172,27 @@ export class Policy {
     if (frames.length)
       lines.push(`Frames from ${frames.slice(0, 3).join(', ')} were not loaded, as the user's rules exclude them.`);
     return { lines, failed: tabs.length > 0 };
+  }
+
+  private async ruleRefusal(frame: Frame): Promise<string | undefined> {
+    const { url, site } = await this.placeOf(frame);
+    // The page that was there before the model did anything is the user's choice, and so are its frames.
+    if (this.untouched || frame.owner) this.admit(url);
+    this.untouched = false;
+    return (SITELESS.test(url) ? undefined : this.schemeRefusal(url, /^https?:/)) ?? this.siteRefusal(site ?? '');
+  }
+
+  /** The sites of an allow list and of a secret are ones that the user has named. */
+  private isAgreed(address: string): boolean {
+    const { consent, namedOrigins } = this.rules;
+    const isNamed =
+      this.allowed?.has(address) || this.secrets.boundTo(address) || namedOrigins?.includes(originOf(address) ?? '');
+    return !consent || Boolean(isNamed) || consent.has(address);
+  }
+
+  private async consentRefusal(address: string): Promise<string | undefined> {
+    if (this.isAgreed(address) || (await this.rules.consent?.obtain(address))) return undefined;
+    return `the user does not allow reading ${originOf(address)}. Do not try to get round this.`;
   }
 
   private schemeRefusal(address: string, usual: RegExp): string | undefined {

@@ -1,3 +1,5 @@
+import type { ReadingConsent } from './consent';
+
 export interface Secret {
   value: string;
   /** The only sites on which it is filled in. */
@@ -24,4 +26,8 @@ export interface Rules {
    * Reading, scrolling, hovering and waiting are not asked about. The caller remembers answers as it sees fit.
    */
   approveSite?(origin: string, context: { signal: AbortSignal }): boolean | Promise<boolean>;
+  /** Set by `run --cdp` and the extension, in which a site is not read either until the user has agreed. */
+  consent?: ReadingConsent | undefined;
+  /** The origins that the user named for the task, which need no `consent`. */
+  namedOrigins?: string[] | undefined;
 }

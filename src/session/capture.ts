@@ -135,6 +135,7 @@ export class Capture {
     read.lines = uids.translate(frame, read.lines);
     for (const [uid, wording] of uids.wordings(frame, read.relabelled)) this.relabelled.set(uid, wording);
     this.mask(read.lines);
+    await this.askAboutFocus(frame, read);
     const room = Math.max(0, MOST_FRAMES - this.frames);
     this.frames += read.frames.length;
     const wanted = ({ line }: { line: number }, index: number): boolean => index < room || read.focus?.[0] === line;
@@ -169,12 +170,21 @@ export class Capture {
     closeFocus();
   }
 
+  /** A frame that was asked for by its UID is worth a question to the user, which no time limit must cut short. */
+  private async askAboutFocus(frame: Frame, { frames, focus }: FrameLines): Promise<void> {
+    const { policy, options } = this.session;
+    const asked = options.rules?.consent && frames.find(({ line }) => line === focus?.[0]);
+    const child = asked && (await frame.child(asked.token));
+    if (typeof child === 'object') await policy.checkRead(child);
+  }
+
   /** A frame that is stuck or still loading must not hold up the page around it. */
   private async open(frame: Frame, token: number): Promise<Frame | string> {
     const opening = async (): Promise<Frame | string> => {
       const child = await frame.child(token);
       if (typeof child === 'string') return child;
-      if (await this.session.policy.refusalOf(child)) return "the user's rules exclude it";
+      const refusal = await this.session.policy.refusalOf(child);
+      if (refusal) return refusal;
       // Frames are read one at a time, so the slow part is done here, for all of them at once.
       if (this.session.options.source !== 'ax') await child.reveal?.();
       return child;

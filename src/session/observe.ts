@@ -22,7 +22,7 @@ export function switchesTab({ type }: BrowserEvent): boolean {
 
 export function dialogOf({ policy }: Session, { dialog }: Tab): Facts['dialog'] {
   if (!dialog) return undefined;
-  return policy.allowsSite(dialog.url ?? '') ? { type: dialog.type, message: dialog.message } : { type: 'forbidden' };
+  return policy.mayRead(dialog.url ?? '') ? { type: dialog.type, message: dialog.message } : { type: 'forbidden' };
 }
 
 /** What the browser did, what is still open, and the dialog or the page that is there now. */

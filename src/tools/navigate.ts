@@ -22,7 +22,7 @@ export async function destination(url: string, { session }: ToolContext): Promis
   const word = url.trim().toLowerCase();
   if (word === 'back' || word === 'forward' || word === 'reload') return word;
   const address = completeAddress(url, session.seen.get(await session.tab())?.url);
-  session.policy.checkAddress(address);
+  await session.policy.checkAddress(address);
   return address;
 }
 

@@ -1,4 +1,5 @@
 import * as z from 'zod/mini';
+import { originOf } from '../policy/sites';
 import { observe } from '../session/observe';
 import type { Reply } from '../session/reply';
 import type { Session } from '../session/session';
@@ -49,9 +50,9 @@ export const tabs = defineTool({
 
 async function list({ browser, policy, mask }: Session): Promise<Reply> {
   const tabs = (await browser.tabs()).map(({ id, current, title, url }) =>
-    policy.allowsSite(url)
+    policy.mayRead(url)
       ? { id, current, title: mask(title), url: mask(url) }
-      : { id, current, title: 'off limits', url: '' },
+      : { id, current, title: policy.allowsSite(url) ? `a page of ${originOf(url)}` : 'off limits', url: '' },
   );
   const lines = tabs.map(({ id, current, title, url }) => {
     const page = `${shorten(squeeze(title), 80)} ${title === url ? '' : shorten(url, 160)}`;

@@ -187,29 +187,24 @@ test('the side panel shows the live state, and can send a client away', async ()
 test('a site is asked about in a window: once, never', async () => {
   const client = await connect();
   const url = counter().replace(site.origin, site.other);
-  await client.ok('navigate', { url });
-  const page = await browser.find(url);
   const answer = async (choice) => {
     const question = await browser.find('/approve.html');
     await question.shows(site.other);
     await question.click(choice);
   };
-  await Promise.all([client.act('click', 'Add'), answer('Allow once')]);
+  await Promise.all([client.ok('navigate', { url }), answer('Allow once')]);
+  const page = await browser.find(url);
+  await client.act('click', 'Add');
   await client.act('click', 'Add');
   await client.close();
 
   const next = await connect();
-  await next.ok('navigate', { url: `${url}?again` });
-  const [refusal] = await Promise.all([
-    next.refused('forbidden', 'does not allow', 'click', 'Add'),
-    answer('Never allow'),
-  ]);
-  expect(refusal).toContain('does not allow acting on');
-  expect((await next.call('take_snapshot')).text).toContain('the user has blocked');
+  const [refusal] = await Promise.all([next.call('navigate', { url }), answer('Never allow')]);
+  expect(refusal).toMatchObject({ code: 'forbidden', text: expect.stringContaining('does not allow reading') });
+  expect((await next.call('navigate', { url })).text).toContain('the user has blocked');
   expect(await page.evaluate('out.value')).toBe('2');
-  expect(await (await browser.find('?again')).evaluate('out.value')).toBe('0');
   await browser.configure({ sites: { [site.origin]: 'always' } });
-  expect(await next.snapshot()).toContain('Add');
+  expect(await next.ok('navigate', { url: counter() })).toContain('Add');
 });
 
 test("a client's own rules hold", async () => {

@@ -77,6 +77,37 @@ describe('a table', () => {
       expect((await rows({ uid: target })).map(({ Fee }) => Fee)).toEqual(['Postage', 'Wrap']);
   });
 
+  test('keeps a first row with no values and a total that spans it, but not its pager', async () => {
+    const { rows } = await open(`<table><tr><th>Team<th>Points<tr><th>Harbour<td><tr><th>Old Town<td>5
+      <tr><td colspan=2>5.00 €<tr><td colspan=2>1 <a href=/2>2</a></table>`);
+    expect((await rows()).map(Object.values)).toEqual([
+      ['Harbour', ''],
+      ['Old Town', '5'],
+      ['5.00 €', ''],
+    ]);
+  });
+
+  test('leaves out of a cell what waits unseen for a hover, but not what an ellipsis cuts off', async () => {
+    const styles = [
+      'position:relative;left:-9999em',
+      'opacity:0',
+      'height:0;overflow:hidden',
+      'position:absolute;top:0;transform:translateX(200px)',
+    ];
+    const row = (style, n) => `<tr><td><div style="position:relative;overflow:hidden;width:90px;white-space:nowrap">
+      Post ${n} has a long, long <b>title</b><div style="${style}"><a href=/trash>Trash</a></div></div><td>Ann`;
+    const { rows } = await open(`<table><tr><th>Title<th>Author${styles.map(row).join('')}</table>`);
+    expect(await rows()).toEqual(styles.map((_, n) => ({ Title: `Post ${n} has a long, long title`, Author: 'Ann' })));
+  });
+
+  test('of cells with no rows round them is read by their places', async () => {
+    const cells = range(3).map((n) => `<div>Order ${n}</div><div>${n * 3}</div>`);
+    const { rows } = await open(
+      `<div style="display:grid;grid-template-columns:1fr 1fr"><b>Order</b><b>Total</b>${cells.join('')}</div>`,
+    );
+    expect(await rows()).toEqual(range(3).map((n) => ({ Order: `Order ${n}`, Total: `${n * 3}` })));
+  });
+
   test('with no rows yet gives none', async () => {
     const { ok } = await open(`${CHROME}${tableOf([])}`);
     expect(await ok('extract')).toMatch(/^Extracted 0 rows\.\n.*\nOrder\|Total\n/);
@@ -159,6 +190,38 @@ describe('text', () => {
     expect((await (await open(issue)).call('extract')).file.text).toContain('It takes an hour or more.');
   });
 
+  test('is preferred to the headlines, teasers and comments that outweigh it, and keeps the links in its tables', async () => {
+    const headlines = range(60).map((n) => `<li><a href=/n/${n}>Headline number ${n} of the day, at some length</a>`);
+    const comments = range(30).map(
+      (n) =>
+        `<div class=comment><a href=/u/${n}>Reader ${n}</a><p>I agree with all of this, and have said so to my neighbours many times over the years, ${n}.</div>`,
+    );
+    const { call } =
+      await open(`<div><ul>${headlines.join('')}</ul></div><div><h1>On bees</h1>${`<p>${PROSE}`.repeat(5)}
+      <table><tr><th>Kind<th>Count<tr><td>The <a href=/queen>queen</a><td>1</table></div><div id=comments>${comments.join('')}</div>`);
+    const table = `| Kind | Count |\n| - | - |\n| The [queen](${stage.site.origin}/queen) | 1 |\n`;
+    expect((await call('extract')).file.text).toBe(['# On bees', ...Array(5).fill(PROSE), table].join('\n\n'));
+  });
+
+  test('that introduces a list or follows it does not take its place', async () => {
+    const goods = range(24).map(
+      (n) =>
+        `<div class=card><h3><a href=/p/${n}>Beehive model ${n}</a></h3><p class=price>$${n}0.00</p><p>Pine, ${n} frames</div>`,
+    );
+    for (const html of [
+      `<p>${PROSE}<p>${PROSE}</p><div>${goods.join('')}</div>`,
+      `<div>${goods.join('')}</div><div>${`<p>${PROSE}`.repeat(3)}</div>`,
+    ])
+      expect((await (await open(`<h1>Hives</h1>${html}`)).call('extract')).extracted.rows).toBe(24);
+  });
+
+  test('of a panel is all that its UID gives', async () => {
+    const panel = (name, text) =>
+      `<section aria-label=${name}><div>${text}</div><button>Close ${name}</button></section>`;
+    const { call, uid } = await open(`${panel('Files', 'a.txt')}${panel('Notes', PROSE)}${panel('Terminal', '$ ls')}`);
+    expect((await call('extract', { uid: await uid({ name: 'Terminal' }) })).file.text).toBe('$ ls\n');
+  });
+
   test('in a table of numbered lines is code', async () => {
     const lines = ['server:', '  port: 8080', '', 'retry: 3'];
     const cells = lines.map((line, at) => `<tr><td>${at + 1}<td><code style="white-space:pre">${line}\n</code>`);
@@ -237,6 +300,14 @@ describe('the result', () => {
     const { call } = await open(`<p>${PROSE} Your key is sk_live_*77*.`, { rules: { secrets } });
     const { text, file } = await call('extract');
     for (const each of [text, file.text]) expect(each).toContain('Your key is {{secret:key}}.');
+  });
+
+  test('that is incomplete is printed with exit code 6, unless --max-pages asked for a part', async () => {
+    const url = stage.site.page(`${tableOf(range(3))}<a href=/missing>Next</a>`);
+    const { code, out, err } = await shell.run('extract', url, '--next');
+    expect([code, out.trim().split('\n').length, err]).toEqual([6, 4, expect.stringContaining('incomplete')]);
+    const { extracted } = JSON.parse(await shell.ok('extract', url, '--max-pages', '1', '--json'));
+    expect(extracted).toMatchObject({ complete: false, rows: 3, shortfalls: [{ kind: 'limit' }] });
   });
 
   test('is printed whole by the command, from a file, an address or the open browser', async () => {

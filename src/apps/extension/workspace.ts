@@ -1,6 +1,8 @@
 import { resolveModel } from '../../agent/models/resolve';
 import type { ClientOptions } from '../../bridge/service';
 import { ChromeBrowser, type ChromeBrowserOptions } from '../../drivers/extension/browser';
+import { ReadingConsent } from '../../policy/consent';
+import { Sites } from '../../policy/sites';
 import type { Rules } from '../../policy/types';
 import type { StepListener } from '../../session/steps';
 import type { CallOptions, ToolResult, ToolSpec, Tools } from '../../tools/tool';
@@ -20,12 +22,15 @@ export interface WorkspaceOptions
   /** Who works here, as the user is told. */
   name(): string;
   approveSite: Rules['approveSite'];
+  /** For work with no model, which reads only where the user's own steps lead. */
+  readsFreely?: boolean;
   onReply?(result: ToolResult): void;
 }
 
 /** One agent's tools in the user's browser. It follows the settings, and attaches the debugger only while needed. */
 export class Workspace implements Tools {
   readonly browser: ChromeBrowser;
+  readonly consent: ReadingConsent | undefined;
   toolbox: Toolbox;
   /** Shared by each toolbox, as a change of the settings brings a new one. */
   private readonly listeners = new Set<StepListener>();
@@ -46,6 +51,8 @@ export class Workspace implements Tools {
       },
       wantsDebugger: () => this.settings.driver === 'cdp',
     });
+    const { approveSite, readsFreely } = options;
+    this.consent = approveSite && !readsFreely ? new ReadingConsent(approveSite) : undefined;
     this.toolbox = this.createToolbox(options.state);
   }
 
@@ -68,6 +75,7 @@ export class Workspace implements Tools {
   async call(name: string, input?: unknown, options?: CallOptions): Promise<ToolResult> {
     const cancelled = this.cancelling.signal;
     const signal = options?.signal ? AbortSignal.any([options.signal, cancelled]) : cancelled;
+    if (this.consent) this.consent.signal = signal;
     const result = await this.work(() => this.toolbox.call(name, input, { ...options, signal }));
     if (cancelled.aborted && result.isError) result.text = result.summary = cancelled.reason.message;
     this.options.onReply?.(result);
@@ -94,6 +102,7 @@ export class Workspace implements Tools {
   async refresh(): Promise<void> {
     const before = JSON.stringify(this.fromSettings());
     this.settings = await readSettings().catch(() => this.settings);
+    if (this.consent) this.consent.standing = new Sites(sitesWith(this.settings, 'always'));
     if (before === JSON.stringify(this.fromSettings())) return;
     await this.browser.restart();
     this.toolbox = this.createToolbox(this.toolbox.session.save());
@@ -132,7 +141,7 @@ export class Workspace implements Tools {
     const vision = { model, engine, files: chrome.runtime.getURL('/') };
     return new Toolbox(
       this.browser,
-      { ...this.options, state, source, rules: { ...rules, approveSite }, vision },
+      { ...this.options, state, source, rules: { ...rules, approveSite, consent: this.consent }, vision },
       this.listeners,
     );
   }

@@ -1,13 +1,11 @@
 import type { Shortfall } from '../../session/reply';
 import type { ToolContext } from '../tool';
 
-/** MCP clients commonly give up on a call after a minute. */
+/** For a model, which can call again. */
 const LONGEST_CALL = 45_000;
 
 /** One call of `extract`. */
 export interface Extraction extends ToolContext {
-  /** When to stop and give what there is, in epoch ms. */
-  deadline: number;
   /** The caller's own bound on pages, and on the batches of an endless list. */
   maxPages: number | undefined;
   /** Why the result is not known to be whole, in words. Of one kind, the first counts. */
@@ -20,7 +18,8 @@ export interface Extraction extends ToolContext {
 
 export function startExtraction(context: ToolContext, maxPages: number | undefined): Extraction {
   const deadline = Number.isFinite(context.budget) ? Date.now() + LONGEST_CALL : Infinity;
-  return { ...context, deadline, maxPages, shortfalls: new Map(), notes: new Set(), isRestless: false };
+  const runningOut = () => Date.now() > deadline || context.runningOut();
+  return { ...context, runningOut, maxPages, shortfalls: new Map(), notes: new Set(), isRestless: false };
 }
 
 export function fallShort({ shortfalls }: Extraction, { kind, message }: Shortfall): void {

@@ -1,5 +1,5 @@
 // Follows a Next control or an endless scroll.
-import { findNext, likelyNext } from '../../extract/next';
+import { findNext, likelyNext, loadsMore } from '../../extract/next';
 import { isLoading, panesOf } from '../../extract/panes';
 import type { Shortfall } from '../../session/reply';
 import { quote } from '../../snapshot/format';
@@ -44,7 +44,7 @@ export async function follow(gatherer: Gatherer, label: string | undefined, extr
       const more = next ? 'There are more pages' : 'Scrolling may bring more';
       if (pages >= (extraction.maxPages ?? PAGES))
         return morePages(extraction, `Stopped at maxPages. ${more}: ${GO_ON}.`);
-      if (Date.now() > extraction.deadline) return { kind: 'time', message: `Stopped for time. ${more}: ${GO_ON}.` };
+      if (extraction.runningOut()) return { kind: 'time', message: `Stopped for time. ${more}: ${GO_ON}.` };
 
       work = next ? await click(page, next, extraction) : await scrollToEnd(gatherer, extraction);
       if (work.refusal) return stopped(work.refusal);
@@ -59,7 +59,7 @@ export async function follow(gatherer: Gatherer, label: string | undefined, extr
       if (!next) return unfollowed(gatherer, true);
       const after = findNext(gatherer.page.root, gatherer.place, label);
       // "Load more" may learn only by asking that there is no more.
-      if (outcome === 'empty' || !after || after === 'disabled') return undefined;
+      if (outcome === 'empty' || (loadsMore(next) && (!after || after === 'disabled'))) return undefined;
       return {
         kind: 'stopped',
         message: 'Next brought nothing new, which may be the end or a fault: a snapshot will show.',
@@ -112,7 +112,7 @@ async function awaitRows(
       throw new PagehandError('navigation', `the next page came with status ${page.status}`);
     const outcome = await gatherer.take(page, { isScrolled, hasFailed: work.failed.length > 0 });
     const patience = isLoading(gatherer.page.root, gatherer.place) ? LONG_PATIENCE : PATIENCE;
-    if (outcome === 'new' || troubleIn(work) || waited > patience || Date.now() > extraction.deadline) return outcome;
+    if (outcome === 'new' || troubleIn(work) || waited > patience || extraction.runningOut()) return outcome;
   }
 }
 

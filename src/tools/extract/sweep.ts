@@ -174,7 +174,7 @@ class Sweep {
       if (now > extent + way.pane.box.height / 2 && ++grown >= (this.extraction.maxPages ?? BATCHES)) {
         const message = `The list had grown ${grown} times as it was scrolled, and may go on. Raise "maxPages" for more.`;
         shortfall = morePages(this.extraction, message);
-      } else if (Date.now() > this.extraction.deadline) shortfall = OUT_OF_TIME;
+      } else if (this.extraction.runningOut()) shortfall = OUT_OF_TIME;
       extent = now;
       move = shortfall && shortfall.kind !== 'undrawn' ? undefined : await this.advance(way, 'y', pace * step);
     } while (move);
@@ -248,7 +248,7 @@ class Sweep {
     // A script may take only so much of one turn of the wheel.
     let moved: Move | undefined;
     do moved = await this.advance(way, axis, way.kind === 'wheel' ? -1e6 : -FAR);
-    while (moved && way.kind === 'wheel' && Date.now() < this.extraction.deadline);
+    while (moved && way.kind === 'wheel' && !this.extraction.runningOut());
     if (!moved) await this.look();
     return { distances: [0], isExact: true };
   }

@@ -63,11 +63,11 @@ export async function afterClick(frame: Frame, uid: number, extraction: Extracti
 
 async function toTheEnd(first: Work, wait: () => Promise<Work>, extraction: Extraction): Promise<Work> {
   let work = first;
-  const limit = Math.min(Date.now() + LONGEST_WAIT, extraction.deadline);
+  const limit = Date.now() + LONGEST_WAIT;
   while (work.pending.length && !extraction.isRestless) {
     const { pending, failed } = await wait();
     work = { pending, failed: [...work.failed, ...failed] };
-    extraction.isRestless = pending.length > 0 && Date.now() > limit;
+    extraction.isRestless = pending.length > 0 && (Date.now() > limit || extraction.runningOut());
   }
   return work;
 }

@@ -160,7 +160,7 @@ describe('pagehand run', () => {
         if (String(text).includes('[y/N]')) child.stdin.write(`${answer}\n`);
       });
       await once(child, 'exit');
-      expect(screen.split(`Let Pagehand act on ${stage.site.origin}`)).toHaveLength(2);
+      expect(screen.split(`Let Pagehand read and act on ${stage.site.origin}`)).toHaveLength(2);
       expect(await stage.evaluate('clicks')).toBe(clicks);
     });
   });

@@ -105,7 +105,7 @@ test.each(['cdp', 'content-script'])('a typed task is finished across two tabs (
     last.move,
   ]);
   await say('Order with the code in this mail');
-  await panel.shows(`May Pagehand click and type on ${site.origin}?`);
+  await panel.shows(`May Pagehand read, click and type on ${site.origin}?`);
   await panel.shows('Fill “Code”');
   expect(await form.evaluate('code.value')).toBe('');
   await panel.click('Always allow');

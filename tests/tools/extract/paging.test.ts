@@ -83,6 +83,80 @@ describe('what draws only the rows in view', () => {
   );
 });
 
+describe('a grid whose rows repeat', () => {
+  const sales = range(60, 0).map((n) => ({
+    Day: `2026-03-0${1 + (n >> 5)}`,
+    Item: ['Tea', 'Bun', 'Soup'][(n ** 3 % 61) % 3],
+  }));
+  const script = `const sales = ${JSON.stringify(sales.map(Object.values))};
+    const line = (cells, n) => '<div role=row style="position:absolute;display:flex;height:30px;top:' + n * 30 + 'px">' +
+      cells.map((cell) => '<div role=gridcell style="width:120px">' + cell + '</div>').join('') + '</div>';
+    const draw = (top, cells = (row) => row) => {
+      const first = Math.floor(top / 30);
+      sheet.innerHTML = sales.slice(first, first + 11).map((row, n) => line(cells(row, first + n), first + n)).join('');
+    };
+    draw(0);`;
+  const grid = (
+    overflow,
+    code,
+    height = 1800,
+  ) => `<div role=grid style="width:300px"><div role=row style="display:flex">
+    <b role=columnheader style="width:120px">Day</b><b role=columnheader style="width:120px">Item</b></div>
+    <div id=pane style="height:300px;overflow:${overflow}"><div id=sheet style="position:relative;height:${height}px"></div></div></div>
+    <script>${script}${code}</script>`;
+  const wheel = `let at = 0; pane.onwheel = ({ deltaY }) => {
+    at = Math.max(0, Math.min(1500, at + deltaY)); sheet.style.transform = 'translateY(' + -at + 'px)'; draw(at) }`;
+
+  test.each([
+    ['scrolls', grid('auto', 'pane.onscroll = () => draw(pane.scrollTop)')],
+    ['is moved by a transform', grid('hidden', wheel, 0)],
+    [
+      'shows placeholders first',
+      grid(
+        'auto',
+        `pane.onscroll = () => { draw(pane.scrollTop, () => ['…', '…']); fetch('/slow?ms=60').then(() => draw(pane.scrollTop)) }`,
+      ),
+    ],
+  ])('and that %s gives each row', async (_, html) => {
+    const { rows, summary } = await open(html);
+    expect(await rows()).toEqual(sales);
+    expect(summary()).toBe('Extracted 60 rows.');
+  });
+
+  test.each([
+    ['draws no more when scrolled', grid('auto', '')],
+    [
+      'never fills its last rows in',
+      grid('auto', `pane.onscroll = () => draw(pane.scrollTop, (row, n) => n > 56 ? ['…', '…'] : row)`),
+    ],
+  ])('and that %s is incomplete', async (_, html) => {
+    const { extracted, text } = await (await open(html)).call('extract');
+    expect(extracted).toMatchObject({ complete: false, shortfalls: [{ kind: 'undrawn' }] });
+    expect(text).toContain('incomplete');
+  });
+});
+
+test('columns that are drawn only when scrolled to, and have no index, are all read', async () => {
+  const { rows, summary } = await open(`<div id=pane style="width:500px;overflow:auto"><div style="width:1500px">
+    <table id=grid style="border-spacing:0;table-layout:fixed;width:600px;position:relative"></table></div></div>
+    <style>td, th { padding: 0 }</style><script>(pane.onscroll = () => {
+      const first = Math.min(9, Math.floor(pane.scrollLeft / 100));
+      const cells = (tag, text) => '<tr>' + [0, 1, 2, 3, 4, 5].map((n) => '<' + tag + '>' + text(first + n)).join('');
+      grid.style.left = first * 100 + 'px';
+      grid.innerHTML = cells('th', (n) => 'Week ' + n) + cells('td', (n) => n % 2) + cells('td', (n) => n * 2);
+    })()</script>`);
+  const line = (value) => Object.fromEntries(range(15, 0).map((n) => [`Week ${n}`, `${value(n)}`]));
+  expect(await rows()).toEqual([line((n) => n % 2), line((n) => n * 2)]);
+  expect(summary()).toBe('Extracted 2 rows.');
+});
+
+test('a grid on a canvas is incomplete, and a table beside a chart is not', async () => {
+  const canvas = '<canvas width=600 height=300 style="position:sticky;top:0;display:block"></canvas>';
+  const grid = `${tableOf(range(2))}<div style="height:300px;overflow:auto"><div style="height:9000px">${canvas}</div></div>`;
+  expect((await (await open(grid)).call('extract')).extracted.shortfalls).toMatchObject([{ kind: 'canvas' }]);
+  expect((await (await open(canvas + tableOf(range(4)))).call('extract')).extracted.complete).toBe(true);
+});
+
 test('an ordinary long table is read without scrolling', async () => {
   const { rows } = await open(
     `<div style="height:400px">Logo</div>${tableOf(range(200))}<script>onscroll = () => { window.moved = true }</script>`,
@@ -98,11 +172,11 @@ test('a grid that holds fewer rows than it says admits to it', async () => {
     `<div role=grid aria-rowcount=41>${row('columnheader', 'Order', 'Total')}${row('gridcell', 'Order 1', 3)}</div>`,
   );
   expect(await rows()).toEqual(orders(1));
-  expect(summary()).toBe('Extracted 1 row. The page says that there are 40.');
+  expect(summary()).toBe('Extracted 1 row, incomplete. The page says that there are 40.');
 });
 
 describe('next', () => {
-  const overlapping = (link) => (page, next) => `${CHROME}${tableOf(range(6, page * 5 - 4))}${next ? link(next) : ''}`;
+  const linked = (link) => (page, next) => `${CHROME}${tableOf(range(5, page * 5 - 4))}${next ? link(next) : ''}`;
 
   test.each([
     ['Next', (to) => `<a href=${to}>Next ›</a>`],
@@ -111,22 +185,22 @@ describe('next', () => {
       'an icon',
       (to) => `<button aria-label="Go to next page" onclick="location='${to}'"><svg width=9 height=9></svg></button>`,
     ],
-  ])('follows %s to the end, and drops the rows that two pages share', async (_, link) => {
-    const { rows, summary } = await open(paged(3, overlapping(link)));
-    expect(await rows({ next: true })).toEqual(orders(16));
-    expect(summary()).toMatch(/^Extracted 16 rows from 3 pages\. Reached the end\./);
+  ])('follows %s to the end', async (_, link) => {
+    const { rows, summary } = await open(paged(3, linked(link)));
+    expect(await rows({ next: true })).toEqual(orders(15));
+    expect(summary()).toMatch(/^Extracted 15 rows from 3 pages\. Reached the end\./);
   });
 
   test('stops at maxPages and says so, and without next says that there is more', async () => {
     const { rows, summary } = await open(
       paged(
         5,
-        overlapping((to) => `<a href=${to}>Next</a>`),
+        linked((to) => `<a href=${to}>Next</a>`),
       ),
     );
-    expect(await rows()).toEqual(orders(6));
-    expect(summary()).toContain('more pages');
-    expect(await rows({ maxPages: 2 })).toEqual(orders(11));
+    expect(await rows()).toEqual(orders(5));
+    expect(summary()).toMatch(/incomplete.*more pages/);
+    expect(await rows({ maxPages: 2 })).toEqual(orders(10));
     expect(summary()).toContain('Stopped at maxPages');
   });
 
@@ -172,16 +246,16 @@ describe('next', () => {
     const { rows, summary, uid } = await open(
       paged(
         3,
-        overlapping((to) => `<a href=${to}>Edasi</a>`),
+        linked((to) => `<a href=${to}>Edasi</a>`),
       ),
     );
-    expect(await rows({ next: true })).toEqual(orders(6));
+    expect(await rows({ next: true })).toEqual(orders(5));
     expect(summary()).toContain('Found no Next control');
-    expect(await rows({ next: await uid('Edasi') })).toEqual(orders(16));
+    expect(await rows({ next: await uid('Edasi') })).toEqual(orders(15));
   });
 
   test.each([
-    ['leads to an error page', '<a href=/missing>Next</a>', {}, /may be the end or a fault/],
+    ['leads to an error page', '<a href=/missing>Next</a>', {}, /incomplete.*404/],
     ['does nothing', '<button>Next</button>', {}, /brought nothing new/],
     [
       'is covered',
@@ -200,6 +274,65 @@ describe('next', () => {
     expect(await rows({ next: true })).toEqual(orders(4));
     expect(summary()).toMatch(ending);
     expect(await stage.evaluate('window.hit')).toBeUndefined();
+  });
+
+  const metro = '<tr><td>2026-03-02<td>Metro<td>2.90';
+  const statement = (rows) =>
+    `<table><thead><tr><th>Date<th>Payee<th>Sum<tbody>${rows}<tfoot><tr><td>Total<td><td>99</table>`;
+
+  test('keeps equal rows on either side of a page break, and a total that every page has once', async () => {
+    const lines = ['', `<tr><td>2026-03-01<td>Rent<td>500${metro}`, metro + metro, metro + metro, metro];
+    const { rows, summary } = await open(
+      paged(
+        4,
+        (page, next) => `${statement(lines[page])}<p>Sheet ${page}</p>${next ? `<a href=${next}>Next</a>` : ''}`,
+      ),
+    );
+    expect((await rows({ next: true })).map(({ Payee, Date: day }) => Payee || day)).toEqual([
+      'Rent',
+      ...Array(6).fill('Metro'),
+      'Total',
+    ]);
+    expect(summary()).toContain('Reached the end.');
+  });
+
+  test('places rows by the range that the page states, and checks their number against it', async () => {
+    const render = (total) => (page, next) =>
+      `${tableOf(range(6, page * 5 - 4))}<p>Zeilen ${page * 5 - 4} bis ${page * 5 + 1} von ${total}</p>${next ? `<a href=${next}>Weiter</a>` : ''}`;
+    const whole = await open(paged(3, render(16)));
+    expect(await whole.rows({ next: true })).toEqual(orders(16));
+    expect(whole.summary()).toContain('Reached the end.');
+    const { extracted, text } = await (await open(paged(2, render('1.260')))).call('extract', { next: true });
+    expect(extracted).toMatchObject({
+      complete: false,
+      rows: 11,
+      total: 1260,
+      pages: 2,
+      shortfalls: [{ kind: 'count' }],
+    });
+    expect(text).not.toContain('Reached the end');
+  });
+
+  /** Next is disabled while `address` is fetched, and for good once that has worked. */
+  const fetching = (address) => `<div id=list>${tableOf(range(4))}</div><button id=next>Next</button><script>
+    next.onclick = async () => {
+      next.disabled = true;
+      if ((await fetch('${address}')).ok) list.innerHTML = '${tableOf(range(4, 5))}';
+    }</script>`;
+
+  test('waits for a page that takes longer than an action is waited for', async () => {
+    const { rows, summary } = await open(fetching('/slow?ms=5000'));
+    expect(await rows({ next: true })).toEqual(orders(8));
+    expect(summary()).toContain('Reached the end.');
+  });
+
+  test.each([
+    ['Next', fetching('/missing')],
+    ['a scroll', `${tableOf(range(4))}<p style="height:2000px"><script>onscroll = () => fetch('/missing')</script>`],
+  ])('claims no end when the request that %s sends fails', async (_, html) => {
+    const { rows, summary } = await open(html);
+    expect(await rows({ next: true })).toEqual(orders(4));
+    expect(summary()).toMatch(/incomplete.*GET \/missing failed \(404\)/);
   });
 
   test('joins the pages of an article', async () => {

@@ -32,11 +32,11 @@ export function siteApprover(): NonNullable<Rules['approveSite']> {
     if (!process.stdin.isTTY) {
       throw new PagehandError(
         'forbidden',
-        `acting on ${origin} in the user's own browser needs their consent, and there is no terminal to ask on. They can run the task again with --yes.`,
+        `reading or acting on ${origin} in the user's own browser needs their consent, and there is no terminal to ask on. They can run the task again with --yes; to let a site be read, naming it in the task or with --allow-site is enough.`,
       );
     }
     if (!answers.has(origin)) {
-      const answer = await askOnTerminal(`Let Pagehand act on ${origin}, with your logins? [y/N] `, context);
+      const answer = await askOnTerminal(`Let Pagehand read and act on ${origin}, with your logins? [y/N] `, context);
       answers.set(origin, /^y(es)?$/i.test(answer.trim()));
     }
     return answers.get(origin) === true;

@@ -1,5 +1,6 @@
 import { newConversation, readConversation } from '../../../agent/conversation';
 import type { AgentEvent, AgentOptions, Conversation } from '../../../agent/types';
+import { originsNamedIn } from '../../../policy/consent';
 import { PanelController } from '../../../ui/controller';
 import { saveToDownloads } from '../../../ui/save-file';
 import { type Job, type PanelHost, type Stage, UserError } from '../../../ui/state';
@@ -84,13 +85,19 @@ export class SidePanel implements PanelHost<Attachment> {
       const conversation = stored ? readConversation(stored.conversation) : newConversation();
       if (job.kind === 'replay') {
         // It starts in a new tab, and sees no tab of the user's, as a flow names tabs only by their place.
-        const tools = this.createWorkspace(await readSettings(), { ownTabsOnly: true });
+        const tools = this.createWorkspace(await readSettings(), { ownTabsOnly: true, readsFreely: true });
         return work({ tools, conversation }).finally(() => tools.close());
       }
       await this.agentOptions();
       await workspace.refresh();
       // The conversation may hold UIDs from an earlier panel.
       workspace.toolbox.session.restore(stored);
+      const said = [job.text, ...conversation.history.map((entry) => (entry.type === 'task' ? entry.text : ''))];
+      workspace.consent?.clear();
+      workspace.consent?.give(
+        ...originsNamedIn(said.join('\n')),
+        ...(job.attachments ?? []).flatMap(({ from }) => from),
+      );
       try {
         const home = await this.takeTabs(job);
         const context = await contextOf(job.attachments ?? [], workspace, home, job.signal, this.t);
@@ -150,7 +157,10 @@ export class SidePanel implements PanelHost<Attachment> {
     // Its own pages hold the keys.
     const tabs = wanted.flatMap((id) => open.find((tab) => tab.id === id && !tab.url?.startsWith(origin)) ?? []);
     for (const { id = 0, url = '' } of tabs) {
-      if (!own) toolbox.session.policy.admit(url);
+      if (!own) {
+        toolbox.session.policy.admit(url);
+        this.workspace.consent?.give(url);
+      }
       await browser.take(id).catch(async (error) => {
         // The toolbar icon's tooltip on a tab names its holder.
         throw hasCode(error, 'refused') ? new UserError(t.held(await chrome.action.getTitle({ tabId: id }))) : error;

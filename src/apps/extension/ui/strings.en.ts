@@ -36,15 +36,15 @@ export const en = {
   },
   sites: {
     title: 'Sites',
-    hint: 'Pagehand asks before it first acts on a site. Your lasting answers are listed here.',
+    hint: 'Pagehand asks before it first acts on a site, or reads one that you did not name. Your lasting answers are listed here.',
     site: 'Site',
     rule: (site: string) => `Rule for ${site}`,
     always: 'Always allow',
     never: 'Never allow',
     once: 'Allow once',
     invalid: 'Type a site such as example.com.',
-    ask: (site: string) => `May Pagehand click and type on \`${site}\`?`,
-    askFor: (client: string, site: string) => `\`${client}\` wants to click and type on \`${site}\`.`,
+    ask: (site: string) => `May Pagehand read, click and type on \`${site}\`?`,
+    askFor: (client: string, site: string) => `\`${client}\` wants to read, click and type on \`${site}\`.`,
     askTitle: 'Allow this site?',
   },
   bridge: {

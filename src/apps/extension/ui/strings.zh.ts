@@ -37,15 +37,15 @@ export const zh: Words = {
   },
   sites: {
     title: '网站',
-    hint: 'Pagehand 首次操作某个网站前会先询问你。长期有效的选择会列在这里。',
+    hint: 'Pagehand 首次操作某个网站，或读取你未提及的网站前会先询问你。长期有效的选择会列在这里。',
     site: '网站',
     rule: (site) => `${site} 的规则`,
     always: '始终允许',
     never: '永不允许',
     once: '允许一次',
     invalid: '请输入网站，例如 example.com。',
-    ask: (site) => `允许 Pagehand 在 \`${site}\` 上点击和输入吗？`,
-    askFor: (client, site) => `\`${client}\` 想在 \`${site}\` 上点击和输入。`,
+    ask: (site) => `允许 Pagehand 在 \`${site}\` 上读取、点击和输入吗？`,
+    askFor: (client, site) => `\`${client}\` 想在 \`${site}\` 上读取、点击和输入。`,
     askTitle: '允许操作此网站？',
   },
   bridge: {
