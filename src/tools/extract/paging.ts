@@ -6,11 +6,12 @@ import { quote } from '../../snapshot/format';
 import { labelOf, type OutlineNode } from '../../snapshot/outline';
 import { messageOf, PagehandError } from '../../utils/errors';
 import { delay } from '../../utils/waiting';
+import { perform } from '../act/perform';
 import { extra } from '../extras';
 import { type Extraction, fallShort, morePages } from './extraction';
 import type { Gatherer } from './gather';
+import { Loading } from './loading';
 import { type Page, readMainPage, readPage } from './page';
-import { afterClick, afterInput, NO_WORK, troubleIn, type Work } from './work';
 
 /** A page with no work that is known of may still get its rows, as by a socket that it has long had open. */
 const PATIENCE = 1500;
@@ -31,33 +32,34 @@ const stopped = (why: string): Shortfall => ({
 export async function follow(gatherer: Gatherer, label: string | undefined, extraction: Extraction): Promise<number> {
   let pages = 1;
   const turnPages = async (): Promise<Shortfall | undefined> => {
-    let work = NO_WORK;
+    let loading: Loading | undefined;
     for (let clicked = false; ; pages++) {
-      const { page, place } = gatherer;
-      if (gatherer.isAtEnd) return undefined;
-      const next = findNext(page.root, place, label);
-      if (next === 'disabled' || (!next && (clicked || gatherer.isSwept))) {
-        // Next is also taken away while its page loads.
-        const trouble = work.pending.length ? troubleIn(work) : undefined;
-        return trouble ? stopped(trouble) : unfollowed(gatherer, !next && !clicked);
+      const findControl = () => findNext(gatherer.page.root, gatherer.place, label);
+      let next = findControl();
+      // Next is also taken away while its page loads.
+      if (clicked && typeof next !== 'object' && !gatherer.isAtEnd && (await loading?.finish())) {
+        await gatherer.take(await readAgain(gatherer.page, extraction), {});
+        next = findControl();
       }
+      if (gatherer.isAtEnd) return undefined;
+      if (next === 'disabled' || (!next && (clicked || gatherer.isSwept)))
+        return loading?.isOver === false ? stopped(loading.trouble as string) : unfollowed(gatherer, !next && !clicked);
       const more = next ? 'There are more pages' : 'Scrolling may bring more';
       if (pages >= (extraction.maxPages ?? PAGES))
         return morePages(extraction, `Stopped at maxPages. ${more}: ${GO_ON}.`);
       if (extraction.runningOut()) return { kind: 'time', message: `Stopped for time. ${more}: ${GO_ON}.` };
 
-      work = next ? await click(page, next, extraction) : await scrollToEnd(gatherer, extraction);
-      if (work.refusal) return stopped(work.refusal);
+      loading = await (next ? click(gatherer.page, next, extraction) : scrollToEnd(gatherer, extraction));
       clicked = Boolean(next);
-      const outcome = await awaitRows(gatherer, work, !next, extraction);
+      const outcome = await awaitRows(gatherer, loading, !next, extraction);
       if (outcome === 'new') continue;
       const trouble =
-        troubleIn(work) ??
+        loading.trouble ??
         (isLoading(gatherer.page.root, gatherer.place) ? 'the page still shows that it is loading' : undefined);
       if (trouble) return stopped(trouble);
       if (outcome === 'absent') return stopped('the next page does not have the same table or list');
       if (!next) return unfollowed(gatherer, true);
-      const after = findNext(gatherer.page.root, gatherer.place, label);
+      const after = findControl();
       // "Load more" may learn only by asking that there is no more.
       if (outcome === 'empty' || (loadsMore(next) && (!after || after === 'disabled'))) return undefined;
       return {
@@ -83,14 +85,18 @@ function unfollowed({ page, place }: Gatherer, foundNone: boolean): Shortfall | 
   return { kind: 'pages', message };
 }
 
-async function click({ frame }: Page, control: OutlineNode, extraction: Extraction): Promise<Work> {
+/** As the `act` tool would, under the same rules. */
+async function click({ frame }: Page, control: OutlineNode, extraction: Extraction): Promise<Loading> {
   const uid = extraction.session.uids.uidOf(frame, await extra(frame, 'pinPart', control.id, labelOf(control)));
-  return afterClick(frame, uid, extraction);
+  const press = () => perform({ do: 'click', uid }, extraction);
+  const { outcome } = await (frame.tab.holdPage?.(press) ?? press());
+  if (outcome.failure) throw new PagehandError('refused', outcome.text);
+  return new Loading(extraction).fetched(outcome.evidence);
 }
 
-async function scrollToEnd({ page: { frame, root }, place }: Gatherer, extraction: Extraction): Promise<Work> {
+async function scrollToEnd({ page: { frame, root }, place }: Gatherer, extraction: Extraction): Promise<Loading> {
   const panes = await Promise.all(panesOf(root, place).map(({ id }) => extra(frame, 'keepPart', id)));
-  return afterInput(
+  return Loading.after(
     frame,
     () => Promise.all(panes.map((pane) => extra(frame, 'scrollKept', pane, { y: 1e9 }))),
     extraction,
@@ -100,7 +106,7 @@ async function scrollToEnd({ page: { frame, root }, place }: Gatherer, extractio
 /** Reads the page once its work is over. Rows that are not there by then get a little longer. */
 async function awaitRows(
   gatherer: Gatherer,
-  work: Work,
+  loading: Loading,
   isScrolled: boolean,
   extraction: Extraction,
 ): ReturnType<Gatherer['take']> {
@@ -110,9 +116,11 @@ async function awaitRows(
     const page = await readAgain(gatherer.page, extraction);
     if (page.status >= 400 && page.frame !== gatherer.page.frame)
       throw new PagehandError('navigation', `the next page came with status ${page.status}`);
-    const outcome = await gatherer.take(page, { isScrolled, hasFailed: work.failed.length > 0 });
+    const outcome = await gatherer.take(page, { isScrolled, hasFailed: loading.hasFailed });
     const patience = isLoading(gatherer.page.root, gatherer.place) ? LONG_PATIENCE : PATIENCE;
-    if (outcome === 'new' || troubleIn(work) || waited > patience || extraction.runningOut()) return outcome;
+    if (outcome === 'new' || loading.hasFailed) return outcome;
+    if (await loading.finish()) continue;
+    if (loading.trouble || waited > patience || extraction.runningOut()) return outcome;
   }
 }
 

@@ -1,7 +1,8 @@
 import { canvasIn } from '../../extract/canvas';
 import { findNext } from '../../extract/next';
 import { isLoading } from '../../extract/panes';
-import { chooseSubject } from '../../extract/subject';
+import { proseOf } from '../../extract/prose';
+import { chooseSubject, type Subject } from '../../extract/subject';
 import type { ResolvedElement } from '../../session/session';
 import { quote } from '../../snapshot/format';
 import { findAll, labelOf, type OutlineNode, textOf } from '../../snapshot/outline';
@@ -11,6 +12,7 @@ import type { ToolContext } from '../tool';
 import type { ExtractInput } from '.';
 import { type Extraction, fallShort, morePages, startExtraction } from './extraction';
 import { type Gatherer, RowGatherer, TextGatherer } from './gather';
+import { Loading } from './loading';
 import { type Page, readMainPage, readPage } from './page';
 import { follow } from './paging';
 import { reply } from './reply';
@@ -38,13 +40,18 @@ export async function run(
   }
 
   const label = typeof next === 'number' ? await labelOfNext(await session.resolve(next), extraction) : undefined;
-  const page = await open(target, extraction);
-  const focus = focusOf(page);
-  const subject = chooseSubject(page.root, {
-    focus,
-    role: target?.element.role,
-    rows: format === 'csv' || format === 'json',
-  });
+  const find = async () => {
+    const page = await open(target, extraction);
+    const wish = { focus: focusOf(page), role: target?.element.role, rows: format === 'csv' || format === 'json' };
+    return { page, focus: wish.focus, subject: chooseSubject(page.root, wish) };
+  };
+  let { page, focus, subject } = await find();
+  // The last action may have left the rows on their way.
+  if (seemsEmpty(page, subject)) {
+    const loading = new Loading(extraction);
+    if (await loading.finish()) ({ page, focus, subject } = await find());
+    if (!loading.isOver) fallShort(extraction, { kind: 'undrawn', message: 'The page is still loading.' });
+  }
   const isText = 'article' in subject;
   const gatherer = isText
     ? new TextGatherer(page, subject.article)
@@ -66,6 +73,11 @@ export async function run(
   const pages = (next ?? (maxPages ?? 1) > 1) ? await follow(gatherer, label, extraction) : undefined;
   if (!pages && !isText) checkForMore(gatherer, extraction);
   return reply(gatherer.finish(pages !== undefined), { title: page.title, url: page.url, format, extraction, pages });
+}
+
+function seemsEmpty({ root }: Page, subject: Subject): boolean {
+  if ('article' in subject) return !proseOf(subject.article);
+  return !subject.collection.records.length || isLoading(root, subject.collection);
 }
 
 const hasContent = (text: OutlineNode) =>

@@ -22,8 +22,8 @@ import { type OutlineNode, pathTo } from '../../snapshot/outline';
 import { delay } from '../../utils/waiting';
 import { extra } from '../extras';
 import { type Extraction, fallShort, morePages } from './extraction';
+import { Loading } from './loading';
 import { type Page, readOutline } from './page';
-import { afterInput, NO_WORK, troubleIn, type Work } from './work';
 
 /** A way, with its pane as the page keeps it. */
 interface KeptWay extends Way {
@@ -93,7 +93,7 @@ export async function sweep(
     return (await sweeping.run(down)) ?? 'unchanged';
   } finally {
     const putBack = () => Promise.all(panes.map(({ kept }, at) => extra(frame, 'scrollKept', kept, before[at] ?? {})));
-    if (panes.length) await afterInput(frame, putBack, extraction).catch(() => undefined);
+    if (panes.length) await Loading.after(frame, putBack, extraction).catch(() => undefined);
   }
 }
 
@@ -102,6 +102,7 @@ class Sweep {
   private head: TableRow[];
   private readonly isSurelyVirtual: boolean;
   private hasWidened = false;
+  private loading: Loading | undefined;
   /** Why rows may not have come, since the pass began. */
   private trouble: string | undefined;
   /** How many more times rows may be waited for in vain. */
@@ -154,8 +155,9 @@ class Sweep {
     this.trouble = undefined;
     await this.rewindAcross();
     let move: Move | undefined = await this.rewind(way, 'y');
-    let [extent, grown] = [await this.extentOf(way), 0];
+    let [extent, grown] = [(await this.measure(way)).extent, 0];
     do {
+      if (way.kind !== 'wheel' && (await this.measure(way)).left < 2 * way.pane.box.height) await this.finish();
       window = await this.drawnWindow(way, shown.size > 1);
       shown.add(contentsOf(this.sight.view));
       const isEmpty = !window.isDrawn && !window.rows.length;
@@ -170,7 +172,7 @@ class Sweep {
         Math.min(window.step, way.pane.box.height / 2),
       );
 
-      const now = await this.extentOf(way);
+      const { extent: now } = await this.measure(way);
       if (now > extent + way.pane.box.height / 2 && ++grown >= (this.extraction.maxPages ?? BATCHES)) {
         const message = `The list had grown ${grown} times as it was scrolled, and may go on. Raise "maxPages" for more.`;
         shortfall = morePages(this.extraction, message);
@@ -206,6 +208,7 @@ class Sweep {
         this.chances--;
         return window;
       }
+      await this.finish();
       await this.look();
     }
   }
@@ -264,7 +267,7 @@ class Sweep {
     }
     const before = this.sight;
     const turn = () => extra(this.frame, 'wheelKept', way.kept, { [axis]: by });
-    this.note(await afterInput(this.frame, turn, this.extraction));
+    this.note(await Loading.after(this.frame, turn, this.extraction));
     await this.look();
     if (placesIn(before, axis) === placesIn(this.sight, axis)) return undefined;
     // Where the rows lie in a box that is moved, that box tells how far.
@@ -280,13 +283,14 @@ class Sweep {
     const scroll = async () => {
       to = (await extra(frame, 'scrollKept', kept, { x: from + by })).x;
     };
+    let isDrawn = false;
     const isDone = async () => {
       if (to !== from) await this.look();
-      return to === from || fillsAcross(this.sight.root, this.sight.view);
+      isDrawn = to === from || fillsAcross(this.sight.root, this.sight.view);
+      return isDrawn;
     };
-    const work = await afterInput(frame, scroll, this.extraction, isDone);
-    if (work !== NO_WORK) await this.look();
-    this.note(work);
+    this.note(await Loading.after(frame, scroll, this.extraction, isDone));
+    if (!isDrawn) await this.look();
     return Math.abs(to - from) < 1 ? undefined : { distances: [to - from], isExact: true };
   }
 
@@ -298,16 +302,25 @@ class Sweep {
     const scroll = async () => {
       to = await place({ [axis]: from + by });
     };
-    this.note(await afterInput(this.frame, scroll, this.extraction));
+    this.note(await Loading.after(this.frame, scroll, this.extraction));
     return [to - from, (await place()) - from];
   }
 
-  private note(work: Work): void {
-    this.trouble ??= troubleIn(work);
+  private note(loading: Loading): void {
+    this.loading = loading;
+    if (loading.hasFailed) this.trouble ??= loading.trouble;
   }
 
-  private async extentOf({ kind, kept }: KeptWay): Promise<number> {
-    return kind === 'wheel' ? 0 : (await extra(this.frame, 'scrollKept', kept, {})).extent;
+  /** Waits out the last move's work, and looks again if there was any. */
+  private async finish(): Promise<void> {
+    if (await this.loading?.finish()) await this.look();
+    this.trouble ??= this.loading?.trouble;
+  }
+
+  /** How much a pane holds, and how much of that is below its top edge. Nothing is known of what a script moves. */
+  private async measure({ kind, kept }: KeptWay): Promise<{ extent: number; left: number }> {
+    const { extent, y } = kind === 'wheel' ? { extent: 0, y: 0 } : await extra(this.frame, 'scrollKept', kept, {});
+    return { extent, left: extent - y };
   }
 
   private async look(): Promise<void> {

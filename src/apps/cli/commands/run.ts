@@ -15,7 +15,7 @@ export const run = new Command('run')
   .argument('<task...>', 'what to do')
   .option('--url <url>', 'the page to start on')
 
-  .option('-y, --yes', 'act on any site without asking, in a browser that Pagehand did not start')
+  .option('-y, --yes', 'read and act on any site without asking, in a browser that Pagehand did not start')
   .option('--json', 'print {success, data, ending, steps, usage, ms, history}')
   .option('--schema <file>', 'a JSON Schema that the answer must fit')
   .option('--save <file>', 'if the task works, save its steps as a flow to replay');

@@ -4,6 +4,7 @@ import { checkWritable } from '../../../node/files';
 import { type CommandOptions, openEngine } from '../../../node/open-engine';
 import { type AgentFlags, agentSettings } from '../../../node/settings/agent';
 import { readJsonFile } from '../../../node/settings/json-file';
+import { originsNamedIn, ReadingConsent } from '../../../policy/consent';
 import { PagehandError } from '../../../utils/errors';
 import { exitCodeOf, interruption } from '../exit';
 import { printable } from '../printable';
@@ -32,7 +33,10 @@ export async function runTask(task: string, flags: RunFlags): Promise<number> {
 
   const borrowed = Boolean(flags.cdp);
   const approveSite = borrowed && !flags.yes ? siteApprover() : undefined;
-  const toolbox = await openEngine({ ...flags, rules: { ...flags.rules, approveSite } }, 'pagehand run');
+  const consent = approveSite && Object.assign(new ReadingConsent(approveSite), { signal });
+  const namedOrigins = originsNamedIn(`${task} ${url ?? ''}`);
+  const rules = { ...flags.rules, approveSite, consent, namedOrigins };
+  const toolbox = await openEngine({ ...flags, rules }, 'pagehand run');
   try {
     const recorder = flags.save ? new Recorder(toolbox) : undefined;
     const agent = createAgent({
@@ -44,9 +48,10 @@ export async function runTask(task: string, flags: RunFlags): Promise<number> {
     agent.subscribe(showProgress());
     if (url) {
       toolbox.session.policy.admit(url);
-      const opened = await toolbox.call('navigate', { url }, { signal });
+      const open = () => toolbox.call('navigate', { url }, { signal });
+      const opened = await (consent?.trusting(open) ?? open());
       if (opened.isError && !signal.aborted) throw new PagehandError(opened.code ?? 'navigation', opened.text);
-    }
+    } else consent?.give(await toolbox.url());
     const result = await agent.execute<unknown>(task, { schema, signal });
     // On a terminal, the answer has just been streamed.
     const onScreen = process.stdout.isTTY && process.stderr.isTTY;
