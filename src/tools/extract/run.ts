@@ -40,18 +40,7 @@ export async function run(
   }
 
   const label = typeof next === 'number' ? await labelOfNext(await session.resolve(next), extraction) : undefined;
-  const find = async () => {
-    const page = await open(target, extraction);
-    const wish = { focus: focusOf(page), role: target?.element.role, rows: format === 'csv' || format === 'json' };
-    return { page, focus: wish.focus, subject: chooseSubject(page.root, wish) };
-  };
-  let { page, focus, subject } = await find();
-  // The last action may have left the rows on their way.
-  if (seemsEmpty(page, subject)) {
-    const loading = new Loading(extraction);
-    if (await loading.finish()) ({ page, focus, subject } = await find());
-    if (!loading.isOver) fallShort(extraction, { kind: 'undrawn', message: 'The page is still loading.' });
-  }
+  const { page, focus, subject } = await findSubject(target, format === 'csv' || format === 'json', extraction);
   const isText = 'article' in subject;
   const gatherer = isText
     ? new TextGatherer(page, subject.article)
@@ -73,6 +62,22 @@ export async function run(
   const pages = (next ?? (maxPages ?? 1) > 1) ? await follow(gatherer, label, extraction) : undefined;
   if (!pages && !isText) checkForMore(gatherer, extraction);
   return reply(gatherer.finish(pages !== undefined), { title: page.title, url: page.url, format, extraction, pages });
+}
+
+/** @param rows Rows are wanted, even from a page that is mostly running text. */
+async function findSubject(target: ResolvedElement | undefined, rows: boolean, extraction: Extraction) {
+  const find = async () => {
+    const page = await open(target, extraction);
+    const focus = focusOf(page);
+    return { page, focus, subject: chooseSubject(page.root, { focus, role: target?.element.role, rows }) };
+  };
+  const found = await find();
+  if (!seemsEmpty(found.page, found.subject)) return found;
+  // The last action may have left the rows on their way.
+  const loading = new Loading(extraction);
+  const hasWaited = await loading.finish();
+  if (!loading.isOver) fallShort(extraction, { kind: 'undrawn', message: 'The page is still loading.' });
+  return hasWaited ? find() : found;
 }
 
 function seemsEmpty({ root }: Page, subject: Subject): boolean {
