@@ -82,6 +82,9 @@ function isBesideArticle(root: OutlineNode, { records, score }: Collection): boo
   // A shop's goods come between its heading and the text that it keeps for search engines.
   const heading = findAll(root, (part) => part.tag === 'h1' && textOf(part)).findLast(({ id }) => id < start);
   if (first < start && (!heading || heading.id < first)) return isBareLinks && prose > score / 3;
+  // Goods and the like have data, where teasers and comments have text.
+  if (!isBareLinks && records.filter(proseOf).length < records.length / 2)
+    return prose > Math.max(LONG_TEXT, score / 2);
   return prose > LONG_TEXT || prose > score / (isBareLinks ? 8 : 3);
 }
 

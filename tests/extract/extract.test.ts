@@ -219,7 +219,9 @@ describe('text', () => {
     const panel = (name, text) =>
       `<section aria-label=${name}><div>${text}</div><button>Close ${name}</button></section>`;
     const { call, uid } = await open(`${panel('Files', 'a.txt')}${panel('Notes', PROSE)}${panel('Terminal', '$ ls')}`);
-    expect((await call('extract', { uid: await uid({ name: 'Terminal' }) })).file.text).toBe('$ ls\n');
+    expect((await call('extract', { uid: await uid({ name: 'Terminal' }) })).file.text).toBe(
+      '$ ls\n\nClose Terminal\n',
+    );
   });
 
   test('in a table of numbered lines is code', async () => {
