@@ -14,6 +14,20 @@ function stepsTo(folder: string, path: string): string[] | undefined {
 
 /** The real path of a file that may be uploaded. `chosen` is the folder that the user named, if they did. */
 export async function fileToUpload(chosen: string | undefined, path: string): Promise<string> {
+  const real = await allowedPath(chosen, path);
+  if (real && (await stat(real)).isFile()) return real;
+  throw new PagehandError('input', `there is no file ${quote(path, 200)}. Paths start from ${resolve(chosen ?? '.')}.`);
+}
+
+/** The real folder of a file that is to be written, by the same rules. */
+export async function folderOfFile(chosen: string | undefined, path: string): Promise<string> {
+  const real = await allowedPath(chosen, dirname(path));
+  if (real) return real;
+  throw new PagehandError('input', `There is no folder ${quote(dirname(path), 200)} in ${resolve(chosen ?? '.')}.`);
+}
+
+/** Nothing if it does not exist. */
+async function allowedPath(chosen: string | undefined, path: string): Promise<string | undefined> {
   const folder = resolve(chosen ?? '.');
   const advice = 'The user can allow another folder with --files.';
   const realOf = (each: string) => realpath(each).catch(() => undefined);
@@ -28,6 +42,5 @@ export async function fileToUpload(chosen: string | undefined, path: string): Pr
   const settings = await Promise.all(['config.json', 'bridge.json'].map((name) => realOf(homePath(name))));
   if (steps.some((name) => name.startsWith('.')) || (real && settings.includes(real)))
     forbid(`${quote(path, 200)} is hidden, or holds settings. Such files often hold keys, and are never uploaded.`);
-  if (real && (await stat(real)).isFile()) return real;
-  throw new PagehandError('input', `there is no file ${quote(path, 200)}. Paths start from ${folder}.`);
+  return real;
 }

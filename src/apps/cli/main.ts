@@ -3,6 +3,7 @@ import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
 import { failureOf, messageOf } from '../../utils/errors';
 import { doctor } from './commands/doctor';
+import { exportFlow, record, save } from './commands/flows';
 import { installBrowser } from './commands/install-browser';
 import { close, list } from './commands/instances';
 import { mcp } from './commands/mcp';
@@ -26,7 +27,10 @@ const program = new Command('pagehand')
   .addHelpText('after', examples('open example.com', 'click 12', 'fill 14 "Tartu"', 'close', 'click --help'));
 
 program.addCommand(run);
+program.addCommand(record);
+program.addCommand(save);
 program.addCommand(replay);
+program.addCommand(exportFlow);
 program.addCommand(mcp);
 program.addCommand(pair);
 program.addCommand(recognize);

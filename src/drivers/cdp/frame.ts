@@ -12,7 +12,7 @@ import { resourceOf } from './resource';
 import { Revealer } from './reveal';
 import type { CdpTab } from './tab';
 
-const WORLD = 'pagehand';
+export const WORLD = 'pagehand';
 const CALL = 'function(method, args) { return this.call(method, args) }';
 /** Usually there is nothing to reveal first, and a reading then takes one round trip. */
 const SEARCH_OR_CALL = 'function(method, args) { return this.api.searches() ?? this.call(method, args) }';

@@ -10,5 +10,7 @@ export type Extras = ReturnType<typeof createExtras>;
 export function createExtras(context: PageContext, roots: typeof closedRoots) {
   // Injected on its own, this code has a second copy of ../dom.
   Object.assign(closedRoots, roots);
-  return { ...structureMethods(context), ...pictureMethods(context), ...layoutMethods(context) };
+  /** For code that a debugger injects later still: the watcher of a recording. */
+  const withContext = (use: (page: PageContext, shared: typeof closedRoots) => void): void => use(context, roots);
+  return { withContext, ...structureMethods(context), ...pictureMethods(context), ...layoutMethods(context) };
 }

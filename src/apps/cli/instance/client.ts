@@ -6,7 +6,15 @@ import { fileURLToPath } from 'node:url';
 import { version } from '../../../../package.json';
 import { PagehandError } from '../../../utils/errors';
 import { homePath } from '../../../utils/home';
-import { type InstanceOptions, type Reply, type Request, receive, send, socketName } from './protocol';
+import {
+  type InstanceOptions,
+  type Reply,
+  type Request,
+  receive,
+  type StepsRequest,
+  send,
+  socketName,
+} from './protocol';
 import { reach, runFolder } from './socket';
 import { readTrace, removeTrace } from './trace';
 
@@ -35,6 +43,15 @@ export async function callInstance(instance: string, { tool, input, options, sta
     'gone',
     `The background process ended during this command, which may or may not have taken effect. Its browser is gone. ${reopen}`,
   );
+}
+
+/** Asks the named background browser about the steps that it has taken. */
+export async function askSteps(instance: string, request: StepsRequest): Promise<Reply> {
+  const socket = await reach(socketName(instance));
+  const reply = socket && (await ask(socket, request));
+  if (!reply) throw new PagehandError('gone', 'No browser is open, and its steps end with it. Save before you close.');
+  if (reply.isError) throw new PagehandError(reply.code ?? 'refused', reply.text);
+  return reply;
 }
 
 /** Whether there was one to close. */

@@ -20,7 +20,10 @@ export interface CallRequest {
   options: InstanceOptions;
 }
 
-export type Request = CallRequest | { do: 'status' } | { do: 'close' };
+/** `flow` gives the steps so far as the reply's `data`, and `forget` starts them anew. */
+export type StepsRequest = { do: 'flow'; task?: string | undefined } | { do: 'forget' };
+
+export type Request = CallRequest | StepsRequest | { do: 'status' } | { do: 'close' };
 
 export interface Reply extends ToolResult {
   /** For `status`. */

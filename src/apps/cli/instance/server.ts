@@ -5,6 +5,7 @@ import type { Socket } from 'node:net';
 import { fileURLToPath } from 'node:url';
 import { isDeepStrictEqual } from 'node:util';
 import { version } from '../../../../package.json';
+import { StepHistory } from '../../../flows/record/step-history';
 import type { Engine } from '../../../node/engine';
 import { openEngine } from '../../../node/open-engine';
 import { failureOf } from '../../../utils/errors';
@@ -17,6 +18,7 @@ import {
   type Reply,
   type Request,
   receive,
+  type StepsRequest,
   send,
   socketName,
 } from './protocol';
@@ -33,6 +35,7 @@ class Instance {
   private readonly closing = new AbortController();
   private url = '';
   private started = false;
+  private readonly history: StepHistory;
 
   constructor(
     private readonly name: string,
@@ -40,6 +43,7 @@ class Instance {
     private readonly toolbox: Engine,
     private readonly lock: Claim,
   ) {
+    this.history = new StepHistory(toolbox);
     lock.server.on('connection', (socket) => void this.serve(socket).catch(() => socket.destroy()));
     this.awaitIdle();
   }
@@ -63,6 +67,7 @@ class Instance {
       removeTrace(this.name);
       return send(socket, { text: 'Closed.' });
     }
+    if (request.do !== 'call') return send(socket, await this.inTurn(() => this.steps(request).catch(failureOf)));
     const caller = new AbortController();
     socket.on('close', () => caller.abort());
     this.calls++;
@@ -94,6 +99,12 @@ class Instance {
     this.url = reply.page?.url ?? this.url;
     if (reply.page) writeTrace(this.name, this.toolbox.session.save());
     return reply;
+  }
+
+  private async steps(request: StepsRequest): Promise<Reply> {
+    if (request.do === 'flow') return { text: '', data: await this.history.flow(request.task, this.closing.signal) };
+    this.history.forget();
+    return { text: '' };
   }
 
   private conflict(request: CallRequest): string | undefined {

@@ -1,0 +1,62 @@
+// The few functions that an exported test may need below it, and the Playwright types that each uses.
+
+export const HELPERS = {
+  near: {
+    types: ['Locator'],
+    source: `/** The control in the smallest row, card or section that holds these texts. */
+function near(control: Locator, ...texts: (string | RegExp)[]) {
+  const page = control.page();
+  let boxes = page.locator('*').filter({ has: control });
+  for (const text of texts) {
+    const whole = page.getByText(text, { exact: true });
+    const has = typeof text === 'string' ? whole.or(page.locator(\`text=\${JSON.stringify(text)}\`)) : whole;
+    boxes = boxes.filter({ has });
+  }
+  return boxes.filter({ hasNot: boxes }).locator(control);
+}`,
+  },
+  choose: {
+    types: ['Locator'],
+    source: `/** Picks an option of a native select, or of a dropdown that a script draws. */
+async function choose(control: Locator, label: string) {
+  if (await control.evaluate((element) => element.matches('select'))) {
+    await control.selectOption({ label });
+    return;
+  }
+  // Such a control is often covered by the text that it shows.
+  await control.click({ force: true });
+  if (await control.evaluate((element) => element.matches('input:read-write'))) await control.fill(label);
+  const page = control.page();
+  const option = page.getByRole('option', { name: label, exact: true }).or(page.getByText(label, { exact: true }));
+  await option.filter({ visible: true }).last().click();
+}`,
+  },
+  upload: {
+    types: ['Locator'],
+    source: `/** Gives files, one path a line, to the chooser that a control opens. */
+async function upload(control: Locator, paths: string) {
+  const chooser = control.page().waitForEvent('filechooser');
+  await control.click();
+  await (await chooser).setFiles(paths.split('\\n'));
+}`,
+  },
+  statusOf: {
+    types: ['Page'],
+    source: `/** The status of the next such request. */
+async function statusOf(page: Page, method: string, path: RegExp) {
+  const response = await page.waitForResponse(
+    (each) => each.request().method() === method && path.test(new URL(each.url()).pathname),
+  );
+  return response.status();
+}`,
+  },
+  literal: {
+    types: [],
+    source: String.raw`/** A text as a part of a regular expression. */
+function literal(text: string) {
+  return text.trim().replace(/[\\^$.*+?()[\]{}|]/g, '\\$&').replace(/\s+/g, '\\s+');
+}`,
+  },
+} satisfies Record<string, { types: string[]; source: string }>;
+
+export type Helper = keyof typeof HELPERS;
