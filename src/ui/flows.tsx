@@ -12,11 +12,13 @@ import type { Strings } from './strings';
 export interface FlowListProps {
   store: FlowStore;
   t: Strings;
+  /** Stands beside Replay. */
+  action?(flow: Flow): JSX.Element | false;
   onReplay(flow: Flow, variables: Record<string, string>): void;
 }
 
 /** The saved flows, each with a form for its variables. */
-export function FlowList({ store, t, onReplay }: FlowListProps): JSX.Element {
+export function FlowList({ store, t, action, onReplay }: FlowListProps): JSX.Element {
   const read = (problem?: string): { flows: Flow[]; problem?: string } => {
     try {
       return { flows: store.list(), problem };
@@ -73,6 +75,7 @@ export function FlowList({ store, t, onReplay }: FlowListProps): JSX.Element {
                 <Icon name="play" />
                 {t.flow.replay}
               </button>
+              {action?.(flow)}
               <span class="spacer" />
               <DeleteButton label={t.flow.remove} t={t} onDelete={() => attempt(() => store.remove(flow))}>
                 <IconButton name="download" label={t.flow.download} onClick={() => attempt(() => download(flow))} />

@@ -5,6 +5,7 @@ import { readSettings } from '../storage/settings';
 import { mount } from '../ui/mount';
 import { languageIn, WORDS } from '../ui/strings';
 import { fromMenu } from './attachments';
+import screensCss from './flows/screens.css?raw';
 import { Panel } from './panel';
 import css from './panel.css?raw';
 import { SidePanel } from './side-panel';
@@ -18,7 +19,7 @@ async function start(): Promise<void> {
   const host = new SidePanel(windowId, settings, WORDS[languageIn(settings)]);
   const { controller } = host;
   await controller.attempt(() => host.restore());
-  await mount((props) => <Panel {...props} host={host} />, flowsCss + css);
+  await mount((props) => <Panel {...props} host={host} />, flowsCss + css + screensCss);
   watchInbox(windowId, (subject) => controller.attempt(async () => host.attach(await fromMenu(subject, host.t))));
 }
 

@@ -1,15 +1,21 @@
 import type { JSX } from 'preact';
-import { useEffect, useLayoutEffect, useReducer, useRef } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
+import { type Flow, variablesOf } from '../../../flows/flow';
 import { Chat, IconButton, STRINGS } from '../../../ui';
 import { Problem } from '../../../ui/chat';
 import { FlowList } from '../../../ui/flows';
 import type { PageProps } from '../ui/mount';
 import { ContextTools } from './context-tools';
+import { RecordScreen } from './flows/record';
+import { RowsScreen } from './flows/rows';
+import { FLOW_WORDS } from './flows/words';
 import { History } from './history';
 import type { SidePanel } from './side-panel';
 import { Holders } from './tabs';
 
 const CLOCK = 'M12 7.5V12l3 2M12 3.5a8.5 8.5 0 100 17 8.5 8.5 0 000-17z';
+const RECORD =
+  'M12 3.5a8.5 8.5 0 100 17 8.5 8.5 0 000-17zM12 9.5a2.5 2.5 0 100 5 2.5 2.5 0 000-5zM12 11a1 1 0 100 2 1 1 0 000-2z';
 const SLIDERS = 'M4 7h9M17 7h3M4 17h3M11 17h9M15 5a2 2 0 100 4 2 2 0 000-4zM9 15a2 2 0 100 4 2 2 0 000-4z';
 
 export function Panel(props: PageProps & { host: SidePanel }): JSX.Element {
@@ -19,6 +25,9 @@ export function Panel(props: PageProps & { host: SidePanel }): JSX.Element {
   const { view, draft, attachments, entries, problem } = controller.state;
   const shared = STRINGS[language];
   const input = useRef<HTMLTextAreaElement>(null);
+  /** What takes up the whole panel: a recording, or a flow that is run over a file. */
+  const [screen, setScreen] = useState<'record' | Flow>();
+  const words = FLOW_WORDS[language];
   controller.onChange = useReducer<number, void>((count) => count + 1, 0)[1];
   host.t = t;
   useEffect(() => input.current?.focus(), [view, host.id, attachments.length]);
@@ -37,11 +46,24 @@ export function Panel(props: PageProps & { host: SidePanel }): JSX.Element {
   });
   const openSettings = (): Promise<void> => chrome.runtime.openOptionsPage();
   const title = entries.find((entry) => entry.kind === 'user')?.text ?? shared.newChat;
+  const show = (next: typeof screen) => (): void => {
+    controller.update({ view: 'flows', problem: undefined });
+    setScreen(next);
+  };
+  if (screen === 'record') return <RecordScreen {...props} onClose={show(undefined)} />;
+  if (screen) return <RowsScreen {...props} flow={screen} onClose={show(undefined)} />;
+  const runOverFile = (flow: Flow): JSX.Element | false =>
+    variablesOf(flow).some(({ password }) => !password) && (
+      <button type="button" class="button" onClick={show(flow)}>
+        {words.rows.start}
+      </button>
+    );
   return (
     <>
       <div class="header">
         <h1 class="spacer cut">{{ chat: title, history: t.panel.history, flows: '' }[view]}</h1>
         <IconButton name="plus" label={shared.newChat} disabled={running} onClick={() => open()} />
+        <IconButton path={RECORD} label={words.record.start} disabled={running} onClick={show('record')} />
         <IconButton path={CLOCK} label={t.panel.history} {...toggle('history')} />
         <IconButton name="save" label={shared.flow.list} {...toggle('flows')} />
         <IconButton path={SLIDERS} label={t.settings} onClick={openSettings} />
@@ -57,7 +79,12 @@ export function Panel(props: PageProps & { host: SidePanel }): JSX.Element {
         />
       )}
       {view === 'flows' && (
-        <FlowList store={flows} t={shared} onReplay={(...args) => open(undefined, () => controller.replay(...args))} />
+        <FlowList
+          store={flows}
+          t={shared}
+          action={runOverFile}
+          onReplay={(...args) => open(undefined, () => controller.replay(...args))}
+        />
       )}
       {view !== 'chat' ? (
         <Problem problem={problem} t={shared} />
@@ -70,9 +97,14 @@ export function Panel(props: PageProps & { host: SidePanel }): JSX.Element {
           suggestions={settings.chat.provider ? t.panel.suggestions : undefined}
           welcome={
             !settings.chat.provider && (
-              <button type="button" class="button primary" onClick={openSettings}>
-                {t.panel.setUp}
-              </button>
+              <div class="buttons">
+                <button type="button" class="button primary" onClick={openSettings}>
+                  {t.panel.setUp}
+                </button>
+                <button type="button" class="button" onClick={show('record')}>
+                  {words.record.invite}
+                </button>
+              </div>
             )
           }
           tools={<ContextTools {...props} />}

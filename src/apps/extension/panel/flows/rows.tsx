@@ -1,0 +1,250 @@
+import type { JSX } from 'preact';
+import { useState } from 'preact/hooks';
+import type { Row } from '../../../../flows/batch';
+import { type Flow, variablesOf } from '../../../../flows/flow';
+import { IconButton, STRINGS } from '../../../../ui';
+import { Problem } from '../../../../ui/chat';
+import { Icon } from '../../../../ui/icons';
+import { type ScreenProps, TwiceButton } from './parts';
+import { RowRun } from './row-run';
+import { FLOW_WORDS } from './words';
+
+const BACK = 'M15 6l-6 6 6 6';
+const STATUSES = ['done', 'failed', 'unknown'] as const;
+const ENCODINGS = ['utf-8', 'gbk', 'big5', 'shift_jis', 'windows-1250', 'windows-1251', 'windows-1252', 'utf-16le'];
+const MOST_LISTED = 20;
+
+interface PartProps {
+  job: RowRun;
+  t: (typeof FLOW_WORDS)['en-US']['rows'];
+  attempt(work: () => unknown): Promise<void>;
+}
+
+const valuesOf = (values: Row['values'] = {}, flow: Flow): string =>
+  Object.entries(values)
+    .flatMap(([name, value]) => (flow.passwords?.includes(name) ? [] : value))
+    .join(' · ');
+
+export function RowsScreen({ host, language, flow, onClose }: ScreenProps & { flow: Flow }): JSX.Element {
+  const { controller } = host;
+  const { problem, question } = controller.state;
+  const t = FLOW_WORDS[language].rows;
+  const [job] = useState(() => new RowRun(host, flow, t.busy));
+  const attempt = (work: () => unknown): Promise<void> => controller.attempt(work).then(() => controller.update());
+  const parts = { job, t, attempt, flow };
+  return (
+    <>
+      <div class="header rows">
+        <IconButton path={BACK} label={t.back} disabled={Boolean(job.running)} onClick={onClose} />
+        <h1 class="spacer cut">{flow.task}</h1>
+      </div>
+      <div class="log screen">
+        <Choices {...parts} />
+        {job.refusal && (
+          <div class="error" role="alert">
+            <Icon name="alert" />
+            <div>
+              <p>{t.unusable}</p>
+              <p lang="en">{job.refusal}</p>
+            </div>
+          </div>
+        )}
+        <Changes {...parts} />
+        <Progress {...parts} />
+        {question && (
+          <section class="warning" role="alert">
+            <p>{question.text}</p>
+            <div class="buttons">
+              {question.choices?.map(({ value, label }, index) => (
+                <button
+                  type="button"
+                  class={index ? 'button' : 'button primary'}
+                  onClick={() => question.onAnswer(value)}
+                >
+                  {label}
+                </button>
+              ))}
+            </div>
+          </section>
+        )}
+        <Problem problem={problem} t={STRINGS[language]} />
+      </div>
+      <Controls {...parts} />
+    </>
+  );
+}
+
+function Choices({ job, t, attempt, flow }: PartProps & { flow: Flow }): JSX.Element {
+  const set = (change: (value: string) => void) => (event: Event) => {
+    change((event.currentTarget as HTMLInputElement).value);
+    void attempt(() => job.read());
+  };
+  const choose = (input: HTMLInputElement): void => {
+    const [file] = input.files ?? [];
+    if (file) void attempt(() => job.choose(file).finally(() => input.form?.reset()));
+  };
+  const fields = (passwords: boolean): JSX.Element[] =>
+    variablesOf(flow)
+      .filter(({ password }) => password === passwords)
+      .map(({ name }) => (
+        <label>
+          {name}
+          <input
+            type={(passwords ? 'password' : 'text') as 'text'}
+            autocomplete="off"
+            placeholder={t.fromFile}
+            onChange={set((value) => Object.assign(job.shared, { [name]: value }))}
+          />
+        </label>
+      ));
+  const isWorkbook = /\.xlsx$/i.test(job.file?.name ?? '');
+  return (
+    <fieldset disabled={Boolean(job.running)}>
+      <p class="notice">{t.hint}</p>
+      <form class="buttons">
+        <label class="button">
+          <Icon name="plus" />
+          {t.choose}
+          <input
+            class="unseen"
+            type="file"
+            accept=".csv,.tsv,.txt,.xlsx"
+            onChange={({ currentTarget }) => choose(currentTarget)}
+          />
+        </label>
+        <button type="button" class="button" onClick={() => attempt(() => job.downloadTemplate())}>
+          <Icon name="download" />
+          {t.template}
+        </button>
+      </form>
+      {fields(true)}
+      <details open={job.refusal ? true : undefined}>
+        <summary>{t.shared}</summary>
+        {fields(false)}
+      </details>
+      {isWorkbook && (job.refusal || job.sheet) && (
+        <label>
+          {t.sheet}
+          <input defaultValue={job.sheet} onChange={set((sheet) => Object.assign(job, { sheet }))} />
+        </label>
+      )}
+      {job.file && !isWorkbook && (job.refusal || job.encoding) && (
+        <label>
+          {t.encoding}
+          <select value={job.encoding || 'utf-8'} onChange={set((encoding) => Object.assign(job, { encoding }))}>
+            {ENCODINGS.map((name) => (
+              <option>{name}</option>
+            ))}
+          </select>
+        </label>
+      )}
+    </fieldset>
+  );
+}
+
+function Changes({ job, t, attempt, flow }: PartProps & { flow: Flow }): JSX.Element | null {
+  const changes = job.changed ? [] : (job.batch?.changes ?? []);
+  if (!changes.length) return null;
+  const answer = (changed: RowRun['changed']) => () => attempt(() => Object.assign(job, { changed }).read());
+  return (
+    <section class="warning" role="alert">
+      <p>{t.changed(changes.length)}</p>
+      {changes.slice(0, 3).map(({ was, now }) => (
+        <p class="hint">{[was.values, now?.values].flatMap((values) => valuesOf(values, flow) || []).join(' → ')}</p>
+      ))}
+      <div class="buttons">
+        <button type="button" class="button" onClick={answer('new')}>
+          {t.fresh}
+        </button>
+        <button type="button" class="button" onClick={answer('same')}>
+          {t.same}
+        </button>
+      </div>
+    </section>
+  );
+}
+
+function Progress({ job, t, attempt, flow }: PartProps & { flow: Flow }): JSX.Element | null {
+  const { batch, data, file, running } = job;
+  if (!batch || !data) return null;
+  const total = data.rows.length;
+  const ended = STATUSES.reduce((sum, status) => sum + job.having(status).length, 0);
+  const doubtful = [...job.having('unknown'), ...job.having('failed')].sort((a, b) => a.number - b.number);
+  return (
+    <section>
+      <h2 class="cut">{file?.name}</h2>
+      <p class="notice">{running || ended === total ? t.progress(ended, total) : t.found(total, ended)}</p>
+      <progress max={total} value={ended} aria-label={t.progress(ended, total)} />
+      <p class="buttons" role="status">
+        {STATUSES.filter((status) => job.having(status).length).map((status) => (
+          <span class={`tally ${status}`}>{`${t.status[status]} ${job.having(status).length}`}</span>
+        ))}
+      </p>
+      {job.having('unknown').length > 0 && <p class="warning">{t.check}</p>}
+      {doubtful.slice(0, MOST_LISTED).map((row) => {
+        const { status = 'unknown', message } = batch.resultOf(row) ?? {};
+        return (
+          <details key={row.number}>
+            <summary class="cut">
+              <span class={`tally ${status}`}>{t.status[status]}</span> {t.row(row.number)} ·{' '}
+              {valuesOf(row.values, flow)}
+            </summary>
+            <p class="hint" lang="en">
+              {message}
+            </p>
+          </details>
+        );
+      })}
+      {doubtful.length > MOST_LISTED && <p class="notice">{t.more(doubtful.length - MOST_LISTED)}</p>}
+      {ended > 0 && !running && (
+        <button type="button" class="button" onClick={() => attempt(() => job.downloadResults())}>
+          <Icon name="download" />
+          {t.results}
+        </button>
+      )}
+    </section>
+  );
+}
+
+function Controls({ job, t, attempt }: PartProps): JSX.Element | null {
+  const { batch, data, running } = job;
+  if (running) {
+    const { aborted } = running.stopping.signal;
+    return (
+      <div class="screen-bar">
+        <Icon name="spinner" />
+        <span class="spacer hint">{aborted ? t.stopping : running.row && t.row(running.row.number)}</span>
+        <button type="button" class="button" onClick={() => attempt(() => job.stop())}>
+          <Icon name="stop" />
+          {aborted ? t.stopNow : t.stop}
+        </button>
+      </div>
+    );
+  }
+  if (!batch || !data || (batch.changes.length && !job.changed)) return null;
+  const [left, failed] = [batch.queue.length, job.having('failed').length];
+  const begun = left < data.rows.length;
+  return (
+    <div class="screen-bar buttons">
+      {left > 0 && (
+        <button type="button" class="button primary" onClick={() => attempt(() => job.run())}>
+          <Icon name="play" />
+          {begun ? t.resume(left) : t.run(left)}
+        </button>
+      )}
+      {!left && failed > 0 && (
+        <button type="button" class="button" onClick={() => attempt(() => job.run({ retry: ['failed'] }))}>
+          <Icon name="retry" />
+          {t.retry(failed)}
+        </button>
+      )}
+      {begun && (
+        <TwiceButton
+          label={t.restart}
+          again={t.reallyRestart}
+          onClick={() => attempt(() => job.run({ restart: true }))}
+        />
+      )}
+    </div>
+  );
+}
