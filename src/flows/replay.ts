@@ -193,6 +193,9 @@ class Replay {
       const before = this.last;
       const reply = await this.call(...(await this.toolCall(step, uids)));
       if (step.do === 'extract') this.outputs.push(this.options.whole && reply.file ? reply.file.text : reply.text);
+      // A flow that reads one page of several was recorded so.
+      if (reply.extracted?.shortfalls.some(({ kind }) => kind !== 'pages' && kind !== 'limit'))
+        throw new Stop('failed', reply.summary ?? reply.text);
       step.expect = await this.check(step, index, { reply, before, uid: uids.on });
     }
     if ((['on', 'to', 'next', 'expect'] as const).some((key) => step[key] !== saved[key])) {

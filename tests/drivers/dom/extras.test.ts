@@ -64,6 +64,6 @@ test('next turns the pages of an application', async () => {
 test('next does not follow a link that would unload the script, and keeps its rows', async () => {
   await page.open(`${tableOf(range(3))}<a href="${page.site.page(tableOf(range(3, 4)))}">Next</a>`);
   expect(await page.tools.ok('extract', { next: true })).toMatch(
-    /^Extracted 3 rows\. Stopped before the end.*page script/,
+    /^Extracted 3 rows, incomplete\. Stopped before the end.*page script/,
   );
 });
