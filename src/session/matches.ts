@@ -1,6 +1,6 @@
 import { GAP } from '../snapshot/budget';
 import { shortenLine } from '../snapshot/excerpt';
-import { excerpt, formatPassage, search } from '../snapshot/search';
+import { excerpt, formatPassage, searchOrMatch } from '../snapshot/search';
 import { Capture } from './capture';
 import type { Session } from './session';
 
@@ -18,7 +18,7 @@ export interface Matches {
 export async function findMatches(session: Session, query: string): Promise<Matches> {
   const capture = await Capture.take(session);
   const { lines, headings } = capture;
-  const all = search(lines, query);
+  const all = await searchOrMatch(lines, query);
   const matches = all
     .slice(0, MOST_MATCHES)
     .map((match) => ({ line: match.line, pieces: excerpt(lines[match.line] as string, match) }));

@@ -29,6 +29,7 @@ export function contentOf<Source>(root: Part<Source>): Content<Source> {
     focus: false,
   };
   const captions: string[] = [];
+  const hints: string[] = [];
   const visit = ({ children }: Part<Source>): void => {
     for (const part of children) {
       const { kind, widget } = part;
@@ -46,8 +47,10 @@ export function contentOf<Source>(root: Part<Source>): Content<Source> {
       if (kind === 'text' || kind === 'verbatim') {
         content.name += part.text;
         content.drawn += part.text;
-      } else if (kind === 'hint') content.name += ` ${part.text} `;
-      else {
+      } else if (kind === 'hint') {
+        hints.push(part.text);
+        content.name += ` ${part.text} `;
+      } else {
         if (kind === 'heading') content.heading ??= part;
         content.name += ' ';
         content.drawn += ' ';
@@ -61,6 +64,8 @@ export function contentOf<Source>(root: Part<Source>): Content<Source> {
   const same = content.name === content.drawn;
   content.drawn = squeeze(content.drawn);
   content.name = same ? content.drawn : squeeze(content.name);
+  // An icon is often called what the words beside it say.
+  if (hints.length === 1 && hints[0] === content.drawn && !captions.length) content.name = content.drawn;
   // Teasers often repeat their headline as the picture's alt text.
   if (
     captions.length === 1 &&
@@ -69,6 +74,13 @@ export function contentOf<Source>(root: Part<Source>): Content<Source> {
     content.name = content.drawn;
   }
   return content;
+}
+
+/** All the text that is drawn in a part, also that of its controls. */
+export function wholeText<Source>(part: Part<Source>): string {
+  const read = ({ text, kind, children }: Part<Source>): string =>
+    kind === 'text' || kind === 'verbatim' ? text : ` ${children.map(read).join('')} `;
+  return squeeze(read(part));
 }
 
 /** Whether a row reads well as one line. Rows of a layout table do not. */

@@ -1,28 +1,47 @@
 import { diffArrays } from 'diff';
 import { shortenLine } from './excerpt';
+import { escapeText, plainText, shorten, squeeze, uidsIn } from './format';
+import { changedParts, isVersionOf } from './line-diff';
+
+/** Lines that went and came at one place. `at` is that place in the lines after. */
+interface Hunk {
+  removed: string[];
+  added: string[];
+  at: number;
+}
 
 const REMOVED_SHOWN = 4;
 const MOST_EDITS = 2000;
+const MOST_MOVES = 3;
+/** Of a longer line, only the part that changed is shown. */
+const LONG_LINE = 160;
 
 /** The lines that changed, as `+` and `-` lines. Undefined when so much did that the page is better read anew. */
 export function changedLines(before: readonly string[], after: readonly string[]): string[] | undefined {
-  let head = 0;
-  while (head < before.length && before[head] === after[head]) head++;
-  let tail = 0;
-  const room = Math.min(before.length, after.length) - head;
-  while (tail < room && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
-  const middle = (lines: readonly string[]): string[] => lines.slice(head, lines.length - tail);
-  // A card's mark comes and goes with its neighbours, which is no news.
-  const comparator = (a: string, b: string): boolean => a === b || isMarked(a, b) || isMarked(b, a);
-  const edits = diffArrays(middle(before), middle(after), { comparator, maxEditLength: MOST_EDITS });
-  return edits?.flatMap(({ added, removed, value }) => {
-    const lines = value.filter((line) => line.trim());
-    if (added) return lines.map((line) => `+ ${line}`.replaceAll('\n', '\n+ '));
-    if (!removed) return [];
-    // What is gone needs only to be recognised.
-    const shown = lines.length > REMOVED_SHOWN + 1 ? lines.slice(0, REMOVED_SHOWN) : lines;
-    const gone = shown.map((line) => `- ${shortenLine(line, 160).replaceAll('\n', ' ')}`);
-    return shown === lines ? gone : [...gone, `- … and ${lines.length - shown.length} more lines`];
+  const found = hunksBetween(before.map(unmarked), after.map(unmarked));
+  if (!found) return undefined;
+  const hunks = joinAcrossRepeats(found, before, after);
+  const moved = movedLines(hunks);
+  const moves = hunks.filter(({ added }) => added.some((line) => moved.has(line)));
+  if (moves.length > MOST_MOVES || moved.size > 10 * MOST_MOVES) return reordered(hunks, after, moved);
+  return hunks.flatMap(({ removed, added, at }) => {
+    const gone = removed.filter((line) => line.trim() && !moved.has(line));
+    const come = added.flatMap((line, index) => {
+      const written = after[at + index] as string;
+      if (!moved.has(line)) return line.trim() ? written : [];
+      // A card that moved is known by its first line.
+      if (index && moved.has(added[index - 1] as string) && written === line && !uidsIn(line).length) return [];
+      let end = index + 1;
+      while (moved.has(added[end] as string)) end++;
+      const isFirst = !moved.has(added[index - 1] as string);
+      return shortenLine(written, LONG_LINE) + (isFirst ? ` (moved: ${placeOf(after, at + index, at + end)})` : '');
+    });
+    for (const [index, line] of come.entries()) {
+      const former = line.length > LONG_LINE ? gone.findIndex((old) => isVersionOf(old, unmarked(line))) : -1;
+      const parts = former < 0 ? undefined : changedParts(gone[former] as string, unmarked(line));
+      if (parts) [gone[former], come[index]] = parts;
+    }
+    return [...describeRemoved(gone.filter(Boolean)), ...come.filter(Boolean).map(describeAdded)];
   });
 }
 
@@ -31,6 +50,105 @@ export function withoutRemoved(changes: readonly string[]): string[] {
   return changes.filter((line) => !line.startsWith('- '));
 }
 
-function isMarked(line: string, bare: string): boolean {
-  return line.length === bare.length + 2 && line.startsWith('* ') && line.endsWith(bare);
+/** A card's mark comes and goes with its neighbours, which is no news. */
+function unmarked(line: string): string {
+  return line.startsWith('* ') ? line.slice(2) : line;
+}
+
+function hunksBetween(before: readonly string[], after: readonly string[]): Hunk[] | undefined {
+  let at = 0;
+  while (at < before.length && before[at] === after[at]) at++;
+  let tail = 0;
+  const room = Math.min(before.length, after.length) - at;
+  while (tail < room && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
+  const middle = (lines: readonly string[]): string[] => lines.slice(at, lines.length - tail);
+  const edits = diffArrays(middle(before), middle(after), { maxEditLength: MOST_EDITS });
+  if (!edits) return undefined;
+  const hunks: Hunk[] = [];
+  for (const { added, removed, value } of edits) {
+    if (added || removed) {
+      const last = hunks.at(-1);
+      if (!last || last.at + last.added.length < at) hunks.push({ removed: [], added: [], at });
+      (hunks.at(-1) as Hunk)[added ? 'added' : 'removed'].push(...value);
+    }
+    if (!removed) at += value.length;
+  }
+  return hunks;
+}
+
+/** A line of a new card may also have stood elsewhere, and then seems to have stayed while the card grew round it. */
+function joinAcrossRepeats(hunks: Hunk[], before: readonly string[], after: readonly string[]): Hunk[] {
+  if (hunks.length < 2) return hunks;
+  const gained = new Map<string, number>();
+  for (const line of after) gained.set(unmarked(line), (gained.get(unmarked(line)) ?? 0) + 1);
+  for (const line of before) gained.set(unmarked(line), (gained.get(unmarked(line)) ?? 0) - 1);
+  const joined: Hunk[] = [];
+  for (const hunk of hunks) {
+    const last = joined.at(-1);
+    const between =
+      last?.added.length && hunk.added.length ? after.slice(last.at + last.added.length, hunk.at).map(unmarked) : [];
+    const isGap = between.length <= 2 && (!last?.removed.length || !hunk.removed.length);
+    const isNew = (line: string): boolean => !uidsIn(line).length && (isGap || (gained.get(line) ?? 0) > 0);
+    if (last && between.length && between.every(isNew)) {
+      last.added.push(...between, ...hunk.added);
+      last.removed.push(...hunk.removed);
+    } else joined.push(hunk);
+  }
+  return joined;
+}
+
+/** The lines that went from one place and came to another, once each. */
+function movedLines(hunks: Hunk[]): Set<string> {
+  const once = (lines: string[]): Set<string> => {
+    const counts = new Map<string, number>();
+    for (const line of lines) counts.set(line, (counts.get(line) ?? 0) + 1);
+    return new Set(lines.filter((line) => line.trim() && counts.get(line) === 1));
+  };
+  const went = once(hunks.flatMap(({ removed }) => removed));
+  const came = once(hunks.flatMap(({ added }) => added));
+  const isMoved = (line: string): boolean => went.has(line) && came.has(line);
+  // Plain text among new lines is part of what is new, whatever else once said the same.
+  return new Set(
+    hunks.flatMap(({ added }) =>
+      added.every(isMoved) ? added : added.filter((line) => isMoved(line) && uidsIn(line).length),
+    ),
+  );
+}
+
+function placeOf(lines: readonly string[], start: number, end: number): string {
+  // In a list of cards the neighbour is a card, which is known by its first line.
+  const card = lines[start]?.startsWith('* ')
+    ? lines.slice(Math.max(0, 2 * start - end - 1), start).findLast((line) => /^[*#]/.test(line))
+    : undefined;
+  const say = (word: string, line: string | undefined): string[] =>
+    line ? [`${word} "${escapeText(shorten(squeeze(plainText(unmarked(line))), 40))}"`] : [];
+  return `now ${[...say('after', card ?? lines[start - 1]), ...say('before', lines[end])].join(', ')}`;
+}
+
+/** After a sort, no list of moves is as clear as the new order. */
+function reordered(hunks: Hunk[], after: readonly string[], moved: Set<string>): string[] {
+  const involved = hunks.filter(({ added, removed }) => [...added, ...removed].some((line) => moved.has(line)));
+  const [first, last] = [involved[0], involved.at(-1)] as [Hunk, Hunk];
+  const end = last.at + last.added.length;
+  const added = (outside: Hunk[]): string[] => outside.flatMap(({ at, added }) => after.slice(at, at + added.length));
+  const lines = [
+    ...added(hunks.slice(0, hunks.indexOf(first))),
+    '(in a new order:)',
+    ...after.slice(first.at, end),
+    ...added(hunks.slice(hunks.indexOf(last) + 1)),
+  ];
+  const present = new Set(lines.map(unmarked));
+  const gone = hunks.flatMap(({ removed }) => removed.filter((line) => line.trim() && !present.has(line)));
+  return [...describeRemoved(gone), ...lines.filter((line) => line.trim()).map(describeAdded)];
+}
+
+function describeAdded(line: string): string {
+  return `+ ${line}`.replaceAll('\n', '\n+ ');
+}
+
+/** What is gone needs only to be recognised. */
+function describeRemoved(lines: string[]): string[] {
+  const shown = lines.length > REMOVED_SHOWN + 1 ? lines.slice(0, REMOVED_SHOWN) : lines;
+  const gone = shown.map((line) => `- ${shortenLine(line, 160).replaceAll('\n', ' ')}`);
+  return shown === lines ? gone : [...gone, `- … and ${lines.length - shown.length} more lines`];
 }

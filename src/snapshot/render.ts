@@ -1,5 +1,5 @@
 import { type Card, markCards } from './cards';
-import { type Content, contentOf, isDataRow } from './content';
+import { type Content, contentOf, isDataRow, wholeText } from './content';
 import { formatElement, shorten } from './format';
 import type { Span } from './lines';
 import { LONGEST_LABEL, type Part, type Widget } from './tree';
@@ -42,6 +42,7 @@ export class Renderer<Source> {
     const inline = kind === 'text' || kind === 'verbatim' || kind === 'hint' || kind === 'inline';
     if (!inline) out.break();
     const start = out.index;
+    if (part.note) out.lead(`(${part.note})`, part.source);
     if (kind === 'text') out.text(part.text, part.source);
     else if (kind === 'verbatim') out.keep(part.text, part.source);
     else if (kind === 'hint') out.text(` ${part.text} `, part.source);
@@ -49,7 +50,12 @@ export class Renderer<Source> {
     else if (part.widget) this.widget(part, part.widget);
     else this.inside(part);
     if (kind === 'frame') this.frames.push({ line: out.end - 1, source: part.source });
+    if (part.note) out.unglue();
     if (!inline) out.break();
+    if (part.closed && (out.joined || out.index - start > 1)) {
+      out.text('(end of closed)', part.source);
+      out.break();
+    }
     if (part.focus) this.focus = [start, Math.max(out.end, start + 1)];
   }
 
@@ -130,7 +136,10 @@ export class Renderer<Source> {
     const name = brief || (isImage ? '' : this.hooks.hintOf(part.source, widget));
     const { value = '', note } = widget;
     const below = value && (widget.code || value.length > LONGEST_INLINE_VALUE);
+    const ticked = /^(checkbox|radio|switch)$/.test(widget.role);
+    if (!isImage && !ticked) out.dropCaption(name);
     this.element(part, widget, name, below ? undefined : value);
+    if (ticked) out.expectCaption(name);
     if (note) out.text(` ${note} `, part.source);
     if (!below) return;
     const { joined } = out;
@@ -148,7 +157,7 @@ export class Renderer<Source> {
       this.region(part, widget, label || shorten(content.name, 60));
       return;
     }
-    let name = label || content.name;
+    let name = label || (widget.role === 'link' && content.controls ? nameAroundLinks(part, content) : content.name);
     let { value } = widget;
     // A label may say less than the text that it stands for, and no text may be lost.
     if (label && content.drawn && !holds(label, content.drawn)) {
@@ -165,6 +174,7 @@ export class Renderer<Source> {
         this.startHeading(content.heading);
       }
       this.element(part, widget, name, value);
+      if (!content.drawn && /^(checkbox|radio|switch)$/.test(widget.role)) out.expectCaption(name);
     }
     if (address) this.lastLink = { address, name, texts: out.texts };
     if (content.focus) this.focus = [out.index, out.index + 1];
@@ -193,6 +203,7 @@ export class Renderer<Source> {
   private region(part: Part<Source>, widget: Widget, name: string): void {
     const glue = widget.shape !== 'region' || part.kind === 'inline' || part.kind === 'row';
     this.element(part, widget, name, widget.value, glue);
+    if (widget.note) this.out.text(` ${widget.note} `, part.source);
     if (!glue) this.out.break();
     this.inside(part);
     this.out.unglue();
@@ -207,6 +218,13 @@ export class Renderer<Source> {
     if (role !== 'img') this.lastLink.texts = -1;
     this.out.element(formatElement({ uid, role, states, name, value }), part.source, glue);
   }
+}
+
+/** What is left of a link without the controls in it, such as "|", need not say what it is. */
+function nameAroundLinks<Source>(part: Part<Source>, { name }: Content<Source>): string {
+  if (!name) return '';
+  const whole = wholeText(part);
+  return whole.length <= LONGEST_LOOSE_NAME ? whole : /[\p{L}\d]/u.test(name) ? name : `${shorten(whole, 80)} ${name}`;
 }
 
 /** A link around a button has no words but the button's. */

@@ -1,6 +1,6 @@
 import { escapeText, formatElement, parseLine, plainText, type Segment, shorten, unescapeText } from './format';
 import type { Span } from './lines';
-import { compileGlob, compileRegex, compileText, type Finder } from './pattern';
+import { asTyped, compileGlob, compileText, type Finder, ignoringMarks } from './pattern';
 
 export interface Match {
   line: number;
@@ -18,27 +18,38 @@ export interface Passage {
 const SPANS_A_LINE = 5;
 const CONTEXT = 100;
 
-/** Tries the query as text, as copied snapshot text, as a `/regex/` or glob, and last against roles and states. */
+/** As `search`, and a query that is not found as text may be a `/regex/`. */
+export async function searchOrMatch(lines: readonly string[], query: string): Promise<Match[]> {
+  const [, source, flags = ''] = /^\/(.+)\/([gimsu]*)$/s.exec(query) ?? [];
+  if (!source) return search(lines, query);
+  const plain = lines.map(plainText);
+  const asText = findIn(plain, compileText(query));
+  return asText.length ? asText : findIn(plain, (await import('./regex')).compileRegex(source, flags));
+}
+
+/** Tries the query as text, as copied snapshot text, as a glob, and last against roles and states. */
 export function search(lines: readonly string[], query: string): Match[] {
   const plain = lines.map(plainText);
-  const find = (finder: Finder, texts = plain): Match[] =>
-    texts.flatMap((text, line) => {
-      const spans = finder(text, SPANS_A_LINE);
-      return spans.length ? { line, spans: texts === plain ? spans : [] } : [];
-    });
-  const regex = /^\/(.+)\/([gimsu]*)$/s.exec(query);
+  const typed = asTyped(query);
   const tries = [
-    () => find(compileText(query)),
-    () => (regex ? find(compileRegex(regex[1] as string, regex[2] as string)) : []),
-    () => (query.includes('\\') ? find(compileText(unescapeText(query))) : []),
-    () => (!regex && /[*?]/.test(query) ? find(compileGlob(unescapeText(query))) : []),
-    () => find(compileText(query), [...lines]),
+    () => findIn(plain, compileText(typed)),
+    () => (query.includes('\\') ? findIn(plain, compileText(unescapeText(typed))) : []),
+    () => (/[*?]/.test(query) ? findIn(plain, compileGlob(unescapeText(typed))) : []),
+    () => findIn(lines, compileText(typed)).map(({ line }) => ({ line, spans: [] })),
   ];
   for (const attempt of tries) {
     const matches = attempt();
     if (matches.length) return matches;
   }
   return [];
+}
+
+function findIn(texts: readonly string[], finder: Finder): Match[] {
+  const find = ignoringMarks(finder);
+  return texts.flatMap((text, line) => {
+    const spans = find(text, SPANS_A_LINE);
+    return spans.length ? { line, spans } : [];
+  });
 }
 
 /** Splits a matching line into markup and the passages to be given UIDs, and cuts what is far from any match. */
@@ -88,7 +99,7 @@ export function formatPassage({ text }: Passage, uid: number | null | undefined)
 
 /** Whether the page holds `wanted`, as typed or as copied from a snapshot, even across lines. */
 export function holdsText(lines: readonly string[], wanted: string): boolean {
-  const bare = (text: string): string => text.replace(/[\s\u200b]+/g, '').toLowerCase();
+  const bare = (text: string): string => asTyped(text).replace(/\s+/g, '').toLowerCase();
   const page = bare(lines.map(plainText).join(''));
   return page.includes(bare(wanted)) || page.includes(bare(plainText(wanted)));
 }

@@ -13,6 +13,13 @@ export interface Part<Source> {
   level?: number | undefined;
   /** The caller wants to know this part's lines. */
   focus?: boolean | undefined;
+  /** What only its style or its place shows. It is written before its content, in brackets. */
+  note?: string | undefined;
+  /** It is shut, so the reader is also told where it ends. */
+  closed?: boolean | undefined;
+  /** What sets its style, and that of the inline elements in it, for telling one part from its like. */
+  classes: string;
+  innerClasses: string;
 }
 
 export type PartKind =
@@ -65,9 +72,29 @@ export const LONGEST_LABEL = 300;
 const NONE: never[] = [];
 
 export function leaf<Source>(kind: PartKind, source: Source, text: string): Part<Source> {
-  return { kind, source, text, children: NONE, widget: undefined, level: undefined, focus: undefined };
+  return {
+    kind,
+    source,
+    text,
+    children: NONE,
+    widget: undefined,
+    level: undefined,
+    focus: undefined,
+    classes: '',
+    innerClasses: '',
+  };
 }
 
 export function branch<Source>(kind: PartKind, source: Source, widget?: Widget): Part<Source> {
-  return { kind, source, text: '', children: [], widget, level: undefined, focus: undefined };
+  return {
+    kind,
+    source,
+    text: '',
+    children: [],
+    widget,
+    level: undefined,
+    focus: undefined,
+    classes: '',
+    innerClasses: '',
+  };
 }

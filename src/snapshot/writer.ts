@@ -23,6 +23,7 @@ export class LineWriter<Source> {
   private glued = false;
   private afterElement = false;
   private verbatim = false;
+  private caption = '';
 
   /** The number of the line being written. */
   get index(): number {
@@ -50,8 +51,10 @@ export class LineWriter<Source> {
   }
 
   keep(text: string, source: Source): void {
-    if (this.joined) {
-      this.text(text, source);
+    if (this.joined && (!this.inCell || text.includes('\n'))) {
+      // A line of code in a cell keeps its indentation.
+      if (this.inCell && text.trimEnd() && !text.trimEnd().includes('\n')) this.keep(`${text.trimEnd()} `, source);
+      else this.text(text, source);
       return;
     }
     const pieces = text.split('\n');
@@ -77,6 +80,25 @@ export class LineWriter<Source> {
     this.note(source);
     this.glued = glue;
     this.afterElement = !glue;
+  }
+
+  /** Text that the next content follows on its line. */
+  lead(text: string, source: Source): void {
+    this.text(` ${text} `, source);
+    this.glued = true;
+  }
+
+  /** Takes back the text since the last element, if the next element's name says it all. */
+  dropCaption(name: string): void {
+    if (name && this.run.trim() === name) {
+      this.run = this.line && !this.line.endsWith('|') ? ' ' : '';
+      this.spaced = true;
+    }
+  }
+
+  /** Leaves out the text up to the next element, if the last element's name says it all. */
+  expectCaption(name: string): void {
+    this.caption = name;
   }
 
   space(): void {
@@ -141,6 +163,8 @@ export class LineWriter<Source> {
 
   private flushRun(): void {
     this.afterElement = false;
+    if (this.caption && this.run.trim() === this.caption) this.run = ' ';
+    this.caption = '';
     if (!this.run) return;
     const escaped = escapeText(this.run);
     this.line += this.inCell && escaped.includes('|') ? escaped.replaceAll('|', '\\|') : escaped;

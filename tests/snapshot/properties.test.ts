@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { encode } from 'gpt-tokenizer';
 import { describe, expect, test } from 'vitest';
 import { formatElement, parseElements } from '../../src/snapshot/format';
-import { compileRegex } from '../../src/snapshot/pattern';
+import { compileRegex } from '../../src/snapshot/regex';
 import { estimateTokens } from '../../src/snapshot/tokens';
 import { useStage } from '../support/stage';
 

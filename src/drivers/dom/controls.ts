@@ -1,3 +1,4 @@
+import { dom } from '../../page/dom/native';
 import { ancestry } from '../../page/dom/tree';
 import { ariaName } from '../../page/read/names';
 import type { PageOptions } from '../../page/read/reader';
@@ -54,7 +55,7 @@ export class Controls implements PageOptions {
   }
 
   private barred(): ReturnType<typeof matcher> {
-    const marked = this.document.querySelector(NOT_INTERACTIVE) ? [NOT_INTERACTIVE] : [];
+    const marked = dom(this.document).querySelector(NOT_INTERACTIVE) ? [NOT_INTERACTIVE] : [];
     return matcher([...(this.lists.interactiveBlacklist ?? []), ...marked]);
   }
 }
@@ -62,5 +63,5 @@ export class Controls implements PageOptions {
 function matcher(refs: ElementRef[] | undefined): ((element: Element) => boolean) | undefined {
   if (!refs?.length) return undefined;
   const resolved = refs.map((ref) => (typeof ref === 'function' ? ref() : ref));
-  return (element) => resolved.some((ref) => (typeof ref === 'string' ? element.matches(ref) : ref === element));
+  return (element) => resolved.some((ref) => (typeof ref === 'string' ? dom(element).matches(ref) : ref === element));
 }

@@ -1,5 +1,6 @@
 // The engine and its script in the page's main world share only the DOM, so they talk by events.
 // The page can answer these too: an answer is page data, like any text on it.
+import { dom } from './native';
 import { windowOf } from './tree';
 
 export type Question =
@@ -21,6 +22,8 @@ export const POINTED = 'pagehand:pointed';
 /** Gives undefined when nothing answers. */
 export function ask(about: Node, question: Question): string | undefined {
   const win = windowOf(about);
+  // A removed frame's document has no window.
+  if (!win) return undefined;
   let answer: string | undefined;
   const listen = (event: Event): void => {
     const { detail } = event as CustomEvent<unknown>;
@@ -28,7 +31,7 @@ export function ask(about: Node, question: Question): string | undefined {
   };
   // The event's target names the element; a listener outside its shadow root sees it in the event's path.
   win.addEventListener(ANSWER, listen);
-  about.dispatchEvent(new win.CustomEvent(ASK, { detail: question, composed: true }));
+  dom(about).dispatchEvent(new win.CustomEvent(ASK, { detail: question, composed: true }));
   win.removeEventListener(ANSWER, listen);
   return answer;
 }

@@ -1,4 +1,5 @@
-import { ancestry, isText, styleOf, windowOf } from './tree';
+import { dom } from './native';
+import { ancestry, isTag, isText, styleOf, windowOf } from './tree';
 
 export interface Point {
   x: number;
@@ -28,16 +29,43 @@ export function viewportOf(node: Node): Box {
 }
 
 export function rangeOf(node: Node): Range {
-  const range = (node.ownerDocument as Document).createRange();
+  const range = dom(dom(node).ownerDocument as Document).createRange();
   range.selectNodeContents(node);
   return range;
 }
 
 /** In viewport pixels. An element with no box of its own has its content's. */
 export function boxOf(node: Node): Box {
-  const own = isText(node) ? undefined : (node as Element).getBoundingClientRect();
+  if (isTag(node, 'area')) return areaBox(node);
+  const own = isText(node) ? undefined : dom(node as Element).getBoundingClientRect();
   const { x, y, width, height } = own && (own.width || own.height) ? own : rangeOf(node).getBoundingClientRect();
   return { x, y, width, height };
+}
+
+/** The picture that an image map's area lies on. */
+export function imageOf(area: HTMLAreaElement): HTMLImageElement | undefined {
+  const map = area.closest('map');
+  const images = dom(area.getRootNode() as Document).querySelectorAll<HTMLImageElement>('img[usemap]');
+  return [...images].find((image) => map && isMapOf(image, map) && image.checkVisibility());
+}
+
+export function isMapOf({ useMap }: HTMLImageElement, { name, id }: HTMLMapElement): boolean {
+  return useMap === `#${name || id}`;
+}
+
+/** An area has no box, only coordinates in its picture. */
+function areaBox(area: HTMLAreaElement): Box {
+  const image = imageOf(area);
+  if (!image) return { x: 0, y: 0, width: 0, height: 0 };
+  const whole = boxOf(image);
+  let numbers = area.coords.match(/-?[\d.]+/g)?.map(Number) ?? [];
+  if (numbers.length < 3 || /^default$/i.test(area.shape)) return whole;
+  const [a = 0, b = 0, radius = 0] = numbers;
+  if (/^circ/i.test(area.shape)) numbers = [a - radius, b - radius, a + radius, b + radius];
+  const scale = whole.width / image.offsetWidth;
+  const [xs = [], ys = []] = [0, 1].map((axis) => numbers.filter((_, n) => n % 2 === axis).map((each) => each * scale));
+  const [x, y] = [Math.min(...xs), Math.min(...ys)];
+  return { x: whole.x + x, y: whole.y + y, width: Math.max(...xs) - x, height: Math.max(...ys) - y };
 }
 
 /** Maps a point in a frame's viewport to the viewport that holds the frame element, through borders and transforms. */

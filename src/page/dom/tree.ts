@@ -1,3 +1,5 @@
+import { dom } from './native';
+
 // Page code may run on another frame's window, where `instanceof` fails and the globals are the wrong ones.
 export type Win = Window & typeof globalThis;
 export type Field = HTMLInputElement | HTMLTextAreaElement;
@@ -10,7 +12,7 @@ export const IGNORED = `[${IGNORE}], [${OLD_IGNORE}]`;
 
 /** Whether the site hides this element from models. */
 export function isIgnored(element: Element): boolean {
-  return element.hasAttribute(IGNORE) || element.hasAttribute(OLD_IGNORE);
+  return dom(element).hasAttribute(IGNORE) || dom(element).hasAttribute(OLD_IGNORE);
 }
 
 /** Roots that `element.shadowRoot` does not give. A driver that can see them fills these in. */
@@ -23,18 +25,18 @@ export const closedRoots = {
 export const seeThrough = new WeakSet<Element>();
 
 export function isElement(node: Node): node is HTMLElement {
-  return node.nodeType === 1;
+  return dom(node).nodeType === 1;
 }
 
 export function isText(node: Node): node is Text {
-  return node.nodeType === 3;
+  return dom(node).nodeType === 3;
 }
 
 export function isTag<Tag extends keyof HTMLElementTagNameMap>(
   node: Node,
   tag: Tag,
 ): node is HTMLElementTagNameMap[Tag] {
-  return (node as Element).localName === tag;
+  return dom(node as Element).localName === tag;
 }
 
 export function isField(node: Node): node is Field {
@@ -48,8 +50,17 @@ export function isTextField(node: Node): node is Field {
   );
 }
 
+/** An element that shows a document of its own. */
+export function isFrame(element: Element, tag = dom(element).localName): boolean {
+  if (tag === 'object') return (element as HTMLObjectElement).contentWindow !== null;
+  if (tag !== 'embed') return tag === 'iframe' || tag === 'frame';
+  // Nothing tells whether an embed has a document. A plain picture has none.
+  const { type, src } = element as HTMLEmbedElement;
+  return Boolean(src) && !/^(data:)?image\/(?!svg)|\.(png|jpe?g|gif|webp|avif)($|\?)/i.test(type || src);
+}
+
 export function windowOf(node: Node): Win {
-  return (node.ownerDocument ?? (node as Document)).defaultView as Win;
+  return dom(dom(node).ownerDocument ?? (node as Document)).defaultView as Win;
 }
 
 export function styleOf(element: Element): CSSStyleDeclaration {
@@ -57,15 +68,15 @@ export function styleOf(element: Element): CSSStyleDeclaration {
 }
 
 export function shadowOf(element: Element): ShadowRoot | null | undefined {
-  return element.shadowRoot ?? closedRoots.known.get(element) ?? closedRoots.ask?.(element);
+  return dom(element).shadowRoot ?? closedRoots.known.get(element) ?? closedRoots.ask?.(element);
 }
 
 /** The element that a node is drawn inside, through slots and shadow roots. */
 export function parentOf(node: Node): HTMLElement | null {
-  const parent = node.parentNode;
+  const parent = dom(node).parentNode;
   if (!parent) return null;
   if (!isElement(parent))
-    return ((parent as ShadowRoot).nodeType === 11 && ((parent as ShadowRoot).host as HTMLElement)) || null;
+    return (dom(parent as ShadowRoot).nodeType === 11 && ((parent as ShadowRoot).host as HTMLElement)) || null;
   const root = shadowOf(parent);
   if (!root) return parent;
   const slots = [...root.querySelectorAll('slot')];
@@ -75,7 +86,7 @@ export function parentOf(node: Node): HTMLElement | null {
 /** The nodes that are drawn inside an element. */
 export function childrenOf(element: Element): Iterable<Node> {
   const assigned = isTag(element, 'slot') ? element.assignedNodes() : [];
-  return assigned.length ? assigned : (shadowOf(element) ?? element).childNodes;
+  return assigned.length ? assigned : dom(shadowOf(element) ?? element).childNodes;
 }
 
 export function elementOf(node: Node): HTMLElement {
@@ -90,11 +101,11 @@ export function ancestry(node: Node): HTMLElement[] {
 }
 
 export function closest(node: Node, selector: string): HTMLElement | undefined {
-  return ancestry(node).find((element) => element.matches(selector));
+  return ancestry(node).find((element) => dom(element).matches(selector));
 }
 
 export function isWithin(node: Node, container: Node): boolean {
-  return container.contains(node) || ancestry(node).includes(container as HTMLElement);
+  return dom(container).contains(node) || ancestry(node).includes(container as HTMLElement);
 }
 
 /** Every node drawn inside `root`, in order. */
@@ -106,22 +117,26 @@ export function* descendants(root: Element): Generator<Node> {
 }
 
 export function findAll(root: Element, selector: string): HTMLElement[] {
-  return [...descendants(root)].filter((node): node is HTMLElement => isElement(node) && node.matches(selector));
+  return [...descendants(root)].filter((node): node is HTMLElement => isElement(node) && dom(node).matches(selector));
 }
 
 export function isRendered(element: Element): boolean {
-  return element.checkVisibility({ visibilityProperty: true });
+  return dom(element).checkVisibility({ visibilityProperty: true });
 }
 
 export function activeElement(doc: Document): HTMLElement | null {
-  let active = doc.activeElement;
+  let active = dom(doc).activeElement;
   while (active && shadowOf(active)?.activeElement) active = shadowOf(active)?.activeElement ?? null;
   return active as HTMLElement | null;
 }
 
 export function elementAt(doc: Document, x: number, y: number): HTMLElement | null {
-  let hit = doc.elementFromPoint(x, y);
-  if (hit && seeThrough.has(hit)) hit = doc.elementsFromPoint(x, y).find((each) => !seeThrough.has(each)) ?? null;
+  let hit = dom(doc).elementFromPoint(x, y);
+  if (hit && seeThrough.has(hit))
+    hit =
+      dom(doc)
+        .elementsFromPoint(x, y)
+        .find((each) => !seeThrough.has(each)) ?? null;
   for (const seen = new Set<Element>(); hit && !seen.has(hit); ) {
     seen.add(hit);
     hit = shadowOf(hit)?.elementFromPoint(x, y) ?? hit;
@@ -131,10 +146,12 @@ export function elementAt(doc: Document, x: number, y: number): HTMLElement | nu
 
 /** The elements that an attribute such as `aria-controls` lists by id. */
 export function referenced(element: Element, attribute: string): HTMLElement[] {
-  const root = element.getRootNode() as Document | ShadowRoot;
-  return (element.getAttribute(attribute)?.split(/\s+/) ?? []).flatMap((id) => root.getElementById?.(id) ?? []);
+  const root = dom(element).getRootNode() as Document | ShadowRoot;
+  return (dom(element).getAttribute(attribute)?.split(/\s+/) ?? []).flatMap(
+    (id) => dom(root).getElementById?.(id) ?? [],
+  );
 }
 
 export function isDisabled(element: Element): boolean {
-  return element.matches(':disabled') || Boolean(closest(element, '[aria-disabled=true], button:disabled'));
+  return dom(element).matches(':disabled') || Boolean(closest(element, '[aria-disabled=true], button:disabled'));
 }

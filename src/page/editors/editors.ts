@@ -1,16 +1,25 @@
 import type { Widget } from '../../snapshot/tree';
+import { ACE } from '../adapters/ace';
+import type { CodeEditorKind } from '../adapters/code-editor';
+import { CODEMIRROR_5, CODEMIRROR_6 } from '../adapters/codemirror';
+import { MONACO } from '../adapters/monaco';
 import { ask } from '../dom/channel';
+import { dom } from '../dom/native';
 import { activeElement, closest, isElement, isIgnored, isTag, isText, styleOf, windowOf } from '../dom/tree';
 import { ariaName } from '../read/names';
 import { statesOf } from '../read/widgets';
+import { formattingNote } from './formatting';
 
-const CODE_EDITOR = '.monaco-editor, .CodeMirror, .cm-editor, .ace_editor';
-const CODE_CLASS = /(^| )(monaco-editor|CodeMirror|cm-editor|ace_editor)( |$)/;
-const CODE_INPUT = '.cm-content, .native-edit-context, textarea, [contenteditable=true]';
-const DRAWN_LINES = '.view-line, .CodeMirror-line, .cm-line, .ace_line';
+const KINDS = [MONACO, CODEMIRROR_5, CODEMIRROR_6, ACE];
+const CODE_EDITOR = KINDS.map(({ root }) => `.${root}`).join();
+const CODE_CLASS = new RegExp(`(^| )(${KINDS.map(({ root }) => root).join('|')})( |$)`);
 
-export function isCodeEditor(element: Element): boolean {
-  return CODE_CLASS.test(element.getAttribute('class') ?? '') && element.querySelector(DRAWN_LINES) !== null;
+function kindOf(editor: Element): CodeEditorKind {
+  return KINDS.find(({ root }) => dom(editor).classList.contains(root)) as CodeEditorKind;
+}
+
+export function isCodeEditor(element: Element, classes = dom(element).getAttribute('class') ?? ''): boolean {
+  return CODE_CLASS.test(classes) && dom(element).querySelector(kindOf(element).line) !== null;
 }
 
 export function codeEditorOf(node: Node): HTMLElement | undefined {
@@ -19,12 +28,18 @@ export function codeEditorOf(node: Node): HTMLElement | undefined {
 
 /** The element that takes a code editor's keys. */
 export function inputOf(editor: HTMLElement): HTMLElement {
-  return editor.querySelector<HTMLElement>('textarea.inputarea') ?? editor.querySelector(CODE_INPUT) ?? editor;
+  return (
+    kindOf(editor)
+      .inputs.map((input) => editor.querySelector<HTMLElement>(input))
+      .find(Boolean) ?? editor
+  );
 }
 
 export function isEditingHost(element: HTMLElement, tag: string): boolean {
-  const marked = element.hasAttribute('contenteditable') || tag === 'body';
-  return marked && element.isContentEditable && (tag === 'body' || !element.parentElement?.isContentEditable);
+  const marked = dom(element).hasAttribute('contenteditable') || tag === 'body';
+  return (
+    marked && dom(element).isContentEditable && (tag === 'body' || !dom(dom(element).parentElement)?.isContentEditable)
+  );
 }
 
 /** A rich editor's text, a line for each paragraph. `innerText` would put two between them. */
@@ -37,7 +52,7 @@ export function richText(host: HTMLElement): string {
   };
   const visit = (parent: HTMLElement): void => {
     const keeps = styleOf(parent).whiteSpace.match(/^(pre|break)/);
-    for (const node of parent.childNodes) {
+    for (const node of dom(parent).childNodes) {
       if (isText(node)) {
         const data = keeps ? node.data : node.data.replace(/[ \t\n]+/g, ' ').replace(open ? /^$/ : /^ /, '');
         text += data;
@@ -78,15 +93,17 @@ export class Editors {
     };
   }
 
-  richWidget(host: HTMLElement, role: string): Widget {
+  /** Of an editor that holds a secret, no part is quoted, as a part would not be masked. */
+  richWidget(host: HTMLElement, role: string, concealed: boolean): Widget {
     const widget: Widget = {
       role: role === 'combobox' || role === 'searchbox' ? role : 'textbox',
-      states: statesOf(host, host.localName),
+      states: statesOf(host, dom(host).localName),
       label: ariaName(host),
+      note: concealed ? undefined : formattingNote(host),
       shape: 'region',
     };
     // A document with links, pictures or tables in it is read like any page.
-    if (host.querySelector('a[href], img[src], input, button, table, iframe')) return widget;
+    if (dom(host).querySelector('a[href], img[src], input, button, table, iframe')) return widget;
     return { ...widget, shape: 'leaf', value: richText(host) };
   }
 
@@ -108,7 +125,8 @@ export class Editors {
   private copy(editor: HTMLElement, fresh: boolean): string | undefined {
     const input = inputOf(editor);
     const before = activeElement(editor.ownerDocument);
-    const look = `${editor.querySelector<HTMLElement>('.view-lines')?.style.height} ${drawnLines(editor).join('\n')}`;
+    const { content, undoSelection } = kindOf(editor);
+    const look = `${content && editor.querySelector<HTMLElement>(content)?.style.height} ${drawnLines(editor).join('\n')}`;
     const known = this.copied.get(editor);
     if (!fresh && known?.look === look) return known.text;
 
@@ -124,8 +142,7 @@ export class Editors {
     input.focus({ preventScroll: true });
     const selected = shortcut(input, 'a');
     const text = selected ? clipboard(input, 'copy').text : undefined;
-    // Monaco's "cursor undo" puts the selection back.
-    if (selected && editor.matches('.monaco-editor')) shortcut(input, 'u');
+    if (selected && undoSelection) shortcut(input, undoSelection);
     if (before !== input) {
       input.blur();
       before?.focus({ preventScroll: true });
@@ -140,7 +157,7 @@ export class Editors {
 }
 
 function drawnLines(editor: HTMLElement): string[] {
-  return [...editor.querySelectorAll<HTMLElement>(DRAWN_LINES)]
+  return [...editor.querySelectorAll<HTMLElement>(kindOf(editor).line)]
     .sort((a, b) => a.getBoundingClientRect().top - b.getBoundingClientRect().top)
     .map((line) => (line.textContent ?? '').replaceAll('\u00a0', ' ').replaceAll('\u200b', ''));
 }

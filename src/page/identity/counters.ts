@@ -1,5 +1,6 @@
 // A changed number makes a label another record's, unless there is evidence that the number only counts or ticks.
 import { sleep } from '../act/timing';
+import { dom } from '../dom/native';
 import { elementOf, isWithin, type Win } from '../dom/tree';
 
 /** An element whose text has just moved on as a timer's does. */
@@ -102,7 +103,7 @@ export class Counters {
 
   private words(): { ages: Set<string>; seconds: Set<string> } {
     if (this.wording) return this.wording;
-    const lang = /^[a-z]{2,3}\b/i.exec(this.win.document.documentElement.lang)?.[0] ?? 'en';
+    const lang = /^[a-z]{2,3}\b/i.exec(dom(this.win.document).documentElement.lang)?.[0] ?? 'en';
     const [ages, seconds] = [new Set<string>(), new Set(['s'])];
     for (const style of ['long', 'short', 'narrow'] as const) {
       const age = new Intl.RelativeTimeFormat(lang, { style });
@@ -119,14 +120,14 @@ export class Counters {
   private note(records: MutationRecord[]): void {
     const at = Date.now();
     for (const [owner, ticker] of this.tickers) {
-      if (!owner.isConnected || at - ticker.at > 4 * LONGEST_GAP) this.tickers.delete(owner);
+      if (!dom(owner).isConnected || at - ticker.at > 4 * LONGEST_GAP) this.tickers.delete(owner);
     }
     if (records.length > MOST_MUTATIONS) return;
     for (const { target, oldValue, addedNodes, removedNodes } of records) {
-      const owner = target.isConnected ? elementOf(target) : undefined;
+      const owner = dom(target).isConnected ? elementOf(target) : undefined;
       const replaced = oldValue !== null || (addedNodes.length > 0 && removedNodes.length > 0);
-      if (!owner || !replaced || owner.getElementsByTagName('*')[12]) continue;
-      const textOf = (nodes: Iterable<Node>): string => Array.from(nodes, (node) => node.textContent).join('');
+      if (!owner || !replaced || dom(owner).getElementsByTagName('*')[12]) continue;
+      const textOf = (nodes: Iterable<Node>): string => Array.from(nodes, (node) => dom(node).textContent).join('');
       const [text, known] = [textOf([owner]), this.tickers.get(owner)];
       if (text === known?.text || text.length > LONGEST_LABEL) continue;
       const piece = textOf(oldValue === null ? addedNodes : [target]);

@@ -2,7 +2,9 @@
 // the same node while the order beside it becomes another.
 
 import { Changes } from '../dom/changes';
-import { ancestry, isElement, isText, isTextField, parentOf, type Win } from '../dom/tree';
+import { dom } from '../dom/native';
+import { ancestry, type Field, isElement, isText, isTextField, parentOf, type Win } from '../dom/tree';
+import { isCodeEditor } from '../editors/editors';
 import type { Counters } from './counters';
 
 /** One record as a row shows it. A row that comes to show another gets a new object. */
@@ -17,6 +19,10 @@ export interface RowRecord {
 }
 
 const MOST_PIECES = 8;
+/** A notebook counts the runs of its cells beside them, as `In [3]:`, or `[*]:` while one runs. */
+const PROMPT = /^\p{L}{0,4} ?\[[\d\s*]*\]:$/u;
+/** Starts a piece that is an editor's text. */
+const EDITED = '\0';
 const KEYS = ['data-id', 'data-key', 'data-row-key', 'row-id', 'id'];
 
 export class Records {
@@ -48,7 +54,7 @@ export class Records {
     const changes = this.changes.take();
     // What was out of the document could change unseen, so anything but a bare element counts as a change to all.
     const unseen = changes?.some(({ addedNodes }) =>
-      [...addedNodes].some((node) => (node as Element).firstElementChild),
+      [...addedNodes].some((node) => dom(node as Element).firstElementChild),
     );
     if (!changes || unseen) {
       this.rows = new WeakMap();
@@ -59,14 +65,14 @@ export class Records {
   }
 
   private touch(target: Element): void {
-    const { parentElement } = target;
+    const { parentElement, children = [], previousElementSibling, nextElementSibling } = dom(target);
     // Whether something is a row depends on its class and its first child, and on its neighbours'.
-    for (const each of [...(target.children ?? []), target, target.previousElementSibling, target.nextElementSibling]) {
+    for (const each of [...children, target, previousElementSibling, nextElementSibling]) {
       if (!each) continue;
       this.rows.delete(each);
       this.unchanged.delete(each);
     }
-    for (let outer = parentElement; outer; outer = outer.parentElement) this.unchanged.delete(outer);
+    for (let outer = parentElement; outer; outer = dom(outer).parentElement) this.unchanged.delete(outer);
   }
 
   private isRow(element: Element): boolean {
@@ -79,14 +85,14 @@ export class Records {
   }
 
   private isWatched(element: Element): boolean {
-    return this.win.document.contains(element);
+    return dom(this.win.document).contains(element);
   }
 
   /** The record that an element belongs to now, if it is in a row or a card. */
   of(element: Element | null): RowRecord | undefined {
     if (!element) return undefined;
     if (this.checked.has(element)) return this.checked.get(element);
-    const record = this.isRow(element) ? this.read(element) : this.of(element.parentElement ?? parentOf(element));
+    const record = this.isRow(element) ? this.read(element) : this.of(dom(element).parentElement ?? parentOf(element));
     this.checked.set(element, record);
     return record;
   }
@@ -95,7 +101,7 @@ export class Records {
   rowOf(node: Node): HTMLElement | undefined {
     return ancestry(node)
       .slice(0, 6)
-      .find((each) => each.parentElement && this.of(each) !== this.of(each.parentElement));
+      .find((each) => dom(each).parentElement && this.of(each) !== this.of(dom(each).parentElement));
   }
 
   /** Whether the row that `node` was drawn anew in shows what an earlier one did. */
@@ -115,7 +121,7 @@ export class Records {
     const kept = before && this.unchanged.has(row) ? before : undefined;
     const { pieces, live } = kept ? { pieces: kept.pieces, live: false } : piecesOf(row);
     // A row with little to say, such as one item of a card's menu, belongs to the record around it.
-    const outer = pieces.length < 2 ? this.of(row.parentElement ?? parentOf(row)) : undefined;
+    const outer = pieces.length < 2 ? this.of(dom(row).parentElement ?? parentOf(row)) : undefined;
     if (kept && kept.outer === outer && !kept.edited) return kept;
     if (!live && this.isWatched(row)) this.unchanged.add(row);
     const now = { pieces, key: keyOf(row), place: this.placeOf(row), outer, edited: false };
@@ -130,7 +136,7 @@ export class Records {
   private placeOf(row: Element): number {
     if (!this.places.has(row)) {
       let place = 0;
-      for (let next = row.parentNode?.firstElementChild; next; next = next.nextElementSibling)
+      for (let next = dom(dom(row).parentNode)?.firstElementChild; next; next = dom(next).nextElementSibling)
         this.places.set(next, ++place);
     }
     return this.places.get(row) ?? 0;
@@ -138,29 +144,37 @@ export class Records {
 }
 
 function isRow(element: Element): boolean {
-  const tag = element.localName;
-  if (tag === 'tr' || tag === 'li' || tag === 'article' || tag === 'dialog') return true;
+  const own = dom(element);
+  const tag = own.localName;
+  // A table's head is no record, though its month or its count changes.
+  if (tag === 'tr') return dom(own.parentElement)?.localName !== 'thead';
+  if (tag === 'li' || tag === 'article' || tag === 'dialog') return true;
   if (tag === 'td' || tag === 'th' || tag === 'body' || tag === 'tbody') return false;
-  const role = element.getAttribute('role');
+  const role = own.getAttribute('role');
   if (role) return /^(row|listitem|option|article|treeitem|dialog|alertdialog)$/.test(role);
-  const next = element.nextElementSibling;
-  const previous = element.previousElementSibling;
+  const next = own.nextElementSibling;
+  const previous = own.previousElementSibling;
   if (!isAlike(element, next) && !isAlike(element, previous)) return false;
-  if (element.childElementCount) return element.getElementsByTagName('*').length < 200;
+  if (own.childElementCount) return own.getElementsByTagName('*').length < 200;
   // Two or three plain buttons are a toolbar, and "Play" that turns into "Pause" is the same button.
-  return [...(element.parentNode?.children ?? [])].slice(0, 12).filter((other) => isAlike(element, other)).length >= 4;
+  return [...(dom(own.parentNode)?.children ?? [])].slice(0, 12).filter((other) => isAlike(element, other)).length >= 4;
 }
 
 function isAlike(element: Element, other: Element | null): boolean {
-  if (other?.localName !== element.localName) return false;
+  const [a, b] = [dom(element), dom(other)];
+  if (b?.localName !== a.localName) return false;
   return (
-    other.classList[0] === element.classList[0] &&
-    other.firstElementChild?.localName === element.firstElementChild?.localName
+    b.classList[0] === a.classList[0] && dom(b.firstElementChild)?.localName === dom(a.firstElementChild)?.localName
   );
 }
 
+function isEditor(element: HTMLElement): boolean {
+  return element.hasAttributes() && (element.contentEditable === 'true' || isCodeEditor(element));
+}
+
 function keyOf(row: Element): string {
-  if (row.hasAttributes()) for (const name of KEYS) if (row.hasAttribute(name)) return row.getAttribute(name) as string;
+  const own = dom(row);
+  if (own.hasAttributes()) for (const name of KEYS) if (own.hasAttribute(name)) return own.getAttribute(name) as string;
   return '';
 }
 
@@ -170,17 +184,21 @@ function piecesOf(row: Element): { pieces: string[]; live: boolean } {
   const values: string[] = [];
   let live = false;
   const visit = (parent: Node): void => {
-    for (let node = parent.firstChild; node && pieces.length < MOST_PIECES; node = node.nextSibling) {
+    for (let node = dom(parent).firstChild; node && pieces.length < MOST_PIECES; node = dom(node).nextSibling) {
       if (isText(node)) {
         const text = node.data.slice(0, 2000).trim();
-        if (text) pieces.push(text);
+        if (text && !PROMPT.test(text)) pieces.push(text);
       } else if (isElement(node)) {
-        const { localName: tag, shadowRoot } = node;
+        const { localName: tag, shadowRoot } = dom(node);
         if (shadowRoot) {
           live = true;
           visit(shadowRoot);
         }
-        if ((tag === 'input' || tag === 'textarea') && isTextField(node)) values.push(node.value);
+        if (tag === 'div' && isEditor(node)) pieces.push(EDITED + dom(node).textContent.slice(0, 2000));
+        else if (tag === 'textarea' && (node as Field).value) {
+          live = true;
+          pieces.push((node as Field).value);
+        } else if ((tag === 'input' || tag === 'textarea') && isTextField(node)) values.push(node.value);
         else if (tag !== 'select' && tag !== 'style') visit(node);
       }
     }
@@ -194,9 +212,11 @@ function isSame(before: RowRecord, now: RowRecord, row: Element, counters: Count
   if (before.pieces.length === now.pieces.length && before.pieces.every((piece, n) => piece === now.pieces[n]))
     return true;
   const present = now.pieces;
-  // What counts or ticks tells no record from another.
+  // What counts, ticks or is being edited tells no record from another.
   const moves = (piece: string): boolean =>
-    counters.isAge(piece) || present.some((other) => other !== piece && counters.same(piece, other, row));
+    piece.startsWith(EDITED) ||
+    counters.isAge(piece) ||
+    present.some((other) => other !== piece && counters.same(piece, other, row));
   const old = before.pieces.filter((piece) => (present.includes(piece) ? !counters.isAge(piece) : !moves(piece)));
   if (present.length && present.every((piece) => before.pieces.some((was) => counters.same(was, piece, row))))
     return true;
@@ -216,7 +236,7 @@ function isSame(before: RowRecord, now: RowRecord, row: Element, counters: Count
 function neighboursOf(row: Element): Element[] {
   const neighbours: Element[] = [];
   for (const way of ['previousElementSibling', 'nextElementSibling'] as const) {
-    for (let other = row[way], n = 0; other && n < 6; other = other[way], n++) neighbours.push(other);
+    for (let other = dom(row)[way], n = 0; other && n < 6; other = dom(other)[way], n++) neighbours.push(other);
   }
   return neighbours;
 }

@@ -1,5 +1,6 @@
 import { Changes } from '../dom/changes';
 import { ask } from '../dom/channel';
+import { dom } from '../dom/native';
 import { isElement, type Win } from '../dom/tree';
 
 /** Where a debugger must search for each, if anywhere. */
@@ -27,8 +28,8 @@ export class Additions {
     const counts = ask(document, 'unseen')?.split(' ') ?? [];
     const added = this.changes.take()?.flatMap(({ addedNodes }) => [...addedNodes]);
     // The parser can attach a closed root with no script, and a page with no answer may have done anything.
-    this.counts = document.readyState === 'loading' ? [] : counts;
-    const suspects = added?.filter((node) => node.isConnected && isElement(node) && ask(node, 'unseen in') !== '');
+    this.counts = dom(document).readyState === 'loading' ? [] : counts;
+    const suspects = added?.filter((node) => dom(node).isConnected && isElement(node) && ask(node, 'unseen in') !== '');
     const holder = suspects ? holderOf(suspects, document) : document;
     const [listeners, roots] = [0, 1].map((n) => (counts[n] && counts[n] === before[n] ? holder : document));
     return listeners || roots ? { listeners, roots } : undefined;
@@ -38,6 +39,6 @@ export class Additions {
 /** The smallest part of the document that holds all these nodes. */
 function holderOf(nodes: Node[], document: Document): Node | undefined {
   let holder: Node | null | undefined = nodes[0];
-  for (const node of nodes) while (holder && !holder.contains(node)) holder = holder.parentNode;
+  for (const node of nodes) while (holder && !dom(holder).contains(node)) holder = dom(holder).parentNode;
   return holder === null ? document : holder;
 }

@@ -1,10 +1,12 @@
 // The accessibility tree says what is on the page. This ties its parts to their elements, and adds what the
 // tree leaves out or must not show: file names, options, an editor's whole text, a masked card number.
 import { branch, LONGEST_LABEL, leaf, type Part, type PartKind, type Widget } from '../../snapshot/tree';
+import { dom } from '../dom/native';
 import { ancestry, closest, elementOf, isField, isIgnored, isTag, isWithin, styleOf } from '../dom/tree';
 import { codeEditorOf, isEditingHost } from '../editors/editors';
 import { GLYPHS } from './generated';
 import { addressOf, imageWidget, isPictureSized } from './images';
+import { mathText } from './math';
 import { frameWidget, signature, type WalkContext } from './walk';
 import { explicitRole, SHAPES, widgetOf } from './widgets';
 
@@ -25,7 +27,7 @@ export function adoptTree(tree: AxPart, nodes: ReadonlyMap<number, WeakRef<Node>
 
   const adopt = ({ kind, node, text = '', level, widget, children = [] }: AxPart, outer: HTMLElement): Part<Node>[] => {
     const own = node === undefined ? undefined : nodes.get(node)?.deref();
-    const element = own?.isConnected && own.nodeType === 1 ? (own as HTMLElement) : outer;
+    const element = dom(own)?.isConnected && dom(own)?.nodeType === 1 ? (own as HTMLElement) : outer;
     if (kind === 'text' || kind === 'break') {
       const keeps = /\n|\t| {2}/.test(text) && /^(pre|break)/.test(styleOf(element).whiteSpace);
       return [
@@ -41,6 +43,7 @@ export function adoptTree(tree: AxPart, nodes: ReadonlyMap<number, WeakRef<Node>
     part.level = level;
     if (element !== outer) {
       if (ancestry(element).some(isIgnored)) return [];
+      if (dom(element).localName === 'math') return [leaf('text', element, mathText(element))];
       const editor = codeEditorOf(element);
       if (editor)
         return editors.has(editor) || !editors.add(editor)
@@ -52,29 +55,33 @@ export function adoptTree(tree: AxPart, nodes: ReadonlyMap<number, WeakRef<Node>
       part.widget = kind === 'frame' ? frameWidget(element) : widget && complete(widget, element, context);
       const inline = /^(inline|contents)/.test(styleOf(element).display);
       if (kind === 'block' || kind === 'inline') part.kind = inline ? 'inline' : 'block';
-      if (part.kind === 'block' && element.childElementCount) part.text = signature(element, element.localName);
+      if (part.kind === 'block' && dom(element).childElementCount)
+        part.text = signature(element, dom(element).localName);
     }
     const isLeaf = part.widget?.shape === 'leaf';
-    const inner = isLeaf && element.localName !== 'svg' ? [] : children.flatMap((child) => adopt(child, element));
+    const inner = isLeaf && dom(element).localName !== 'svg' ? [] : children.flatMap((child) => adopt(child, element));
     if (isLeaf) return [part, ...inner];
     const isName = isTag(element, 'label') && context.labels.isName(element);
     part.children = isName ? inner.filter((child) => child.kind !== 'text') : inner;
     return [part];
   };
 
-  const top = branch<Node>('block', context.win.document.documentElement);
-  top.children = adopt(tree, context.win.document.documentElement);
+  const { documentElement } = dom(context.win.document);
+  const top = branch<Node>('block', documentElement);
+  top.children = adopt(tree, documentElement);
   if (focused) focused.focus = true;
   return top;
 }
 
 function complete(given: NonNullable<AxPart['widget']>, element: HTMLElement, context: WalkContext): Widget {
+  const tag = dom(element).localName;
   if (given.role === 'img') {
     const image = imageWidget(element, addressOf(element));
     return image.label.startsWith(given.label) ? image : { ...image, label: given.label };
   }
-  if (isEditingHost(element, element.localName)) return context.editors.richWidget(element, given.role);
-  const own = widgetOf(element, element.localName, explicitRole(element), context);
+  if (isEditingHost(element, tag))
+    return context.editors.richWidget(element, given.role, context.privacy.isConcealed(element));
+  const own = widgetOf(element, tag, explicitRole(element), context);
   const label = given.label.replace(GLYPHS, '').trim();
   if (own && (isField(element) || isTag(element, 'select'))) {
     // The tree leaves out the text of a checkbox's label, so a long one follows its field.

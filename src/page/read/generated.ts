@@ -1,4 +1,6 @@
+import { dom } from '../dom/native';
 import { windowOf } from '../dom/tree';
+import { type Rule, sheetsOf } from './rules';
 
 /** Characters that only an icon font draws, and those that nothing draws. A zero-width space parts words in Thai. */
 export const GLYPHS = /[\p{Co}\u00ad\ufeff]|^\u200b+$/gu;
@@ -28,39 +30,31 @@ function textIn(content: string): string {
   return unescaped.replace(GLYPHS, '');
 }
 
-const selectors = new WeakMap<CSSStyleSheet, { rules: number; list: string[] }>();
+const selectors = new WeakMap<Rule[], string[]>();
 
 /**
  * The elements under `root` that may have generated text, or undefined when a style sheet cannot be read.
  * Asking every element for its two pseudo-elements would double the time of a walk.
  */
 export function mayHaveGeneratedText(root: Document | ShadowRoot): Set<Element> | undefined {
+  const sheets = sheetsOf(root);
+  if (sheets.includes(undefined)) return undefined;
+  const list = (sheets as Rule[][]).flatMap(selectorsOf);
   try {
-    const list = [...root.styleSheets, ...(root.adoptedStyleSheets ?? [])].flatMap(selectorsOf);
-    return new Set(list.length ? root.querySelectorAll(`:is(${list.join(',')})`) : []);
+    return new Set(list.length ? dom(root).querySelectorAll(`:is(${list.join(',')})`) : []);
   } catch {
     return undefined;
   }
 }
 
-function selectorsOf(sheet: CSSStyleSheet): string[] {
-  const known = selectors.get(sheet);
-  if (known?.rules === sheet.cssRules.length) return known.list;
-  const list = new Set<string>();
-  const scan = (rules: CSSRuleList, parent: string): void => {
-    for (const rule of rules as Iterable<CSSStyleRule & CSSImportRule>) {
-      const selector = rule.selectorText?.replaceAll('&', `:is(${parent})`) ?? parent;
-      if (selector.includes('::') && rule.style) {
-        const { content } = rule.style;
-        if (/attr\(|var\(/.test(content) || textIn(content).trim()) list.add(withoutPseudo(selector));
-      }
-      const inner = rule.styleSheet?.cssRules ?? rule.cssRules;
-      if (inner?.length) scan(inner, selector);
-    }
-  };
-  scan(sheet.cssRules, '*');
-  selectors.set(sheet, { rules: sheet.cssRules.length, list: [...list] });
-  return [...list];
+function selectorsOf(rules: Rule[]): string[] {
+  const generates = ({ selector, source }: Rule): unknown =>
+    selector.includes('::') && (/attr\(|var\(/.test(source.style.content) || textIn(source.style.content).trim());
+  const list = selectors.get(rules) ?? [
+    ...new Set(rules.filter(generates).map(({ selector }) => withoutPseudo(selector))),
+  ];
+  selectors.set(rules, list);
+  return list;
 }
 
 function withoutPseudo(selector: string): string {

@@ -1,6 +1,8 @@
 import { squeeze } from '../../snapshot/format';
 import type { Widget } from '../../snapshot/tree';
+import { dom } from '../dom/native';
 import { isTag } from '../dom/tree';
+import { withPlayback } from './media';
 import { ariaName } from './names';
 
 const SMALLEST = 47;
@@ -20,6 +22,8 @@ export function addressIn(background: string): string | undefined {
 export function addressOf(element: Element, background = ''): string {
   let address = addressIn(background) ?? '';
   if (isTag(element, 'video')) address = element.poster || element.currentSrc;
+  if (isTag(element, 'object')) address = element.data;
+  if (isTag(element, 'embed')) address = element.src;
   if (isTag(element, 'img')) {
     address = element.currentSrc || element.src;
     if (!address || address.startsWith('data:')) address = lazyAddressOf(element) ?? address;
@@ -41,17 +45,18 @@ export function fileName(address: string): string {
   return name.length > 48 ? `${name.slice(0, 32)}…${name.slice(-8)}` : name;
 }
 
-export function altOf(element: Element): string {
-  const title =
-    element.localName === 'svg' ? element.querySelector('title')?.textContent : element.getAttribute('title');
-  const [name, alt] = [ariaName(element), squeeze(element.getAttribute('alt') ?? '')];
+/** An icon's title may be anywhere in it; in a larger drawing only the first level names the whole. */
+export function altOf(element: Element, titles = 'title'): string {
+  const own = dom(element);
+  const title = own.localName === 'svg' ? own.querySelector(titles)?.textContent : own.getAttribute('title');
+  const [name, alt] = [ariaName(element), squeeze(dom(element).getAttribute('alt') ?? '')];
   // A description that was written back follows the author's name in `alt`.
   return (alt.startsWith(name) ? alt : name) || squeeze(title ?? '');
 }
 
 /** Whether it is large enough to be content. An image that has not loaded may have only the size that it declares. */
 export function isPictureSized(element: Element): boolean {
-  const { width, height } = element.getBoundingClientRect();
+  const { width, height } = dom(element).getBoundingClientRect();
   if (Math.min(width, height) >= SMALLEST) return true;
   if (!isTag(element, 'img') || element.naturalWidth > 1) return false;
   const declared = (name: string): number => Number(element.getAttribute(name));
@@ -65,6 +70,14 @@ export function imageWidget(element: Element, address: string): Widget {
     ? fileName(address)
     : isTag(element, 'img')
       ? ''
-      : element.localName.replace(/^(?!canvas|svg|video).*/, '');
-  return { role: 'img', states: [], label: altOf(element), shape: 'leaf', value, address };
+      : dom(element).localName.replace(/^(?!canvas|svg|video).*/, '');
+  const widget: Widget = {
+    role: 'img',
+    states: [],
+    label: altOf(element, ':scope > title'),
+    shape: 'leaf',
+    value,
+    address,
+  };
+  return isTag(element, 'video') ? withPlayback(widget, element) : widget;
 }

@@ -1,4 +1,5 @@
 import type { PartKind, Widget } from '../../snapshot/tree';
+import { dom } from '../dom/native';
 import { ariaName } from './names';
 import { statesOf } from './widgets';
 
@@ -40,23 +41,25 @@ export function inferWidget(
   if (region) return region;
 
   if (isPlainControl(outer.control)) return undefined;
-  if ((marked && element.getAttribute('draggable') === 'true') || (cursor !== outer.cursor && GRABS.test(cursor))) {
+  if (
+    (marked && dom(element).getAttribute('draggable') === 'true') ||
+    (cursor !== outer.cursor && GRABS.test(cursor))
+  ) {
     if (!isList(tag)) return make('draggable', 'loose');
   }
   const listens =
-    handles.clicks.has(element) || (marked && element.hasAttribute('onclick')) || Boolean(element.onclick);
+    handles.clicks.has(element) || (marked && dom(element).hasAttribute('onclick')) || Boolean(dom(element).onclick);
   // A list's cursor is meant for its items.
   const inherited = outer.cursor === cursor && !(tag === 'li' && !outer.control);
   if (!inherited && !isList(tag)) {
     if (cursor === 'pointer' && (!outer.control || listens)) return make('clickable', 'loose');
     if (GRABS.test(cursor)) return make('draggable', 'loose');
   }
-  if (handles.drops.has(element) || (marked && element.hasAttribute('ondrop'))) return make('dropzone', 'region');
+  if (handles.drops.has(element) || (marked && dom(element).hasAttribute('ondrop'))) return make('dropzone', 'region');
   if (listens && !isList(tag)) return make('clickable', kind === 'row' ? 'loose' : 'listener');
   if (outer.control) return undefined;
-  if (tag === 'li' && element.parentElement && handles.clicks.has(element.parentElement))
-    return make('clickable', 'listener');
-  return marked && element.getAttribute('tabindex') === '0' ? make('clickable', 'listener') : undefined;
+  if (tag === 'li' && handles.clicks.has(element.parentElement as Node)) return make('clickable', 'listener');
+  return marked && dom(element).getAttribute('tabindex') === '0' ? make('clickable', 'listener') : undefined;
 }
 
 /** Nothing inside one of these is taken for a control unless it says so. */
@@ -72,5 +75,6 @@ function isList(tag: string): boolean {
 export function scrolls(element: Element, style: CSSStyleDeclaration): boolean {
   // If either axis scrolls, neither is visible, and the shorthand is slow to read.
   if (style.overflowY === 'visible' || !/auto|scroll/.test(style.overflow)) return false;
-  return element.scrollHeight > element.clientHeight + 4 || element.scrollWidth > element.clientWidth + 4;
+  const own = dom(element);
+  return own.scrollHeight > own.clientHeight + 4 || own.scrollWidth > own.clientWidth + 4;
 }

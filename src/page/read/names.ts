@@ -1,20 +1,22 @@
 import { shorten, squeeze } from '../../snapshot/format';
 import { LONGEST_LABEL } from '../../snapshot/tree';
+import { dom } from '../dom/native';
 import { childrenOf, IGNORED, isElement, isIgnored, isRendered, isTag, isText, referenced, styleOf } from '../dom/tree';
 import { GLYPHS, generatedText } from './generated';
+import { familyOf, firstOf, iconName, swatchName } from './icons';
 
 /** The text of a label or a heading. What is hidden counts only when the whole element is. */
 export function textOf(root: Element, withHidden = !isRendered(root) && styleOf(root).display !== 'contents'): string {
-  if (root.closest(IGNORED)) return '';
+  if (dom(root).closest(IGNORED)) return '';
   const read = (element: Element): string => {
     let text = generatedText(element, '::before');
     for (const child of childrenOf(element)) {
       if (isText(child)) text += child.data;
-      else if (isElement(child) && !/^(script|style|noscript|select|textarea|input|desc)$/.test(child.localName)) {
+      else if (isElement(child) && !/^(script|style|noscript|select|textarea|input|desc)$/.test(dom(child).localName)) {
         if (isIgnored(child)) continue;
         const { display, visibility } = styleOf(child);
         if (!withHidden && (display === 'none' || visibility === 'hidden')) continue;
-        const inner = child.getAttribute('aria-label') || child.getAttribute('alt') || read(child);
+        const inner = dom(child).getAttribute('aria-label') || dom(child).getAttribute('alt') || read(child);
         text += display === 'inline' || display === 'contents' ? inner : ` ${inner} `;
       }
     }
@@ -24,12 +26,12 @@ export function textOf(root: Element, withHidden = !isRendered(root) && styleOf(
 }
 
 export function ariaName(element: Element): string {
-  if (element.hasAttribute('aria-labelledby')) {
-    const labels = referenced(element, 'aria-labelledby').filter((label) => !label.closest(IGNORED));
-    const name = squeeze(labels.map((label) => label.getAttribute('aria-label') || textOf(label)).join(' '));
+  if (dom(element).hasAttribute('aria-labelledby')) {
+    const labels = referenced(element, 'aria-labelledby').filter((label) => !dom(label).closest(IGNORED));
+    const name = squeeze(labels.map((label) => dom(label).getAttribute('aria-label') || textOf(label)).join(' '));
     if (name) return name;
   }
-  const label = element.getAttribute('aria-label');
+  const label = dom(element).getAttribute('aria-label');
   return label ? squeeze(label) : '';
 }
 
@@ -57,11 +59,11 @@ export class Labels {
   }
 
   of(control: Element): HTMLLabelElement[] {
-    const root = control.getRootNode() as Document;
+    const root = dom(control).getRootNode() as Document;
     let labels = this.byRoot.get(root);
     if (!labels) {
       labels = new Map();
-      for (const label of root.querySelectorAll('label')) {
+      for (const label of dom(root).querySelectorAll('label')) {
         if (label.control) labels.set(label.control, [...(labels.get(label.control) ?? []), label]);
       }
       this.byRoot.set(root, labels);
@@ -80,55 +82,54 @@ export class Labels {
 
 const TOOLTIPS = ['title', 'placeholder', 'aria-placeholder', 'data-placeholder', 'alt'];
 const TOOLTIP_DATA = /^data-.*(tooltip|tippy|title|tip$)/;
-const ICON = /(?:^|[\s_-])(?:fa|bi|mdi|ti|octicon|glyphicon|anticon|lucide|icon|ico)[_-]+([a-z][a-z-]+)/gi;
-const ICON_STYLE =
-  /^(default|solid|regular|light|brands|fw|lg|sm|xs|md|only|button|btn|font|wrap\w*|container|small|large)$/;
-const PURPOSE = /close|search|menu|next|prev|back|delete|remove|edit|add|clear|play|pause|toggle|expand|more|share/i;
+const PURPOSE =
+  /(?<![a-z])(close|search|menu|next|prev(?:ious)?|back|delete|remove|edit|add|clear(?!-(?:both|left|right|none|fix))|play|pause|toggle|expand|more|share)(?![a-z])/;
 
 /** The best hint there is to what an unnamed control does. */
 export function hintFor(element: HTMLElement, role: string): string {
+  const own = dom(element);
   const isInput = /^(textbox|searchbox|combobox|listbox|spinbutton|slider|checkbox|radio|switch)$/.test(role);
-  const family = [element, ...[...element.querySelectorAll('*')].slice(0, 6)];
+  const family = familyOf(element);
+  const parent = own.parentElement;
   return (
-    first(isInput ? [element] : family, tooltip) ||
-    (isInput ? besideField(element, role) || element.getAttribute('name') : first(family, iconName)) ||
-    (element.parentElement?.childElementCount === 1 ? tooltip(element.parentElement) : '') ||
+    firstOf(isInput ? [element] : family, tooltip) ||
+    (isInput ? besideField(element, role) : firstOf(family, iconName)) ||
+    (/box$/.test(role) && role !== 'checkbox' ? '' : swatchName(element)) ||
+    (isInput ? own.getAttribute('name') : '') ||
+    (parent && dom(parent).childElementCount === 1 ? tooltip(parent) : '') ||
     ('ownerSVGElement' in element ? partName(element) : '') ||
-    (isInput ? '' : PURPOSE.exec(`${element.getAttribute('class')} ${element.id}`)?.[0].toLowerCase()) ||
-    (role === 'link' ? placeOf(element) : /^[a-z][a-z_-]{2,40}$/i.exec(element.id)?.[0]) ||
+    (isInput ? '' : purposeOf(element)) ||
+    (role === 'link' ? placeOf(element) : /^[a-z][a-z_-]{2,40}$/i.exec(own.id)?.[0]) ||
     ''
   );
 }
 
-function first(elements: Element[], read: (element: Element) => string): string {
-  for (const element of elements) {
-    const text = read(element);
-    if (text) return text;
-  }
-  return '';
+/** A whole word in a class or an id, which is not one of a utility class such as `hover:add` or `padding`. */
+function purposeOf(element: Element): string | undefined {
+  const names = [...dom(element).classList, dom(element).id].filter((name) => /^[\w-]+$/.test(name));
+  const words = names
+    .join(' ')
+    .replace(/([a-z])([A-Z])/g, '$1-$2')
+    .toLowerCase();
+  return PURPOSE.exec(words.replace(/(btn|button|icon)/g, '-$1-'))?.[0];
 }
 
 function tooltip(element: Element): string {
-  const data = element.getAttributeNames().filter((name) => TOOLTIP_DATA.test(name) && !/place|pos|id$/.test(name));
+  const own = dom(element);
+  const data = own.getAttributeNames().filter((name) => TOOLTIP_DATA.test(name) && !/place|pos|id$/.test(name));
   for (const name of [...TOOLTIPS, ...data]) {
-    const text = squeeze(element.getAttribute(name) ?? '');
+    const text = squeeze(own.getAttribute(name) ?? '');
     if (text && text !== 'true') return text;
   }
   return '';
 }
 
-function iconName(element: Element): string {
-  if (isTag(element, 'img')) return /([a-z][a-z_-]{2,24})\.\w{3,4}(?:$|\?)/i.exec(element.src.slice(-120))?.[1] ?? '';
-  const symbol = element.localName === 'use' && (element as SVGUseElement).href.baseVal.split('#')[1];
-  if (symbol) return symbol.replace(/^(svg|icon)[_-]/, '').slice(0, 30);
-  const names = [...(element.getAttribute('class') ?? '').matchAll(ICON)].map(([, name]) => name as string);
-  return element.getAttribute('data-icon') || (names.find((name) => !ICON_STYLE.test(name)) ?? '');
-}
-
 /** A shape in a diagram has only its class to tell what it is, such as `flow-port-output`. Its group's may say more. */
 function partName(shape: Element): string {
-  const own = shape.classList[0] ?? '';
-  const fuller = [...(shape.parentElement?.classList ?? [])].find((name) => own && name.startsWith(`${own}-`));
+  const own = dom(shape).classList[0] ?? '';
+  const fuller = [...(dom(dom(shape).parentElement)?.classList ?? [])].find(
+    (name) => own && name.startsWith(`${own}-`),
+  );
   return /[a-z]+(?:[-_][a-z]+)?$/i.exec(fuller ?? own)?.[0] ?? '';
 }
 
@@ -136,17 +137,26 @@ function partName(shape: Element): string {
 function besideField(field: HTMLElement, role: string): string {
   const ticked = role === 'checkbox' || role === 'radio';
   let node: Node = field;
-  for (let level = 0; level < 4 && node.parentElement; level++) {
-    let beside = ticked ? node.nextSibling : node.previousSibling;
-    for (; beside; beside = ticked ? beside.nextSibling : beside.previousSibling) {
+  for (let level = 0; level < 4 && dom(node).parentElement; level++) {
+    const way = ticked ? 'nextSibling' : 'previousSibling';
+    for (let beside = dom(node)[way]; beside; beside = dom(beside)[way]) {
       if (isElement(beside) && !isRendered(beside)) continue;
-      if (isElement(beside) && (beside.matches(CONTROLS) || beside.querySelector(CONTROLS))) return '';
+      if (isElement(beside) && (dom(beside).matches(CONTROLS) || dom(beside).querySelector(CONTROLS))) return '';
       const text = isElement(beside) ? textOf(beside) : isText(beside) ? squeeze(beside.data) : '';
-      if (text) return text.length <= 60 ? text : '';
+      if (text) return text.length <= 60 && !isOtherRecord(beside, node) ? text : '';
     }
-    node = node.parentElement;
+    node = dom(node).parentElement as Node;
   }
   return '';
+}
+
+/** The row above is no caption, as for a box that renames a file in a list. One that is only a caption may be. */
+function isOtherRecord(beside: Node, holder: Node): boolean {
+  if (!isElement(beside) || !isElement(holder)) return false;
+  const [a, b] = [dom(beside), dom(holder)];
+  const isRow = b.matches('li, tr, [role=row], [role=listitem], [role=treeitem], [role=option]');
+  const alike = a.localName === b.localName && a.classList[0] === b.classList[0];
+  return alike && (isRow || Boolean(a.classList[0])) && a.childElementCount > 1;
 }
 
 const CONTROLS = 'input:not([type=hidden]), select, textarea, button';

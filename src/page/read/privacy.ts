@@ -1,3 +1,4 @@
+import { dom } from '../dom/native';
 import { type Field, isField, isTag, styleOf, type Win } from '../dom/tree';
 
 export const MASK = '••••';
@@ -19,7 +20,7 @@ export class Privacy {
     signal.addEventListener('abort', () => this.observer.disconnect());
     // A "show password" button may swap the field for another before any snapshot has seen its value.
     const note = (): void => {
-      for (const field of win.document.querySelectorAll<Field>('input[type=password]')) this.isSecret(field);
+      for (const field of dom(win.document).querySelectorAll<Field>('input[type=password]')) this.isSecret(field);
     };
     win.addEventListener('pointerdown', note, { capture: true, signal });
     note();
@@ -31,6 +32,11 @@ export class Privacy {
 
   conceal(field: Element): void {
     this.fields.add(field);
+  }
+
+  /** Whether a secret was written into it, whatever it is. */
+  isConcealed(element: Element): boolean {
+    return this.fields.has(element);
   }
 
   isSecret(field: Element): boolean {
@@ -56,7 +62,10 @@ function isMarked(field: Field): boolean {
   if (!isTag(field, 'input') || !/^(text|tel|number)$/.test(field.type)) return false;
   if (NAMED.test(field.name) || NAMED.test(field.id)) return true;
   // Of a row of code boxes, often only the first is marked.
-  if (field.maxLength === 1 && field.parentElement?.parentElement?.querySelector('[autocomplete=one-time-code]'))
+  if (
+    field.maxLength === 1 &&
+    dom(dom(field.parentElement)?.parentElement)?.querySelector('[autocomplete=one-time-code]')
+  )
     return true;
   return /disc|circle|square/.test(styleOf(field).getPropertyValue('-webkit-text-security'));
 }

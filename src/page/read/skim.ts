@@ -1,3 +1,4 @@
+import { dom } from '../dom/native';
 import { ancestry, elementAt, type Win } from '../dom/tree';
 
 /** Fewer children than this are read whole. */
@@ -19,12 +20,12 @@ export class Skimmer {
 
   /** The children of `list` to read. `read` gives the number of characters read so far. */
   *children(list: Element, read: () => number): Generator<Node> {
-    const count = list.childElementCount;
+    const count = dom(list).childElementCount;
     let enough = Number.POSITIVE_INFINITY;
     let tag = '';
     let index = 0;
-    for (let node = list.firstChild; node; node = node.nextSibling) {
-      const { localName } = node as Element;
+    for (let node = dom(list).firstChild; node; node = dom(node).nextSibling) {
+      const { localName } = dom(node as Element);
       const far = read() > enough;
       if (localName) index++;
       if (far && localName === tag && index < count - LAST_KEPT && index % Math.ceil(count / SAMPLES)) {
@@ -35,7 +36,7 @@ export class Skimmer {
         }
       } else if (!far && localName) {
         tag = localName;
-        const below = index % 50 === 0 && (node as Element).getBoundingClientRect().top > this.win.innerHeight;
+        const below = index % 50 === 0 && dom(node as Element).getBoundingClientRect().top > this.win.innerHeight;
         if (below) enough = Math.min(enough, read() + this.reach);
       }
       yield node;

@@ -3,7 +3,7 @@ import { dom } from '../dom/native';
 import { isTag } from '../dom/tree';
 
 const UNSEEN = new Set('script style noscript template head title meta link base desc defs symbol datalist'.split(' '));
-const OPAQUE = new Set(['canvas', 'video', 'audio', 'iframe', 'frame']);
+const OPAQUE = new Set(['canvas', 'video', 'audio', 'iframe', 'frame', 'embed']);
 
 /** Whatever its style says, nothing in it is content. */
 export function isUnseen(tag: string): boolean {

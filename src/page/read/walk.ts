@@ -1,14 +1,23 @@
+import { squeeze } from '../../snapshot/format';
 import { branch, leaf, type Part, type PartKind, type Widget } from '../../snapshot/tree';
-import { isElement, isIgnored, isRendered, shadowOf, type Win } from '../dom/tree';
+import { messageOf } from '../../utils/errors';
+import { isMapOf } from '../dom/geometry';
+import { dom } from '../dom/native';
+import { isElement, isFrame, isIgnored, isRendered, isTag, shadowOf, type Win } from '../dom/tree';
 import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
+import { howClosed } from './closed';
 import { generatedText, mayHaveGeneratedText } from './generated';
+import { familyOf, firstOf, iconName, swatchColour } from './icons';
 import { addressOf, altOf, imageWidget, isPictureSized } from './images';
 import { type Handles, inferWidget, isPlainControl, type Surroundings } from './inferred';
 import { Limits } from './limits';
 import { isDrawnFormula, mathText } from './math';
+import { withPlayback } from './media';
 import { ariaName } from './names';
 import { LONG_LIST, type Skimmer } from './skim';
+import { markStandouts, stylingOf } from './standouts';
 import { TextReader } from './text';
+import { minuteOf, placeEvents } from './timetable';
 import { isOpaque, isUnseen, shownWhenFolded } from './visibility';
 import { explicitRole, standIn, type WidgetContext, widgetOf } from './widgets';
 
@@ -31,11 +40,18 @@ interface Scope extends Surroundings {
   /** Its text is some control's name already. */
   muted: boolean;
   preformatted: boolean;
+  struck: boolean;
+  /** It is in a row or a list item. */
+  listed: boolean;
+  /** It is in an SVG that is large enough to be content. */
+  drawing: boolean;
   generated: Set<Element> | undefined;
+  /** The nearest part around it. */
+  holder: Part<Node>;
 }
 
 const MARKING = /^(aria-|on|data-page|role$|hidden$|contenteditable$|draggable$|tabindex$)/;
-const PICTURES = new Set(['img', 'canvas', 'video', 'svg']);
+const PICTURES = new Set(['img', 'canvas', 'video', 'svg', 'embed']);
 const ROLE_KINDS = new Map<string, PartKind>([
   ...(['cell', 'gridcell', 'columnheader', 'rowheader'] as const).map((role): [string, PartKind] => [role, 'cell']),
   ['row', 'row'],
@@ -43,6 +59,8 @@ const ROLE_KINDS = new Map<string, PartKind>([
   ['article', 'item'],
   ['heading', 'heading'],
 ]);
+
+const SHORTEST_SECTION = 12;
 
 const styles = new WeakMap<Element, CSSStyleDeclaration>();
 
@@ -53,95 +71,140 @@ export class Walk {
   private readonly texts: TextReader;
   /** The last words, for a raised number to join them. */
   private last: Part<Node> | undefined;
+  private words = 0;
+  private readonly times: Text[] = [];
+  private readonly closed: Part<Node>[] = [];
+  private fault: string | undefined;
   private depth = 0;
 
   constructor(private readonly context: WalkContext) {
     this.texts = new TextReader(this.limits, context.privacy);
   }
 
-  /** The limit that was reached, in words. */
+  /** What was not read, in words. */
   get cut(): string | undefined {
-    return this.limits.cut;
+    return [this.limits.cut, this.fault].filter(Boolean).join('; ') || undefined;
   }
 
   from(root: HTMLElement): Part<Node> {
     const top = branch<Node>('block', root);
-    const generated = mayHaveGeneratedText(root.getRootNode() as Document);
-    const scope = {
+    this.guarded(root, top.children, {
       visible: true,
       muted: false,
       preformatted: false,
+      struck: false,
+      listed: false,
+      drawing: false,
       cursor: 'auto',
       control: '',
-      generated,
+      generated: mayHaveGeneratedText(dom(root).getRootNode() as Document),
       marked: false,
-    };
-    this.element(root, top.children, scope);
+      holder: top,
+    });
+    try {
+      placeEvents(top, this.times);
+      markStandouts(top);
+    } catch (error) {
+      this.fault ??= `what only styles show could not be read (${messageOf(error)})`;
+    }
     return top;
+  }
+
+  /** An element that cannot be read costs only itself. */
+  private guarded(element: HTMLElement, out: Parts, outer: Scope): void {
+    const { depth } = this;
+    try {
+      this.element(element, out, outer);
+    } catch (error) {
+      this.depth = depth;
+      const name = `<${Reflect.get(this.context.win.Element.prototype, 'localName', element)}>`;
+      this.fault ??= `${name} could not be read (${messageOf(error)})`;
+      out.push(leaf('text', outer.holder.source, ` (not read: ${name}) `));
+    }
   }
 
   private element(element: HTMLElement, out: Parts, outer: Scope): void {
     const { context } = this;
-    const tag = element.localName;
-    if (isUnseen(tag) || !this.limits.admits(this.depth)) return;
+    const own = dom(element);
+    const tag = own.localName;
+    if (tag === 'title') this.shapeTitle(element, out, outer);
+    // An image map's areas are read with its picture.
+    if (isUnseen(tag) || tag === 'area' || !this.limits.admits(this.depth)) return;
     const style = styleOf(element, context.win);
     const { display } = style;
-    if (display === 'none' && (!context.hidden || (tag === 'input' && element.matches('[type=hidden]')))) return;
+    if (display === 'none' && !isPlaying(element, tag)) {
+      if (!context.hidden || (tag === 'input' && own.matches('[type=hidden]'))) return;
+    }
     if (tag === 'br') {
       out.push(outer.preformatted ? leaf('verbatim', element, '\n') : leaf('break', element, ''));
       return;
     }
-    const attributes = element.getAttributeNames();
+    const attributes = own.getAttributeNames();
     const marked = attributes.some(isMarking);
-    if (marked && (isIgnored(element) || (element.hidden as unknown) === 'until-found')) {
-      if (!context.hidden || isIgnored(element)) return;
-    }
-    if (marked && isDrawnFormula(element)) return;
+    if (marked && (isIgnored(element) || isDrawnFormula(element))) return;
+    if (marked && (own.hidden as unknown) === 'until-found' && !context.hidden) return;
     const role = marked ? explicitRole(element) : '';
-    const inControl = isPlainControl(outer.control);
+    const classes = attributes.includes('class') ? (own.getAttribute('class') as string) : '';
     const scope: Scope = {
       visible: context.hidden || style.visibility === 'visible',
       muted: outer.muted,
-      preformatted: outer.preformatted || tag === 'pre',
-      cursor: inControl ? outer.cursor : style.cursor,
+      preformatted: outer.preformatted || tag === 'pre' || (tag === 'code' && isCodeCell(style, outer)),
+      struck: outer.struck,
+      listed: outer.listed || tag === 'li' || tag === 'tr',
+      drawing: outer.drawing,
+      cursor: isPlainControl(outer.control) ? outer.cursor : style.cursor,
       control: outer.control,
       generated: outer.generated,
       marked,
+      holder: outer.holder,
     };
     const kind = kindOf(tag, role, display);
-    if (tag === 'iframe' || tag === 'frame') {
+    if (isFrame(element, tag)) {
       if (scope.visible) this.frame(element, out);
       return;
     }
 
-    let widget = scope.visible ? this.widget(element, tag, role, kind, style, scope, outer) : undefined;
+    let widget = scope.visible ? this.widget(element, tag, role, classes, kind, style, scope, outer) : undefined;
     if (context.overrule && scope.visible) widget = context.overrule(element, widget);
     const icon = !widget && scope.visible && (PICTURES.has(tag) || role === 'img') ? altOf(element) : '';
     if (icon && !scope.muted) out.push(leaf('hint', element, icon));
     if (widget && widget.shape !== 'region' && widget.shape !== 'listener') scope.control = widget.role;
+    if (tag === 'svg') scope.drawing ||= widget?.role === 'img';
 
     const apart = widget || (kind !== 'inline' && kind !== 'block');
     if (apart) this.texts.separate();
-    let into = out;
     const boxed = kind === 'inline' && display !== 'inline' && display !== 'contents';
     const spaced = boxed || (kind === 'inline' && !scope.preformatted && standsApart(element, style, context.win));
     if (spaced) out.push(leaf('text', element, ' '));
+    const styling = attributes.length ? stylingOf(element, classes, attributes) : '';
+    let part: Part<Node> | undefined;
     if (kind !== 'inline' || widget || element === context.focus) {
-      const part = branch<Node>(kind, element, widget);
-      if (kind === 'heading') part.level = Math.min(6, Number(element.ariaLevel) || Number(tag[1]) || 2);
-      else if (kind === 'block' && element.childElementCount) part.text = signature(element, tag);
+      part = scope.holder = branch<Node>(kind, element, widget);
+      part.classes = styling;
+      if (kind === 'heading') part.level = Math.min(6, Number(own.ariaLevel) || Number(tag[1]) || 2);
+      else if (kind === 'block' && own.childElementCount) part.text = signature(element, tag, classes);
       if (element === context.focus) part.focus = true;
       out.push(part);
-      into = part.children;
-    }
-    if (widget?.shape === 'leaf' && tag !== 'svg') widget = undefined;
-    else if (tag === 'math') into.push(leaf('text', element, scope.visible ? mathText(element) : ''));
-    else if (!isOpaque(tag)) {
+    } else if (styling) outer.holder.innerClasses += ` ${styling}`;
+
+    const into = part?.children ?? out;
+    const { words } = this;
+    const { characters } = this.limits;
+    const closed = this.closed.length;
+    if (tag === 'math') into.push(leaf('text', element, scope.visible ? mathText(element) : ''));
+    else if (!isOpaque(tag) && (widget?.shape !== 'leaf' || tag === 'svg')) {
       if (attributes.length && scope.visible)
         this.decorations(element, tag, kind !== 'inline' || boxed, style, into, scope, widget);
       // An element's content is drawn after the image that stands for it.
       this.content(element, tag, style, widget?.shape === 'leaf' ? out : into, scope);
     }
+    const isSection = kind === 'block' && this.depth > 1 && !outer.control && scope.visible;
+    if (part && isSection && this.words > words && this.limits.characters - characters > SHORTEST_SECTION) {
+      const note = howClosed(element, style, this.words - words > 1 && !outer.listed ? this.depth : undefined);
+      if (note) this.close(part, note, closed);
+    }
+    if (part && kind === 'cell' && this.words === words && scope.visible) this.wordlessCell(part);
+    if (tag === 'img' && scope.visible && attributes.includes('usemap')) this.areas(element as HTMLImageElement, out);
     if (apart) this.texts.separate();
     if (boxed) out.push(leaf('text', element, ' '));
   }
@@ -150,17 +213,16 @@ export class Walk {
     element: HTMLElement,
     tag: string,
     role: string,
+    classes: string,
     kind: PartKind,
     style: CSSStyleDeclaration,
     scope: Scope,
     outer: Scope,
   ): Widget | undefined {
     const { context } = this;
-    if (tag === 'div' || tag === 'pre') {
-      if (isCodeEditor(element)) return context.editors.codeWidget(element);
-    }
+    if ((tag === 'div' || tag === 'pre') && isCodeEditor(element, classes)) return context.editors.codeWidget(element);
     if ((scope.marked || tag === 'body') && isEditingHost(element, tag))
-      return context.editors.richWidget(element, role);
+      return context.editors.richWidget(element, role, context.privacy.isConcealed(element));
     if (tag === 'label') {
       const { control } = element as HTMLLabelElement;
       if (control && !isRendered(control)) return standIn(element as HTMLLabelElement, context);
@@ -175,11 +237,17 @@ export class Walk {
       scope.muted = false;
       return widget;
     }
-    if ((PICTURES.has(tag) || (role === 'img' && !element.childElementCount)) && isPictureSized(element)) {
-      return imageWidget(element, addressOf(element, style.backgroundImage));
+    const isPicture = PICTURES.has(tag) || ((role === 'img' || tag === 'object') && !dom(element).childElementCount);
+    if (isPicture && isPictureSized(element)) return imageWidget(element, addressOf(element, style.backgroundImage));
+    if (tag === 'audio') {
+      return withPlayback(
+        { role: tag, states: [], label: ariaName(element), shape: 'leaf' },
+        element as HTMLAudioElement,
+      );
     }
-    if (tag === 'audio') return { role: 'audio', states: [], label: ariaName(element), shape: 'leaf' };
-    return inferWidget(element, tag, kind, style, scope, outer, context.handles, widget);
+    const inferred = inferWidget(element, tag, kind, style, scope, outer, context.handles, widget);
+    const isShape = !inferred && outer.drawing && element.firstElementChild?.localName === 'title';
+    return isShape ? { role: 'shape', states: [], label: '', shape: 'loose' } : inferred;
   }
 
   /** A background picture, and the name of an icon inside a control. */
@@ -192,35 +260,40 @@ export class Walk {
     scope: Scope,
     widget: Widget | undefined,
   ): void {
+    const own = dom(element);
     if (
       scope.marked &&
       scope.control &&
       !widget &&
       tag !== 'svg' &&
-      element.hasAttribute('aria-label') &&
-      element.role !== 'img'
+      own.hasAttribute('aria-label') &&
+      own.role !== 'img'
     ) {
       const label = ariaName(element);
-      if (label && !scope.muted && !element.textContent?.includes(label)) out.push(leaf('hint', element, label));
+      if (label && !scope.muted && !own.textContent?.includes(label)) out.push(leaf('hint', element, label));
     }
     if (!hasBox || tag === 'body' || tag === 'html') return;
     const background = style.backgroundImage;
     if (background === 'none' || !background.includes('url(') || !isPictureSized(element)) return;
     // A small picture in a large box is an icon or a pattern.
-    const fills = /cover|contain|100%/.test(style.backgroundSize) || !element.textContent?.trim();
+    const fills = /cover|contain|100%/.test(style.backgroundSize) || !own.textContent?.trim();
     const address = addressOf(element, background);
     if (fills && address) out.push(branch<Node>('inline', element, imageWidget(element, address)));
   }
 
   private content(element: HTMLElement, tag: string, style: CSSStyleDeclaration, out: Parts, outer: Scope): void {
-    this.depth++;
-    const struck = (tag === 'del' || tag === 's' || tag === 'strike') && !outer.control && outer.visible;
-    const quoted = tag === 'q' && outer.visible && !outer.muted;
-    if (struck || quoted) out.push(leaf('text', element, struck ? '~~' : '“'));
+    const root = shadowOf(element);
+    const first = dom(root ?? element).firstChild;
     const generates = !outer.muted && (outer.generated?.has(element) ?? true);
+    if (!first && !generates && !root && tag !== 'slot') return;
+    this.depth++;
+    const struck = first && !outer.struck && !outer.muted && outer.visible && isStruck(tag, style);
+    if (struck) outer.struck = true;
+    const [start, words] = [out.length, this.words];
+    const quoted = tag === 'q' && outer.visible && !outer.muted;
+    if (quoted) out.push(leaf('text', element, '“'));
     if (generates) this.generated(element, '::before', out);
 
-    const root = shadowOf(element);
     const scope = root ? { ...outer, generated: mayHaveGeneratedText(root) } : outer;
     if (root) {
       this.roots.push(root);
@@ -229,23 +302,26 @@ export class Walk {
     const assigned = tag === 'slot' ? (element as HTMLSlotElement).assignedNodes?.() : undefined;
     const shown = this.context.hidden ? undefined : shownWhenFolded(element, tag, style);
     if (assigned?.length) for (const node of assigned) this.node(node, style, out, { ...outer, generated: undefined });
-    else if (shown) for (const child of shown) this.element(child, out, scope);
-    else if (this.context.skimmer && !root && element.childElementCount > LONG_LIST) {
+    else if (shown) for (const child of shown) this.guarded(child, out, scope);
+    else if (this.context.skimmer && !root && dom(element).childElementCount > LONG_LIST) {
       for (const node of this.context.skimmer.children(element, () => this.limits.characters))
         this.node(node, style, out, scope);
-    } else {
-      for (let node = (root ?? element).firstChild; node; node = node.nextSibling) this.node(node, style, out, scope);
-    }
+    } else for (let node = first; node; node = dom(node).nextSibling) this.node(node, style, out, scope);
 
     if (generates) this.generated(element, '::after', out);
-    if (struck || quoted) out.push(leaf('text', element, struck ? '~~' : '”'));
+    if (quoted) out.push(leaf('text', element, '”'));
+    if (struck && this.words > words) {
+      strike(out.slice(start));
+      this.texts.separate();
+    }
     this.depth--;
   }
 
   private node(node: Node, style: CSSStyleDeclaration, out: Parts, scope: Scope): void {
-    const { nodeType } = node;
-    if (nodeType === 1) this.element(node as HTMLElement, out, scope);
-    if (nodeType !== 3 || !scope.visible || scope.muted) return;
+    const { nodeType } = dom(node);
+    if (nodeType === 1) this.guarded(node as HTMLElement, out, scope);
+    // In XML, text may also be a CDATA section.
+    if ((nodeType !== 3 && nodeType !== 4) || !scope.visible || scope.muted) return;
     const { data } = node as Text;
     // Most text nodes are the markup's own indentation.
     if (!scope.preformatted && data[0] === '\n' && data.length > 1 && !data.trim()) {
@@ -262,7 +338,11 @@ export class Walk {
     }
     const keeps = (scope.preformatted || /\n|\t| {2}/.test(data)) && keepsSpace(data, style, scope);
     const part = leaf<Node>(keeps ? 'verbatim' : 'text', node, text);
-    if (text.trim()) this.last = part;
+    if (text.trim()) {
+      this.last = part;
+      this.words++;
+      if (minuteOf(text) !== undefined) this.times.push(node as Text);
+    }
     if (node === this.context.focus) part.focus = true;
     out.push(part);
   }
@@ -277,6 +357,40 @@ export class Walk {
     const part = branch<Node>('frame', element, frameWidget(element));
     part.focus = element === this.context.focus;
     out.push(part);
+  }
+
+  /** Of sections that are closed inside one another, the outermost is marked. `from` counts those before it. */
+  private close(part: Part<Node>, note: string, from: number): void {
+    for (const inner of this.closed.splice(from, Number.POSITIVE_INFINITY, part)) inner.note = inner.closed = undefined;
+    Object.assign(part, { note, closed: true });
+  }
+
+  /** A shape's tooltip is all that tells one seat, bar or region of a drawing from another. */
+  private shapeTitle(title: HTMLElement, out: Parts, { drawing, visible, muted }: Scope): void {
+    const text = drawing && visible && !muted && title.parentElement?.localName !== 'svg' && squeeze(title.textContent);
+    if (text && !isIgnored(title)) out.push(leaf('hint', title.parentElement as Node, text));
+  }
+
+  private areas(image: HTMLImageElement, out: Parts): void {
+    const maps = dom(image.getRootNode() as Document).querySelectorAll('map');
+    for (const area of [...maps].find((map) => isMapOf(image, map))?.querySelectorAll('area') ?? []) {
+      const widget = isIgnored(area) ? undefined : widgetOf(area, 'area', area.href ? '' : 'button', this.context);
+      if (widget && (area.href || area.alt)) out.push(branch<Node>('inline', area, widget));
+    }
+  }
+
+  /** An icon beside words decorates them, but one that has a cell to itself is the cell's value: a tick, a red light. */
+  private wordlessCell({ source, children }: Part<Node>): void {
+    const hasContent = (part: Part<Node>): unknown =>
+      part.widget || (part.kind === 'hint' ? 1 : part.children.some(hasContent));
+    if (!dom(source as Element).firstElementChild || children.some(hasContent)) return;
+    const family = familyOf(source as Element)
+      .slice(1)
+      .filter((each) => isRendered(each) || dom(each).localName === 'use');
+    if (family.some((each) => isIgnored(each) || isTag(each, 'label'))) return;
+    const name = firstOf(family, (each) => dom(each).getAttribute('title') || ariaName(each) || iconName(each));
+    const seen = name || firstOf(family, swatchColour);
+    if (seen) children.push(leaf('hint', source, `(${seen})`));
   }
 }
 
@@ -293,6 +407,39 @@ function styleOf(element: Element, win: Win): CSSStyleDeclaration {
 /** Most elements have no attribute that bears on their role, name or state, and asking for each in turn is slow. */
 function isMarking(attribute: string): boolean {
   return attribute !== 'class' && attribute !== 'href' && MARKING.test(attribute);
+}
+
+/** A sound is noticed even if its player is not drawn. */
+function isPlaying(element: HTMLElement, tag: string): boolean {
+  return tag === 'audio' && !(element as HTMLAudioElement).paused;
+}
+
+function isCodeCell(style: CSSStyleDeclaration, { holder }: Scope): boolean {
+  return holder.kind === 'cell' && /^(pre(?!-line)|break)/.test(style.whiteSpace);
+}
+
+function isStruck(tag: string, style: CSSStyleDeclaration): boolean {
+  return tag === 'del' || style.textDecorationLine.includes('line-through');
+}
+
+/** Puts `~~` round the words, of which each line and each control has its own. */
+function strike(parts: Parts): void {
+  let run: Parts = [];
+  const close = (): void => {
+    const [first, last] = [run[0], run.at(-1)];
+    if (first) first.text = first.text.replace(/\S/, '~~$&');
+    if (last) last.text = `${last.text.trimEnd()}~~${last.text.slice(last.text.trimEnd().length)}`;
+    run = [];
+  };
+  for (const part of parts) {
+    if (part.kind === 'text' || part.kind === 'verbatim') {
+      if (part.text.trim()) run.push(part);
+    } else {
+      close();
+      strike(part.children);
+    }
+  }
+  close();
 }
 
 export function frameWidget(element: HTMLElement): Widget {
@@ -312,14 +459,14 @@ function kindOf(tag: string, role: string, display: string): PartKind {
 }
 
 /** Cards of one list share their tag and their first class, or else their build. */
-export function signature(element: HTMLElement, tag: string): string {
-  const name = element.getAttribute('class')?.trim().split(' ', 1)[0];
-  return `${tag}.${name ?? element.childElementCount} ${element.firstElementChild?.localName}`;
+export function signature(element: HTMLElement, tag: string, classes = dom(element).getAttribute('class')): string {
+  const own = dom(element);
+  return `${tag}.${classes?.trim().split(' ', 1)[0] || own.childElementCount} ${dom(own.firstElementChild)?.localName}`;
 }
 
 /** Neighbours with no white space between them may still be drawn apart. */
 function standsApart(element: HTMLElement, style: CSSStyleDeclaration, win: Win): boolean {
-  const previous = element.previousSibling;
+  const previous = dom(element).previousSibling;
   if (!previous || !isElement(previous)) return false;
   const before = styleOf(previous, win);
   return style.marginLeft !== '0px' || before.marginRight !== '0px' || style.paddingLeft !== '0px';

@@ -1,6 +1,8 @@
 import { shorten, squeeze } from '../../snapshot/format';
 import type { Widget, WidgetShape } from '../../snapshot/tree';
+import { dom } from '../dom/native';
 import { type Field, isIgnored, isTag } from '../dom/tree';
+import { selectionNote } from '../editors/formatting';
 import { ariaName, type Labels, textOf } from './names';
 import type { Privacy } from './privacy';
 
@@ -63,7 +65,7 @@ const INPUT_ROLES = new Map([
 const SHORT_SELECT = 12;
 
 export function explicitRole(element: Element): string {
-  const role = element.getAttribute('role')?.trim().split(' ')[0]?.toLowerCase() ?? '';
+  const role = dom(element).getAttribute('role')?.trim().split(' ')[0]?.toLowerCase() ?? '';
   if (role.startsWith('doc-') && /ref$|link$/.test(role)) return 'link';
   return role === 'none' || role === 'presentation' ? '' : role;
 }
@@ -91,13 +93,16 @@ export function widgetOf(
     return label ? { role: role || 'group', states: [], label, shape: 'region' } : undefined;
   }
   const label =
-    (marked && ariaName(element)) || (tag === 'button' || tag === 'progress' ? context.labels.nameOf(element) : '');
+    (marked && ariaName(element)) ||
+    (tag === 'button' || tag === 'progress' ? context.labels.nameOf(element) : '') ||
+    (tag === 'area' ? squeeze(element.getAttribute('alt') ?? '') : '');
   const states = marked || !isLink ? statesOf(element, tag) : [];
   const widget: Widget = { role, states, label, shape, value: undefined, address: undefined };
   if (isLink) widget.address = href.startsWith('javascript:') ? undefined : context.links ? addressOf(element) : href;
   else if (tag === 'progress' || tag === 'meter') widget.value = String((element as HTMLProgressElement).value);
   else if (/^(slider|spinbutton|progressbar|meter)$/.test(role)) {
-    widget.value = element.getAttribute('aria-valuetext') ?? element.getAttribute('aria-valuenow') ?? undefined;
+    widget.value =
+      dom(element).getAttribute('aria-valuetext') ?? dom(element).getAttribute('aria-valuenow') ?? undefined;
   }
   return widget;
 }
@@ -113,30 +118,42 @@ function groupName(element: HTMLElement, tag: string): string {
   return ariaName(element) || (legend ? textOf(legend) : '');
 }
 
-const ARIA_STATES = ['checked', 'pressed', 'selected', 'expanded', 'disabled', 'required', 'readonly', 'invalid'];
+const ARIA_STATES = [
+  'checked',
+  'pressed',
+  'selected',
+  'expanded',
+  'disabled',
+  'required',
+  'readonly',
+  'invalid',
+  'current',
+];
 
 export function statesOf(element: HTMLElement, tag: string): string[] {
   const states: string[] = [];
-  for (const attribute of element.getAttributeNames()) {
+  const own = dom(element);
+  for (const attribute of own.getAttributeNames()) {
     if (!attribute.startsWith('aria-') || !ARIA_STATES.includes(attribute.slice(5))) continue;
-    const value = element.getAttribute(attribute);
-    if (value === 'true') states.push(attribute.slice(5));
+    const value = own.getAttribute(attribute);
+    if (value === 'true' || (attribute === 'aria-current' && value && value !== 'false'))
+      states.push(attribute.slice(5));
     else if (value === 'mixed') states.push('mixed');
   }
   if (tag === 'a') return states;
   const add = (state: string, holds: unknown): void => {
     if (holds && !states.includes(state)) states.push(state);
   };
-  const control = element as HTMLInputElement;
+  const control = own as HTMLInputElement;
   if (tag === 'input') add(control.indeterminate ? 'mixed' : 'checked', control.checked || control.indeterminate);
-  if (tag === 'summary') add('expanded', element.parentElement?.hasAttribute('open'));
-  add('disabled', element.matches(':disabled'));
+  if (tag === 'summary') add('expanded', dom(own.parentElement)?.hasAttribute('open'));
+  add('disabled', own.matches(':disabled'));
   add('required', control.required === true);
   add('readonly', control.readOnly === true);
   return states;
 }
 
-function fieldWidget(field: Field, given: string, { labels, privacy }: WidgetContext): Widget {
+function fieldWidget(field: Field, given: string, { labels, privacy, focus }: WidgetContext): Widget {
   const { type } = field;
   const native = INPUT_ROLES.get(type) ?? 'textbox';
   const role = SHAPES.get(given) === 'named' ? given : field.hasAttribute('list') ? 'combobox' : native;
@@ -160,13 +177,22 @@ function fieldWidget(field: Field, given: string, { labels, privacy }: WidgetCon
     widget.value = privacy.valueOf(field);
     const example = squeeze(field.placeholder);
     if (widget.label && example && !field.value && !widget.label.includes(example)) widget.note = `(${example})`;
+    if (field.value && !privacy.isSecret(field)) widget.note = selectionNote(field);
+    const suggestions = [...((field as HTMLInputElement).list?.options ?? [])].filter((option) => !isIgnored(option));
+    if (suggestions.length) {
+      const words = suggestions.map(({ value, label }) =>
+        squeeze(label && label !== value ? `${value} (${label})` : value),
+      );
+      const open = suggestions.length <= SHORT_SELECT || focus === field;
+      widget.note = `${widget.note ?? ''} ${open ? `(suggestions: ${words.join('; ')})` : `(${words.length} suggestions)`}`;
+    }
   }
   return withComplaint(widget, field);
 }
 
 /** The browser says why it will not send a form in a bubble, which is no part of the page. */
 function withComplaint(widget: Widget, field: Field | HTMLSelectElement): Widget {
-  if (field.validity.valid || !field.matches(':user-invalid') || field.form?.noValidate) return widget;
+  if (field.validity.valid || !field.matches(':user-invalid') || dom(field.form)?.noValidate) return widget;
   const note = `(${field.validationMessage}) ${widget.note ?? ''}`.trim();
   return { ...widget, states: [...new Set([...widget.states, 'invalid'])], note };
 }
@@ -174,17 +200,36 @@ function withComplaint(widget: Widget, field: Field | HTMLSelectElement): Widget
 function selectWidget(select: HTMLSelectElement, { labels, focus }: WidgetContext): Widget {
   const options = [...select.options].filter((option) => !option.hidden && !isIgnored(option));
   const listed = select.multiple || select.size > 1;
-  const labelsOf = (list: Iterable<HTMLOptionElement>): string[] => [...list].map(({ label }) => squeeze(label));
+  const isAmbiguous = (option: HTMLOptionElement): boolean =>
+    options.some((other) => other !== option && other.label === option.label);
+  const chosen = [...select.selectedOptions].map(
+    (option) => (groupOf(option) && isAmbiguous(option) ? `${groupOf(option)} > ` : '') + squeeze(option.label),
+  );
   const open = options.length <= (listed ? 4 : 1) * SHORT_SELECT || focus === select;
   const widget: Widget = {
     role: listed ? 'listbox' : 'combobox',
     states: [...statesOf(select, 'select'), ...(select.multiple ? ['multiple'] : [])],
     label: ariaName(select) || labels.nameOf(select),
     shape: 'leaf',
-    value: labelsOf(select.selectedOptions).join(', '),
-    note: open ? `(options: ${labelsOf(options).filter(Boolean).join('; ')})` : `(${options.length} options)`,
+    value: chosen.join(', '),
+    note: open ? `(options: ${listOptions(options)})` : `(${options.length} options)`,
   };
   return withComplaint(widget, select);
+}
+
+function groupOf({ parentElement }: HTMLOptionElement): string {
+  return parentElement && isTag(parentElement, 'optgroup') ? squeeze(parentElement.label) : '';
+}
+
+/** Such as `Any; Monday > (9:00; 14:00)`. */
+function listOptions(all: HTMLOptionElement[]): string {
+  const options = all.filter(({ label }) => label.trim());
+  const groups = options.map(groupOf);
+  const written = options.map(({ label }, n) => {
+    const group = groups[n];
+    return `${group && group !== groups[n - 1] ? `${group} > (` : ''}${squeeze(label)}${group && group !== groups[n + 1] ? ')' : ''}`;
+  });
+  return written.join('; ');
 }
 
 /** A label stands in for its checkbox, radio button or file input when that is not drawn at all. */

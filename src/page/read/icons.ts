@@ -1,0 +1,95 @@
+// Names for what shows no words: an icon, a swatch, a status light.
+import { dom } from '../dom/native';
+import { isTag, styleOf, windowOf } from '../dom/tree';
+import { colourName } from './colours';
+import { rulesNaming } from './rules';
+
+const ICON_SET =
+  /(?:^|[\s_-])(?:fa|bi|mdi|ti|ri|ph|pi|bx|feather|lucide|[a-z]*icons?|ico)[_-]+([a-z][a-z_-]+)|([a-z]{3,})[_-]icon\b/gi;
+/** Words that say how an icon is drawn or where, and not what it shows. */
+const NOT_A_NAME =
+  /^(?:(?:default|solid|regular|light|brands|outlined?|rounded|fw|lg|sm|xs|md|xl|only|button|btn|font|wrap\w*|container|small|medium|large|size|left|right|start|end|primary|secondary|has|with|svg|ui|icons?|ico|sprites?|sheet|img|image|bg|blank|spacer|pixel|dot|item|link|nav|all)[_-]*)+$/i;
+const FILE = /\/([a-z][a-z_-]{2,24}?)(?:[_.@-][\w.@-]*\d[\w.@-]*|\d*)\.\w{3,4}(?:$|[?#"])/i;
+
+/** What an element's own picture shows, as far as its symbol, its classes or its file tell. */
+export function iconName(element: Element): string {
+  const own = dom(element);
+  const symbol = own.localName === 'use' && (element as SVGUseElement).href.baseVal.split('#')[1];
+  if (symbol) return symbol.replace(/^(svg|icon)[_-]/, '').slice(0, 30);
+  const given = own.getAttribute('data-icon') || /^(\w+)Icon$/.exec(own.getAttribute('data-testid') ?? '')?.[1];
+  if (given) return given;
+  const classes = [...own.classList].filter((name) => /^[\w-]+$/.test(name));
+  const inSet = [...classes.join(' ').matchAll(ICON_SET)].map(([, after, before]) => after ?? before).find(isName);
+  // A larger picture is listed with its file.
+  if (isTag(element, 'img'))
+    return (Math.min(element.width, element.height) < 47 && fileOf(element.src)) || (inSet ?? '');
+  if (inSet) return inSet;
+
+  const styles = ['', '::before', '::after'].map((pseudo) => windowOf(element).getComputedStyle(element, pseudo));
+  const drawing = styles.find((style) => pictureOf(style) || /^"[^"\s]{1,2}"$/.test(style.content));
+  if (!drawing) return '';
+  // A sheet of many icons is shifted to show one, and its name is that of none.
+  const file = /-\d/.test(drawing.backgroundPosition) ? '' : fileOf(pictureOf(drawing));
+  const words = classes.filter((name) => /^[a-z_-]{3,30}$/i.test(name) && isName(name));
+  // Where no style sheet can be read, only a class that stands alone is sure to be the one that draws.
+  return file || (words.findLast((name) => draws(element, name) ?? (words.length === 1 && !name.includes('-'))) ?? '');
+}
+
+function isName(word: string | undefined): boolean {
+  return Boolean(word) && !NOT_A_NAME.test(word as string);
+}
+
+function fileOf(address: string): string {
+  const name = address.includes('data:') ? undefined : FILE.exec(address.slice(-160))?.[1];
+  return name && isName(name) && !/sprite/i.test(name) ? name : '';
+}
+
+export function pictureOf({ backgroundImage, maskImage, content }: CSSStyleDeclaration): string {
+  return [backgroundImage, maskImage, content].find((value) => value?.includes('url(')) ?? '';
+}
+
+/** Whether a class chooses a picture or a glyph, as a utility class does not. */
+function draws(element: Element, name: string): boolean | undefined {
+  return rulesNaming(element, name)?.some(({ source: { style } }) =>
+    /url\(|background-position[^;]*-\d|(content|--[\w-]+): "[^"]/.test(style.cssText),
+  );
+}
+
+/** The colour of a small, plain box. */
+export function swatchColour(element: Element): string {
+  const { width, height } = dom(element).getBoundingClientRect();
+  if (Math.min(width, height) < 5 || Math.max(width, height) > Math.min(100, 4 * Math.min(width, height))) return '';
+  const style = styleOf(element);
+  if (/^(circle|rect)$/.test(dom(element).localName)) return colourName(style.fill);
+  return pictureOf(style) ? '' : colourName(style.backgroundColor);
+}
+
+/** An element and the first few in it. */
+export function familyOf(element: Element): Element[] {
+  const inner = dom(element).getElementsByTagName('*');
+  return [element, ...[0, 1, 2, 3, 4, 5].flatMap((index) => inner[index] ?? [])];
+}
+
+export function firstOf(elements: Element[], read: (element: Element) => string): string {
+  for (const element of elements) {
+    const text = read(element);
+    if (text) return text;
+  }
+  return '';
+}
+
+/** A wordless control's colour, where that is what tells it from its neighbours. */
+export function swatchName(control: Element): string {
+  const colourOf = (element: Element): string => firstOf(familyOf(element).reverse(), swatchColour);
+  let holder = control;
+  for (let level = 0; level < 2; level++) {
+    const parent = dom(holder).parentElement;
+    if (parent && !dom(parent).querySelector(':scope > :not(input) ~ :not(input)')) holder = parent;
+  }
+  const { localName, parentElement } = dom(holder);
+  const own = colourOf(control);
+  const others = own && parentElement ? [...dom(parentElement).children].slice(0, 12) : [];
+  const differs = (other: Element): boolean =>
+    dom(other).localName === localName && !dom(other).textContent.trim() && ![own, ''].includes(colourOf(other));
+  return others.some(differs) ? own : '';
+}

@@ -1,0 +1,348 @@
+// Finds the state that only a style shows: the one tab, row or star that differs from its like.
+// Styles are slow to read, so classes choose the candidates, and one look is read for each set of classes.
+import type { Part } from '../../snapshot/tree';
+import { dom } from '../dom/native';
+import { isElement, parentOf, styleOf } from '../dom/tree';
+import { parseColour } from './colours';
+import { familyOf, firstOf, iconName } from './icons';
+import { emphasisOf, isDimmed, isSameLook, type Look, lookOf, newColour } from './look';
+
+type Peer = Part<Node>;
+
+/** `choice`: controls side by side. `toggle`: one control in each row. `record`: the rows. `text`: a column of them. */
+type Likeness = 'choice' | 'toggle' | 'record' | 'text';
+
+/** Peers with the same classes. */
+interface Variant {
+  key: string;
+  peers: Peer[];
+}
+
+const MOST_VARIANTS = 4;
+const MOST_ROWS = 500;
+const CHOSEN = /(?<!\b(?:non?|not|un)[_-])(?<![a-z])(?:active|selected|current|cur|checked|on(?!\S))(?![a-z])/;
+const PASSING = /:|hover|focus|ripple|=false|(?<![a-z])(?:odd|even|alt|first|last|strip(?:ed?)?)(?![a-z])/;
+const STATE_DATA = /^data-(state|status|active|selected|checked|current|on)$/;
+const WEIGHTY = /bold|weight|fw-|read|unseen|new/i;
+const DESIGN = /primary|secondary|danger|success|warning|submit|cta|more/;
+const SPOKEN = /selected|current|checked|pressed|mixed/;
+const FIELD = /^(textbox|searchbox|combobox|listbox|spinbutton)$/;
+
+/** What a toggle's classes were found to mean, for when all its like have come to share them. */
+const lit = new WeakMap<Node, { key: string; word: string }>();
+
+/** What may set an element's style apart from its like: its classes, its own colours, a state in a data attribute. */
+export function stylingOf(element: Element, classes: string, attributes: string[]): string {
+  let styling = classes;
+  for (const name of attributes) {
+    if (name === 'style') {
+      const paints = dom(element)
+        .getAttribute(name)
+        ?.match(/(?:color|background|weight|opacity|border|fill)[^;]*/g);
+      if (paints) styling += ` ${paints.join().replace(/[\s:]/g, '')}`;
+    } else if (name[0] === 'd' && STATE_DATA.test(name)) styling += ` ${name}=${dom(element).getAttribute(name)}`;
+  }
+  return styling;
+}
+
+export function markStandouts(root: Peer): void {
+  const fields: Peer[] = [];
+  const visit = (parent: Peer): void => {
+    let branches = 0;
+    let prose = false;
+    for (const child of parent.children) {
+      if (child.widget && FIELD.test(child.widget.role)) fields.push(child);
+      if (child.children.length) visit(child);
+      if (isBranch(child)) branches++;
+      else prose ||= child.kind === 'text' && child.text.length > 3 && child.text.trim().length > 3;
+    }
+    if (branches < 2 || branches > MOST_ROWS || prose) return;
+    for (const peers of groupBy(parent.children.filter(isBranch), shapeOf)) compareSiblings(peers);
+  };
+  visit(root);
+  const red = fields.length > 1 ? fields.slice(0, MOST_ROWS).filter(hasRedBorder) : [];
+  // Where every field is red, so is the site.
+  if (red.length < fields.length) for (const { widget } of red) widget?.states.push('red-border');
+}
+
+function isBranch({ kind, widget }: Peer): boolean {
+  return widget ? widget.role !== 'img' : kind === 'block' || kind === 'item' || kind === 'row' || kind === 'cell';
+}
+
+function shapeOf({ kind, widget }: Peer): string {
+  return kind === 'row' || !widget ? kind : widget.role;
+}
+
+function groupBy<Item>(items: Item[], keyOf: (item: Item, index: number) => string): Item[][] {
+  const groups = new Map<string, Item[]>();
+  for (const [index, item] of items.entries()) {
+    const key = keyOf(item, index);
+    groups.get(key)?.push(item) ?? groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+function compareSiblings(peers: Peer[]): void {
+  const [first] = peers;
+  if (!first || peers.length < 2) return;
+  if (peers.every(pathToControl)) compareControls(peers, false);
+  else if (first.kind !== 'cell') {
+    // The blocks of a page's layout differ as a matter of course. Those that are built alike are a list.
+    for (const records of first.kind === 'block' ? groupBy(peers, buildOf) : [peers]) {
+      if (records.length < 2) continue;
+      mark(records, 'record', ({ classes }) => classes);
+      compareColumns(
+        records,
+        0,
+        records.some(({ note }) => note === 'bold'),
+      );
+    }
+  }
+}
+
+/** A block's signature, but for its first class, which may be its state. */
+function buildOf({ text, children, classes }: Peer): string {
+  const count = children.reduce((sum, child) => sum + Number(isBranch(child)), 0);
+  return text ? `${text.replace(/\..* /, ' ')} ${count}` : classes.split(' ', 1).join();
+}
+
+/** Compares the parts that have the same place in each row. With `weighed`, whole rows were found to be bold. */
+function compareColumns(records: Peer[], depth: number, weighed: boolean): void {
+  const rows = records.map(({ children }) => children.filter(isBranch));
+  for (const alike of groupBy(rows, (row) => String(row.length))) {
+    for (const column of alike.length > 1 ? (alike[0]?.keys() ?? []) : []) {
+      const cousins = alike.map((row) => row[column] as Peer);
+      if (cousins[0]?.kind === 'item') return;
+      if (cousins.every(pathToControl)) compareControls(cousins, true, weighed);
+      else if (depth < 2 && cousins[0]?.children.some(isBranch)) compareColumns(cousins, depth + 1, weighed);
+      else if (!weighed) compareWeights(cousins, (peer) => peer.classes + peer.innerClasses);
+    }
+  }
+}
+
+/** `cousins` have the same place in rows that are alike. */
+function compareControls(peers: Peer[], cousins: boolean, weighed = false): void {
+  const classesOf = (peer: Peer): string => {
+    let classes = '';
+    for (const part of pathToControl(peer) ?? []) classes += ` ${part.classes}${cousins ? part.innerClasses : ''}`;
+    return classes;
+  };
+  const first = classesOf(peers[0] as Peer);
+  if (peers.every((peer) => classesOf(peer) === first) && !(cousins && peers.some(({ source }) => lit.has(source))))
+    return;
+  if (cousins && !areToggles(peers)) {
+    if (!weighed) compareWeights(peers, classesOf);
+    return;
+  }
+  const statesOf = (peer: Peer): string => String(controlIn(peer)?.widget?.states);
+  if (peers.some((peer) => SPOKEN.test(statesOf(peer)))) return;
+  const enabled = peers.filter((peer) => !statesOf(peer).includes('disabled'));
+  mark(enabled, cousins ? 'toggle' : 'choice', classesOf);
+}
+
+/** Whether they all read the same. Links with words lead somewhere, and are not switched. */
+function areToggles(peers: Peer[]): boolean {
+  const nameOf = (peer: Peer): string => controlIn(peer)?.widget?.label || (wordsOf(peer)?.text ?? '');
+  const [first] = peers as [Peer];
+  const name = nameOf(first);
+  const leads = controlIn(first)?.widget?.role === 'link' && /[\p{L}\d^]/u.test(wordsOf(first)?.text ?? '');
+  return !leads && peers.every((peer) => nameOf(peer) === name);
+}
+
+/** The texts of a column have all sorts of classes, so only those that hint at a weight are looked at. */
+function compareWeights(peers: Peer[], classesOf: (peer: Peer) => string): void {
+  if (peers.length > 2 && peers.some((peer) => WEIGHTY.test(classesOf(peer)))) mark(peers, 'text', classesOf);
+}
+
+function controlIn(part: Peer): Peer | undefined {
+  return pathToControl(part)?.at(-1);
+}
+
+/** The parts down to a control that is all that `part` holds. */
+function pathToControl(part: Peer): Peer[] | undefined {
+  const { widget, children } = part;
+  if (widget && part.kind !== 'row') {
+    const isControl = widget.shape !== 'region' && widget.role !== 'img' && !FIELD.test(widget.role);
+    // A large card is a record that can be clicked.
+    return isControl && (widget.shape === 'named' || children.filter(isBranch).length < 3) ? [part] : undefined;
+  }
+  let only: Peer | undefined;
+  for (const child of children) {
+    if (child.kind === 'text' && !child.text.trim()) continue;
+    if (only) return undefined;
+    only = child;
+  }
+  const rest = only && pathToControl(only);
+  return rest && [part, ...rest];
+}
+
+function wordsOf(part: Peer): Peer | undefined {
+  if (part.kind === 'text') return part.text.trim() ? part : undefined;
+  for (const child of part.children) {
+    const found = wordsOf(child);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function mark(peers: Peer[], likeness: Likeness, classesOf: (peer: Peer) => string): void {
+  const variants = variantsOf(peers, classesOf);
+  const found = variants.length > 1 ? contrast(peers, variants, likeness) : [];
+  if (likeness === 'toggle' && variants[0] && variants.length === 1) {
+    const { key } = variants[0];
+    const known = peers.map(({ source }) => lit.get(source)).find((each) => each?.key === key);
+    if (known) found.push([variants[0], known.word]);
+  }
+  for (const [{ key, peers: members }, word] of found) {
+    for (const peer of members) {
+      if (likeness === 'toggle') lit.set(peer.source, { key, word });
+      const states = controlIn(peer)?.widget?.states ?? peer.widget?.states;
+      if (states && !SPOKEN.test(String(states)) && !states.includes(word)) states.push(word.replace(' ', '-'));
+      else if (!states && wordsOf(peer)) peer.note ??= word;
+    }
+  }
+}
+
+/** The commonest first. */
+function variantsOf(peers: Peer[], classesOf: (peer: Peer) => string): Variant[] {
+  let variants = groupBy(peers, classesOf).map((members) => ({ key: classesOf(members[0] as Peer), peers: members }));
+  const regroup = (plain: (key: string) => string): Variant[] =>
+    groupBy(variants, ({ key }) => plain(key)).map((same) => ({
+      key: plain(same[0]?.key ?? ''),
+      peers: same.flatMap((variant) => variant.peers),
+    }));
+  if (variants.length > 1 || peers.some(({ source }) => lit.has(source))) variants = regroup(withoutPassing);
+  // Rows often carry their record's number in a class.
+  if (variants.length > MOST_VARIANTS) variants = regroup((key) => key.replace(/\d+/g, ''));
+  return variants.sort((a, b) => b.peers.length - a.peers.length);
+}
+
+const steadied = new Map<string, string>();
+
+/** Classes without those that come and go with the pointer, or only count places. */
+export function withoutPassing(classes: string): string {
+  let steady = steadied.get(classes);
+  if (steady === undefined) {
+    const names = classes
+      .replace(/([a-z])([A-Z])/g, '$1-$2')
+      .toLowerCase()
+      .split(/\s+/);
+    steady = names.filter((name) => name && !PASSING.test(name)).join(' ');
+    if (steadied.size > 5000) steadied.clear();
+    steadied.set(classes, steady);
+  }
+  return steady;
+}
+
+function contrast(peers: Peer[], variants: Variant[], likeness: Likeness): [Variant, string][] {
+  const chosen = variants.filter(({ key }) => CHOSEN.test(key));
+  const plain = variants.find((variant) => !chosen.includes(variant));
+  if (
+    plain &&
+    chosen.length &&
+    (likeness === 'choice' || (likeness === 'record' && areKin(chosen[0] as Variant, plain)))
+  ) {
+    const usual = lookAt(plain.peers);
+    return chosen
+      .filter((variant) => !isSameLook(lookAt(variant.peers), usual))
+      .map((variant) => [variant, 'selected']);
+  }
+  if (variants.length > MOST_VARIANTS) return [];
+  if (likeness === 'toggle') return contrastToggles(variants, chosen);
+  const [common] = variants as [Variant];
+  if (likeness === 'record' && !variants.every((variant) => areKin(variant, common))) return [];
+  // With no usual look, nothing stands out.
+  if (common.peers.length < 2) return [];
+  if (likeness === 'choice') {
+    const odd = variants[1] as Variant;
+    if (variants.length > 2 || odd.peers.length > 1 || DESIGN.test(odd.key) || !odd.peers.every(wordsOf)) return [];
+    const [look, usual] = [lookAt(odd.peers), lookAt(common.peers)];
+    if (isDimmed(look, usual)) return [[odd, 'dimmed']];
+    const stands = look.bold !== usual.bold || look.paper !== usual.paper || look.ink !== usual.ink;
+    return stands || (look.lines().length > usual.lines().length && look.pictures() === usual.pictures())
+      ? [[odd, 'highlighted']]
+      : [];
+  }
+  return contrastRecords(peers, variants, likeness);
+}
+
+function contrastToggles(variants: Variant[], chosen: Variant[]): [Variant, string][] {
+  const looks = variants.map((variant) => ({ variant, look: lookAt(variant.peers) }));
+  const weight = ({ variant, look }: (typeof looks)[number]): number =>
+    emphasisOf(look) + 9 * Number(chosen.includes(variant));
+  const [off, ...others] = looks.sort((a, b) => weight(a) - weight(b));
+  return others.flatMap(({ variant, look }): [Variant, string][] => {
+    if (!off || isSameLook(look, off.look)) return [];
+    const control = controlIn(variant.peers[0] as Peer) as Peer;
+    // An icon is the name of a control that has no other.
+    const isSwapped = look.pictures() !== off.look.pictures();
+    if (isSwapped && !control.widget?.label && look.ink === off.look.ink) return [];
+    const icon = isSwapped ? firstOf(familyOf(control.source as Element), iconName).replace(/[^\w-]/g, '') : '';
+    return [[variant, newColour(look, off.look) || icon || 'highlighted']];
+  });
+}
+
+/** Blocks are two states of one thing only if they share a class, or are the rows of a long enough list. */
+function areKin(a: Variant, b: Variant): boolean {
+  const [one, other] = [a.peers[0], b.peers[0]] as [Peer, Peer];
+  if (one.kind !== 'block' || (b.peers.length > 2 && one.text)) return true;
+  const [name = ''] = other.classes.split(' ');
+  return Boolean(name) && one.classes.split(' ').includes(name);
+}
+
+function contrastRecords(peers: Peer[], variants: Variant[], likeness: Likeness): [Variant, string][] {
+  const worded = variants.filter((variant) => variant.peers.every(wordsOf));
+  const bold = worded.filter((variant) => variant.peers.slice(0, 3).every(isBold));
+  if (bold.length && bold.length < worded.length)
+    return bold.filter((variant) => !variant.peers.some(isHeader)).map((variant) => [variant, 'bold']);
+  const [common, ...others] = worded;
+  if (likeness === 'text' || !common?.peers[1]) return [];
+  // Stripes may come from a row's place, so two neighbours give the usual looks.
+  let usual: [Look, Look] | undefined;
+  return others.flatMap((variant): [Variant, string][] => {
+    const alternates = peers.length > 3 && variant.peers.length >= peers.length >> 1;
+    if (alternates || variant.peers.length === common.peers.length || variant.peers.some(isHeader)) return [];
+    const look = lookAt(variant.peers);
+    usual ??= [lookAt(common.peers), lookAt(common.peers.slice(1))];
+    if (isDimmed(look, usual[0])) return [[variant, 'dimmed']];
+    return look.paper && usual.every(({ paper }) => paper !== look.paper) ? [[variant, 'highlighted']] : [];
+  });
+}
+
+function isHeader(peer: Peer): boolean {
+  return Boolean(dom(holderOf(peer))?.closest('th, h1, h2, h3, h4, h5, h6, [role$=header]'));
+}
+
+/** Whether its first words are bold, and its last too unless it is a whole row. */
+function isBold(peer: Peer): boolean {
+  const last = peer.kind === 'row' ? undefined : peer.children.findLast(wordsOf);
+  return [peer, last ?? peer].every((part) => Number(styleOf(holderOf(part) as Element).fontWeight) >= 600);
+}
+
+function holderOf(part: Peer): Element | null {
+  const source = wordsOf(part)?.source;
+  return !source ? null : isElement(source) ? source : parentOf(source);
+}
+
+function lookAt(peers: Peer[]): Look {
+  const atRest = ({ source }: Peer): boolean => !dom(source as Element).matches(':hover, :focus-within');
+  const peer = peers.find(atRest) ?? (peers[0] as Peer);
+  const { source } = peer.kind === 'cell' ? (controlIn(peer) ?? peer) : peer;
+  return lookOf(source as Element, holderOf(peer));
+}
+
+/** A field with no border of its own is drawn by a wrapper. */
+function hasRedBorder({ source, widget }: Peer): boolean {
+  if (widget?.states.includes('invalid')) return false;
+  let element: Element | null = source as Element;
+  for (let level = 0; element && level < 3; level++, element = parentOf(element)) {
+    const { borderBottomWidth, borderBottomColor, boxShadow } = styleOf(element);
+    const ring = /[a-z]+\([^)]*\)(?=.*[1-9])/.exec(boxShadow)?.[0];
+    if (borderBottomWidth === '0px' && !ring) continue;
+    return [borderBottomWidth === '0px' ? '' : borderBottomColor, ring ?? ''].some((css) => {
+      const { hue, chroma, alpha } = parseColour(css);
+      return alpha > 0.3 && chroma > 0.3 && (hue < 14 || hue > 335);
+    });
+  }
+  return false;
+}

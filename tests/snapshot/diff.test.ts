@@ -1,0 +1,38 @@
+import { expect, test } from 'vitest';
+import { changedLines } from '../../src/snapshot/diff';
+
+test('a new card is shown whole, though one of its lines stood elsewhere', () => {
+  const cards = ['* Parcel 1', 'Riga', '3 kg', '* Parcel 2', 'Riga', '6 kg'];
+  expect(changedLines(['Riga', 'Oslo'], [...cards, 'Oslo', 'Riga']).slice(0, 6)).toEqual(
+    cards.map((line) => `+ ${line}`),
+  );
+  expect(changedLines(['Riga'], cards.slice(0, 3))).toEqual(['+ * Parcel 1', '+ Riga', '+ 3 kg']);
+});
+
+test('a line that moved is given once, with its new neighbours', () => {
+  const [a, b, c, d] = ['[1 Wash]', '[2 Cut]', '[3 Boil]', '[4 Serve]'];
+  expect(changedLines([a, b, c, d], [b, c, a, d])).toEqual(['+ [1 Wash] (moved: now after "Boil", before "Serve")']);
+});
+
+test('a sort gives the new order', () => {
+  const rows = Array.from({ length: 40 }, (_, n) => `Row ${n}|${n * 3}`);
+  const changes = changedLines(['Head', ...rows], ['Head', ...rows.toReversed()]);
+  expect(changes).toEqual(['(in a new order:)', ...rows.toReversed()].map((line) => `+ ${line}`));
+});
+
+test('of a long line, only the part that changed is given', () => {
+  const form = (title, more = '') =>
+    `Quick edit [1:textbox Slug = note-29][2:textbox Title = ${title}]${'[9:checkbox Archive] and some words '.repeat(6)}[3:button Update]${more}`;
+  expect(changedLines([form('Note')], [form('Harvest')])).toEqual([
+    '- … [2:textbox Title = Note] …',
+    '+ … [2:textbox Title = Harvest] …',
+  ]);
+  expect(changedLines([form('Note')], [form('Note', ' Saved')])).toEqual([
+    expect.stringMatching(/^\+ Quick edit .* … \[3:button Update\] Saved$/),
+  ]);
+  const prose = (month) =>
+    `Order 12 ${'is on its way and '.repeat(9)}comes in ${month} or so, ${'as we said before, '.repeat(4)}`;
+  expect(changedLines([prose('May')], [prose('June')])[1]).toBe(
+    '+ Order 12 is on … way and comes in June or so, as we …',
+  );
+});
