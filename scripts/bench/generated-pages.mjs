@@ -97,6 +97,7 @@ const OUTCOMES = {
   nothing: ['', undefined],
 };
 
+const fileAt = (path) => readFileSync(new URL(`../../${path}`, import.meta.url));
 const keyOf = (table) => fc.constantFrom(...Object.keys(table));
 
 /** `count` descriptions of pages. One in six has noise alone. */
@@ -129,13 +130,13 @@ function markupOf({ trigger, wrapper, noise, hops, outcome }) {
     (next, [name, ms]) => `((next, ms) => { ${HOPS[name][0]} })(() => { ${next} }, ${ms})`,
     OUTCOMES[outcome][0],
   );
-  return `<!doctype html>${WRAPPERS[wrapper]}<h1>Checkout</h1><p id=clock></p><p id=rate></p>
+  return `${WRAPPERS[wrapper]}<h1>Checkout</h1><p id=clock></p><p id=rate></p>
     <p><label>Note <input id=note></label><p><button id=pay>Pay</button><div id=result></div>
     <script>const ready = []; ${[...setUp, ...noise.map((name) => NOISE[name])].join(';\n')};
     const start = () => { Promise.all(ready).then(() => { ${chain} }) }; ${TRIGGERS[trigger][0]}</script>`;
 }
 
-/** Serves the pages on loopback. `addressOf` gives the address of one, with `more` markup after it. */
+/** Serves the pages on loopback. `addressOf` gives the address of one, with some markup `first`. */
 export async function servePages() {
   const pages = [];
   const server = createServer(async (request, response) => {
@@ -148,11 +149,8 @@ export async function servePages() {
         'text/html',
         "<script>onmessage = ({ data }) => setTimeout(() => parent.postMessage(data, '*'), data.ms)</script>",
       );
-    if (pathname === '/zone.js')
-      return send(
-        'text/javascript',
-        readFileSync(new URL('../../node_modules/zone.js/bundles/zone.umd.js', import.meta.url)),
-      );
+    if (pathname === '/zone.js') return send('text/javascript', fileAt('node_modules/zone.js/bundles/zone.umd.js'));
+    if (pathname === '/pagehand.js') return send('text/javascript', fileAt('dist/pagehand.iife.js'));
     if (pathname === '/api' || pathname === '/item') return send('text/javascript', await sleep(ms, '0'));
     if (pathname === '/collect') await sleep(4000, 0, { ref: false });
     if (pathname !== '/stream' && pathname !== '/rates') return response.writeHead(500).end();
@@ -166,7 +164,8 @@ export async function servePages() {
   );
   await once(server, 'listening');
   return {
-    addressOf: (page) => `http://127.0.0.1:${server.address().port}/?page=${pages.push(markupOf(page)) - 1}`,
+    addressOf: (page, first = '') =>
+      `http://127.0.0.1:${server.address().port}/?page=${pages.push(`<!doctype html>${first}${markupOf(page)}`) - 1}`,
     close() {
       for (const socket of sockets.clients) socket.terminate();
       server.closeAllConnections();

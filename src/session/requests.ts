@@ -1,5 +1,5 @@
 // Joins two views of an action's requests. The page's knows what caused each, and the driver's misses none.
-import type { NetworkRequest } from '../drivers/types';
+import type { Frame, NetworkRequest } from '../drivers/types';
 import type { SeenRequest } from '../page/evidence/watcher';
 import type { SentRequest } from './reply';
 
@@ -10,25 +10,37 @@ export interface Joined {
   unseen: NetworkRequest[];
 }
 
-export function joinRequests(seen: ReadonlyMap<string, SeenRequest>, network: readonly NetworkRequest[]): Joined {
+/** A request as a document last told of it. Once that is `gone`, only the driver knows how the request ended. */
+export type Told = SeenRequest & { frame: Pick<Frame, 'gone'> };
+
+/** `toldAt` is when the documents were last asked. What went out later is theirs to tell of next time. */
+export function joinRequests(
+  seen: ReadonlyMap<string, Told>,
+  network: readonly NetworkRequest[],
+  toldAt: number,
+): Joined {
   const left = new Set(network);
+  const twins = new Map<Told, NetworkRequest>();
+  for (const request of [...seen.values()].reverse()) {
+    const twin = network.findLast(
+      (each) => left.has(each) && each.url === request.url && each.method === request.method,
+    );
+    if (twin) twins.set(request, twin);
+    if (twin) left.delete(twin);
+  }
   const own: Joined['own'] = new Map();
   for (const [key, request] of seen) {
-    const twin = network.find((each) => left.has(each) && each.url === request.url && each.method === request.method);
-    if (twin) left.delete(twin);
+    const twin = twins.get(request);
     if (!request.own) continue;
     if (twin) twin.claimed = true;
-    // The page hears only that a request failed, and hears it too when it is itself being left.
-    own.set(key, {
-      ...request,
-      status: request.status ?? twin?.status,
-      error: twin && !twin.open ? twin.error : request.error,
-    });
+    // The page hears only that a request failed, and hears that too when it is itself being left.
+    const ending = twin && !request.status && (request.error || request.frame.gone) ? twin : request;
+    own.set(key, { ...request, status: ending.status, error: ending.error });
   }
   const unseen = [...left].filter(({ routine }) => !routine);
   for (const request of unseen) {
-    // One that is open may yet turn out to be a routine that the page has not told of.
-    request.claimed ||= !request.open;
+    if (request.kind === 'data' && request.at > toldAt) continue;
+    request.claimed = true;
     if (request.kind === 'data' || request.kind === 'document') own.set(request, { ...request, doubtful: false });
   }
   return { own, unseen };

@@ -1,10 +1,10 @@
 import type { Frame, Tab } from '../drivers/types';
-import type { Findings, OpenWork, SeenRequest } from '../page/evidence/watcher';
+import type { Findings, OpenWork } from '../page/evidence/watcher';
 import { plainText, squeeze } from '../snapshot/format';
 import { hasCode } from '../utils/errors';
 import { abortable, delay, within } from '../utils/waiting';
 import type { Evidence, PendingWork } from './reply';
-import { hasFailed, isSameSite, type Joined, joinRequests, pathOf } from './requests';
+import { hasFailed, isSameSite, type Joined, joinRequests, pathOf, type Told } from './requests';
 import type { Session } from './session';
 
 const ACTION_WAIT = 3000;
@@ -32,12 +32,13 @@ export class Work {
   /** The documents that were given input. */
   private readonly touched = new Set<Frame>();
   private readonly findings = new Map<Frame, Findings>();
-  private readonly seen = new Map<string, SeenRequest>();
+  private readonly seen = new Map<string, Told>();
   private readonly numbers = new Map<Frame, number>();
   private requests: Joined['own'] = new Map();
   private readonly told = new Set<unknown>();
   private readonly before: readonly string[];
   private url = '';
+  private toldAt = 0;
 
   /** `since` is when it began, in epoch ms. */
   constructor(
@@ -147,7 +148,7 @@ export class Work {
         : await asked;
       if (!result) return;
       const { frames, url, ...found } = result;
-      if (!frame.owner) this.url = url;
+      if (!frame.owner) [this.url, this.toldAt] = [url, Date.now()];
       // A frame that nobody sees, and that has only just loaded, is a tracker's or an advertisement's.
       if (aside && found.loaded && !shown) return;
       stirred ||= Boolean(frame.owner) && found.open.some(({ awaited }) => awaited);
@@ -179,14 +180,16 @@ export class Work {
   private note(frame: Frame, found: Findings): void {
     if (!this.numbers.has(frame)) this.numbers.set(frame, this.numbers.size);
     this.findings.set(frame, found);
-    for (const request of found.requests) this.seen.set(`${this.numbers.get(frame)} ${request.id}`, request);
+    for (const request of found.requests)
+      this.seen.set(`${this.numbers.get(frame)} ${request.id}`, { ...request, frame });
   }
 
   /** What the documents and the driver have open. */
   private gather(tab: Tab, follows: boolean): OpenWork[] {
     const now = Date.now();
     const live = [...this.findings].filter(([frame]) => frame.tab === tab && !frame.gone);
-    const { own, unseen } = joinRequests(this.seen, tab.requests?.(this.since, [...this.touched]) ?? []);
+    const network = tab.requests?.(this.since, [...this.touched]) ?? [];
+    const { own, unseen } = joinRequests(this.seen, network, this.toldAt);
     this.requests = own;
     const isSilent = !live.some(([, { changed, loaded }]) => changed || loaded);
     const open = unseen.flatMap((request): OpenWork | [] => {

@@ -1,4 +1,4 @@
-import { ours } from '../page/act/timing';
+import { untracked } from '../utils/waiting';
 import { createOverlay } from './overlay';
 
 const MARGIN = 3;
@@ -28,7 +28,7 @@ export function highlight(element: Element, panel?: HTMLElement): () => void {
       width: `${width + 2 * MARGIN}px`,
       height: `${height + 2 * MARGIN}px`,
     });
-    frame = view.requestAnimationFrame(ours(follow));
+    frame = untracked(() => view.requestAnimationFrame(follow));
   };
   follow();
   return () => {

@@ -1,8 +1,19 @@
-/** Marks the engine's own timer callbacks, which are not the page's work. */
-export const OURS = 'pagehandWaits';
+let depth = 0;
+
+/** Where the engine shares a window with the page, the timers and requests that `start` makes are not the page's work. */
+export function untracked<Value>(start: () => Value): Value {
+  depth++;
+  try {
+    return start();
+  } finally {
+    depth--;
+  }
+}
+
+export const isUntracked = (): boolean => depth > 0;
 
 function later(callback: () => void, ms: number): ReturnType<typeof setTimeout> {
-  return setTimeout(Object.assign(callback, { [OURS]: true }), ms);
+  return untracked(() => setTimeout(callback, ms));
 }
 
 const waiting = new WeakMap<AbortSignal, Set<() => void>>();

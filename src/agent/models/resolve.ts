@@ -2,6 +2,7 @@ import { createAnthropic } from '@ai-sdk/anthropic';
 import { createGoogleGenerativeAI } from '@ai-sdk/google';
 import { fetch } from '#fetch';
 import { PagehandError } from '../../utils/errors';
+import { untracked } from '../../utils/waiting';
 import type { Model, ModelConfig, RequestHooks } from '../types';
 import { compatibleModel } from './compatible';
 import { type Api, type Endpoint, endpointOf, forResponses } from './endpoint';
@@ -28,7 +29,7 @@ function fetcher({ query }: Endpoint, { customFetch = fetch, transformRequestBod
       const parsed = JSON.parse(String(body));
       body = JSON.stringify(transformRequestBody(parsed) ?? parsed);
     }
-    return customFetch(url.href, { ...init, headers, body });
+    return untracked(() => customFetch(url.href, { ...init, headers, body }));
   };
 }
 

@@ -1,7 +1,6 @@
 import { createPageApi, type PageApi } from '../../page/api';
 import { dispatch, unwrap } from '../../page/dispatch';
 import { elementOf, type Win } from '../../page/dom/tree';
-import { serveMainWorld } from '../../page/main-world/server';
 import type { Gesture } from '../../page/synthetic';
 import { PagehandError } from '../../utils/errors';
 import { abortable } from '../../utils/waiting';
@@ -39,7 +38,6 @@ export class DomFrame implements Frame {
   ) {
     this.document = win.document;
     watchPage(win);
-    serveMainWorld(win);
     this.api = createPageApi(win, tab.controls);
     if (owner) win.addEventListener('pagehide', () => this.close(), { signal: this.life.signal });
   }

@@ -1,6 +1,7 @@
 // What a debugger can ask the browser, a page script learns only by being there when it happens.
 import { closedRoots, type Win } from '../../page/dom/tree';
 import { hookClosedRoots, hookListeners } from '../../page/main-world/hooks';
+import { serveMainWorld } from '../../page/main-world/server';
 import type { Handles } from '../../page/read/inferred';
 
 /** The elements that were given listeners while `watchPage` was on. */
@@ -20,10 +21,11 @@ export function isUnwatched(): boolean {
   return paused;
 }
 
-/** From now on, notes the listeners and the closed shadow roots that the page makes. */
+/** From now on, notes the page's work, and the listeners and closed shadow roots that it makes. */
 export function watchPage(win: Win): void {
   if (watched.has(win.EventTarget)) return;
   watched.add(win.EventTarget);
+  serveMainWorld(win);
   hookListeners(win, (element, handle) => paused || handles[handle].add(element));
   hookClosedRoots(win, (root) => closedRoots.known.set(root.host, root));
 }

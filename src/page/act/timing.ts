@@ -1,4 +1,4 @@
-import { OURS } from '../../utils/waiting';
+import { untracked } from '../../utils/waiting';
 import type { Win } from '../dom/tree';
 
 /** Transitions of these change how things look, and not what is there or where. */
@@ -7,20 +7,15 @@ const PAINT =
 const LONGEST_ANIMATION = 1500;
 
 export function sleep(win: Win, ms: number): Promise<void> {
-  return new Promise((resolve) => win.setTimeout(ours(resolve), ms));
+  return new Promise((resolve) => untracked(() => win.setTimeout(resolve, ms)));
 }
 
 /** Resolves once a frame has been drawn, or soon where none is, as in a frame that is scrolled away. */
 export function nextFrame(win: Win): Promise<void> {
   return new Promise((resolve) => {
-    win.requestAnimationFrame(ours(() => sleep(win, 0).then(resolve)));
+    untracked(() => win.requestAnimationFrame(() => sleep(win, 0).then(resolve)));
     sleep(win, 50).then(resolve);
   });
-}
-
-/** Marks a callback so that the wait for the page's work does not count it. */
-export function ours(callback: () => unknown): () => void {
-  return Object.assign(() => void callback(), { [OURS]: true });
 }
 
 /** Whether an animation will end soon and moves, shows or hides something. */

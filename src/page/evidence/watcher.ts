@@ -49,6 +49,7 @@ export interface Findings {
 /** Images and trackers can hold up the load event long after the page is usable. */
 const LOAD_GRACE = 1500;
 const LONGEST_REFRESH = 15;
+const LOOK_BACK = 2000;
 const LONGEST_PUSH = 5000;
 const NO_REPORT: WorkReport = { jobs: {}, requests: {}, errors: {}, listening: false, pushedAt: 0 };
 
@@ -58,12 +59,12 @@ const isWrite = ({ method }: PageRequest): boolean => method !== 'GET' && method
 export class WorkWatcher {
   private id: number | undefined;
   private since = Number.NaN;
+  /** As far back as a report must reach. */
+  private floor = 0;
   private log: DisplayLog | undefined;
   private earlier = new WeakSet<Animation>();
   /** The writes that were open at the last look. They outlive their action, as their answer matters most. */
   private writes = new Map<number, number>();
-  /** When the engine last began to watch. What has no known cause and came before that may be its own. */
-  private watchingSince = 0;
   private readonly own = new Set<number>();
 
   /** Shadow roots keep their own animations and changes, so `roots` gives the ones that are known. */
@@ -77,7 +78,9 @@ export class WorkWatcher {
     this.stop();
     this.id = undefined;
     this.own.clear();
-    this.since = this.watchingSince = this.win.performance.now() - ago;
+    this.since = this.win.performance.now() - ago;
+    // The driver's list of requests begins a little earlier, and each on it must be accounted for.
+    this.floor = Math.min(this.since - LOOK_BACK, ...this.writes.values());
     // A document that is still being built has no messages, and many changes.
     if (this.since > 0) this.log = new DisplayLog(this.win, this.since, this.roots());
     this.earlier = new WeakSet(ago ? [] : this.animations());
@@ -89,7 +92,6 @@ export class WorkWatcher {
     const ago = watch.now - watch.since + Math.max(0, Math.min(Date.now() - watch.now, 1000)) + 2;
     if (Number.isNaN(this.since) || (this.id ?? watch.id) !== watch.id) this.start(ago);
     this.id = watch.id;
-    if (watch.follows) this.watchingSince = this.win.performance.now();
     const deadline = Date.now() + ms;
     const isBusy = ({ open }: Pick<Findings, 'open'>): boolean => open.some(({ awaited }) => awaited);
     let found = this.look(watch);
@@ -111,8 +113,7 @@ export class WorkWatcher {
   }
 
   private look({ aside, follows }: Watch): Omit<Findings, 'vanished'> {
-    const { since, log, writes } = this;
-    const floor = Math.min(since, ...writes.values());
+    const { since, floor, log, writes } = this;
     const report: WorkReport = JSON.parse(ask(this.win.document, `work ${floor}`) ?? 'null') ?? NO_REPORT;
     const now = this.win.performance.now();
     if (log) log.lookedAt = now;
@@ -123,8 +124,7 @@ export class WorkWatcher {
 
     const all = Object.values(report.requests);
     for (const request of all) {
-      const isOurs = request.cause.kind === 'guess' && request.at < this.watchingSince && request.endedAt;
-      if ((owns(request.cause) && !request.beacon && !isOurs) || writes.has(request.id)) this.own.add(request.id);
+      if ((owns(request.cause) && !request.beacon) || writes.has(request.id)) this.own.add(request.id);
     }
     const own = all.filter(({ id }) => this.own.has(id));
     this.writes = new Map(
@@ -164,7 +164,16 @@ export class WorkWatcher {
 
     // The answer to a write may be pushed over a connection that was open before.
     const { endedAt = 0, status, error } = own.findLast(isWrite) ?? {};
-    if (report.listening && !loaded && endedAt && !error && (status ?? 0) < 400 && now - endedAt < LONGEST_PUSH) {
+    const isHeld = ({ kind, at }: Job): boolean =>
+      at < since && (kind === 'stream' || (kind === 'request' && now - at > PATIENCE));
+    if (
+      (report.listening || Object.values(report.jobs).some(isHeld)) &&
+      !loaded &&
+      endedAt &&
+      !error &&
+      (status ?? 0) < 400 &&
+      now - endedAt < LONGEST_PUSH
+    ) {
       const isShown = (log?.changedAt ?? 0) >= endedAt && status !== 202 && !isBusy();
       const inDoubt = status === 202 || circumstances.silent;
       const weight = now - endedAt < PATIENCE ? 'await' : inDoubt ? 'name' : undefined;

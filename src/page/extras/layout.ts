@@ -1,4 +1,5 @@
-import { ours, sleep } from '../act/timing';
+import { untracked } from '../../utils/waiting';
+import { sleep } from '../act/timing';
 import type { PageContext } from '../api';
 import { type Box, boxOf, centre, fromFrame, intersection, viewportOf } from '../dom/geometry';
 import { ancestry, elementAt, elementOf, findAll, isField, isWithin, styleOf } from '../dom/tree';
@@ -74,7 +75,7 @@ export function layoutMethods({ win, node, registry, reader, privacy }: PageCont
       if (win.document.hidden) return;
       const late = sleep(win, LONGEST_DRAWING);
       for (let frames = 0; frames < FRAMES_UNDER_WAY; frames++)
-        await Promise.race([late, new Promise<void>((resolve) => win.requestAnimationFrame(ours(resolve)))]);
+        await Promise.race([late, new Promise((resolve) => untracked(() => win.requestAnimationFrame(resolve)))]);
     },
 
     /** With `uncovered`, what lies under something else has no box. */

@@ -21,7 +21,7 @@ export function trackChannels(ledger: Ledger): () => boolean {
     const [cause, now] = [ledger.causeOf(message), ledger.now()];
     for (const job of jobs) {
       // A message of a routine that was going on before is no answer.
-      if (cause.at < job.at) continue;
+      if (cause.at < job.cause.at) continue;
       if (job.answeredAt) job.pause = Math.max(job.pause ?? 0, now - job.answeredAt);
       job.answeredAt = now;
     }

@@ -10,7 +10,7 @@ import { trackTimers } from './timers';
 const ERRORS_KEPT = 20;
 
 export interface Tracker {
-  /** As JSON: a WorkReport of what began, or has its cause, at or after `since`. */
+  /** As JSON: a WorkReport of what began at or after `since`, and of all open requests. */
   report(since: number): string;
   /** When the code that is running was caused, or the empty string if that is not known. */
   causedAt(): string;
@@ -43,30 +43,32 @@ export function trackWork(win: Win): Tracker {
   // The browser raises errors of its own, such as one about ResizeObserver, that no script threw.
   win.addEventListener('error', ({ error }) => error && noteError(error, true));
   // These are raised a task later, when other code may have run.
-  win.addEventListener('unhandledrejection', ({ reason }) => noteError(reason, false));
+  win.addEventListener(
+    'unhandledrejection',
+    ({ reason }) => ledger.requestErrors.has(reason) || noteError(reason, false),
+  );
 
   const since = <Item extends { at: number }>(
     items: Record<number, Item | undefined>,
     time: number,
+    always?: (item: Item) => boolean,
   ): Record<number, Item> => {
     const kept = ledger.table<Item>();
-    for (const id in items) if ((items[id]?.at ?? 0) >= time) kept[id] = items[id];
+    for (const id in items) {
+      const item = items[id] as Item;
+      if (item.at >= time || always?.(item)) kept[id] = item;
+    }
     return kept as Record<number, Item>;
   };
 
   return {
     report(time) {
-      let listening = isConnected();
-      for (const id in ledger.jobs) {
-        const { kind, at = 0 } = ledger.jobs[id] ?? {};
-        listening ||= at < time && (kind === 'stream' || kind === 'request');
-      }
       const { jobs, pushedAt } = ledger;
       const report: WorkReport = {
-        jobs: since(jobs, time),
+        jobs: since(jobs, time, ({ kind }) => kind === 'request' || kind === 'stream'),
         requests: since(requests, time),
         errors: since(errors, time),
-        listening,
+        listening: isConnected(),
         pushedAt,
       };
       return stringify(report);

@@ -1,5 +1,7 @@
 // Keeps the page's open jobs, and gives each the cause of the code that began it.
 // Pages overwrite built-ins such as Map and Array.from, so the files of this folder use few.
+import { isUntracked } from '../../../utils/waiting';
+import { dom } from '../../dom/native';
 import type { Win } from '../../dom/tree';
 import type { Cause, Job, JobKind } from './report';
 
@@ -13,8 +15,12 @@ export interface OpenJob extends Job {
 const PROMISE_HOPS = 24;
 /** Work that comes again within this time is a routine. */
 const ROUTINE = 120_000;
+/** How long a tracker that came after the page's scripts takes to meet their loops. */
+const CATCHING_UP = 5000;
+const SAME_TASK = 8;
 const MOST_SIGNS = 2000;
-const INPUT = 'pointerdown pointerup pointermove mousedown mouseup click keydown keyup input change drop wheel';
+const INPUT =
+  'pointerdown pointerup pointermove mouseover mousedown mouseup click dblclick contextmenu drop wheel keydown keypress keyup beforeinput input change paste submit focusin focusout';
 
 /** A text without what differs from one turn of a loop to the next. */
 export function shapeOf(text: string): string {
@@ -26,13 +32,19 @@ export class Ledger {
   readonly jobs: Table<OpenJob>;
   /** An event on one of these is a callback of its job. */
   readonly owners: WeakMap<object, Cause>;
+  /** What `fetch` rejected with. It is told as a failed request, and not again as an uncaught error. */
+  readonly requestErrors: WeakSet<object>;
   /** The cause of the code that ran last. */
   last: Cause = { at: 0, kind: 'load' };
   pushedAt = 0;
   private readonly load = this.last;
   private running: Cause | undefined;
+  /** The last input, which is the cause for as long as its event is on its way. */
+  private input: { event: Event; cause: Cause } | undefined;
   /** The cause of the work that a framework's scheduler has put off to its next message. */
   private scheduled: Cause | undefined;
+  private enteredAt = 0;
+  private readonly lateUntil: number;
   private hops = 0;
   private ids = 0;
   private signs = 0;
@@ -50,13 +62,18 @@ export class Ledger {
       apply: win.Reflect.apply,
       create: win.Object.create as Call,
     };
+    this.requestErrors = new win.WeakSet();
     this.now = win.performance.now.bind(win.performance);
+    this.lateUntil = dom(win.document).body ? this.now() + CATCHING_UP : 0;
     this.soon = win.queueMicrotask.bind(win);
     [this.jobs, this.guesses, this.turnOf] = [this.table(), this.table(), this.table()];
     [this.owners, this.messages, this.loops] = [new win.WeakMap(), new win.WeakMap(), new win.WeakMap()];
     // An event that the page fires at itself, as a carousel does, is no new cause.
-    const onInput = ({ isTrusted }: Event): void =>
-      this.enter((!isTrusted && this.running) || { at: this.now(), kind: 'input' });
+    const onInput = (event: Event): void => {
+      const cause = (!event.isTrusted && this.known()) || { at: this.now(), kind: 'input' };
+      if (!this.input?.event.eventPhase) this.input = { event, cause };
+      this.enter(cause);
+    };
     for (const type of INPUT.split(' ')) win.addEventListener(type, onInput, { capture: true, passive: true });
   }
 
@@ -77,6 +94,7 @@ export class Ledger {
     if (!original) return;
     methods[name] = new Wrapper(original, {
       apply(_, self, args) {
+        if (isUntracked()) return apply(original, self, args);
         before?.(args);
         const result = apply(original, self, args);
         return after(result as Result, self, args) ?? result;
@@ -103,6 +121,7 @@ export class Ledger {
   /** From here to the end of this task, the code that runs has this cause. */
   enter(cause: Cause): void {
     this.running = this.last = cause;
+    if (cause !== this.load) this.enteredAt = this.now();
     // A scheduler runs all that has piled up in one task.
     if (this.scheduled && cause.at > this.scheduled.at) this.scheduled = cause;
     const fading = this.hops > 0;
@@ -117,6 +136,7 @@ export class Ledger {
   /** The cause of the code that is running, where that is known. */
   known(): Cause | undefined {
     if (this.running) return this.running;
+    if (this.input?.event.eventPhase) return this.input.cause;
     const event = this.win.event as MessageEvent | undefined;
     const target = event?.target as IDBRequest | null | undefined;
     if (!event || !target) return undefined;
@@ -126,17 +146,23 @@ export class Ledger {
 
   /** `sign` tells this piece of work from others. */
   cause(sign: string): Cause {
-    const loading = this.win.document.readyState !== 'complete';
-    return this.known() ?? (loading ? this.load : this.guess(`${this.win.event?.type} ${sign}`, 'guess'));
+    const { document, event } = this.win;
+    const now = this.now();
+    // Code that no event and no known job has just run was set going before we came.
+    const isInherited = now < this.lateUntil && !event && now - this.enteredAt > SAME_TASK;
+    const isLoad = isInherited || dom(document).readyState !== 'complete';
+    return this.known() ?? (isLoad ? this.load : this.guess(`${event?.type} ${sign}`, 'guess'));
   }
 
   /** A message is a cause of its own, unless ones like it have been coming anyway. */
   causeOf(message: MessageEvent): Cause {
     const known = this.messages.get(message);
     if (known) return known;
-    const cause = this.guess(shapeOf(outline(message.data)), message.source === this.win ? 'guess' : 'message');
+    const { source, target } = message;
+    const kind = source === this.win ? 'guess' : target && 'url' in target ? 'push' : 'message';
+    const cause = this.guess(shapeOf(outline(message.data)), kind);
     this.messages.set(message, cause);
-    if (cause.at > this.pushedAt && cause.kind === 'message') this.pushedAt = cause.at;
+    if (cause.at > this.pushedAt && kind !== 'guess') this.pushedAt = cause.at;
     return cause;
   }
 
@@ -181,7 +207,7 @@ export class Ledger {
     const at = this.now();
     const found = this.guesses[sign];
     const known = found && at - found.seenAt < ROUTINE ? found : undefined;
-    const cause = known?.settled ? known.cause : { at, kind };
+    const cause = known && (known.settled || kind === 'push') ? known.cause : { at, kind };
     if (!found) this.count();
     this.guesses[sign] = { cause, seenAt: at, settled: Boolean(known) };
     return cause;

@@ -3,8 +3,11 @@
 /** What set a chain of jobs going. Work is an action's if its cause came after the action began. */
 export interface Cause {
   at: number;
-  /** `guess` is for code that nothing known was running, such as an observer's, and that has not run so before. */
-  kind: 'load' | 'input' | 'message' | 'guess';
+  /**
+   * A `push` is a server's message, and a `message` a frame's or a worker's. `guess` is for code that nothing known
+   * was running, such as an observer's, and that has not run so before.
+   */
+  kind: 'load' | 'input' | 'push' | 'message' | 'guess';
 }
 
 export type JobKind = 'timer' | 'request' | 'stream' | 'socket' | 'worker' | 'storage' | 'task';
@@ -57,7 +60,7 @@ export interface WorkReport {
   jobs: Record<number, Job>;
   requests: Record<number, PageRequest>;
   errors: Record<number, PageError>;
-  /** The page holds a connection open, on which a server may push. */
+  /** The page holds a socket or an event stream open, on which a server may push. */
   listening: boolean;
   /** When the last message came that was not one of a routine. */
   pushedAt: number;

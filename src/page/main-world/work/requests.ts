@@ -1,3 +1,4 @@
+import { dom } from '../../dom/native';
 import { type Ledger, type OpenJob, shapeOf } from './ledger';
 import type { Cause, PageRequest } from './report';
 import { follow } from './tasks';
@@ -19,7 +20,9 @@ export function trackRequests(ledger: Ledger): Record<number, PageRequest | unde
 
   const send = (method: string, address: unknown, body: unknown, how?: RequestInit): [PageRequest, OpenJob] => {
     const given = typeof address === 'string' || address instanceof Address ? `${address}` : '';
-    const url = Address.canParse(given, win.document.baseURI) ? new Address(given, win.document.baseURI).href : given;
+    const url = Address.canParse(given, dom(win.document).baseURI)
+      ? new Address(given, dom(win.document).baseURI).href
+      : given;
     const asked = { method: method.toUpperCase(), url: url.split('#')[0] as string };
     const sign = `${asked.method} ${shapeOf(asked.url)} ${typeof body === 'string' ? shapeOf(body) : ''}`;
     const job = ledger.open('request', sign);
@@ -66,6 +69,7 @@ export function trackRequests(ledger: Ledger): Record<number, PageRequest | unde
           0,
           error?.name === 'AbortError' ? undefined : error?.name === 'TimeoutError' ? 'timed out' : 'no answer',
         );
+        if (error?.name === 'TypeError') ledger.requestErrors.add(error);
         throw error;
       },
     );

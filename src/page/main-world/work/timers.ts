@@ -1,4 +1,3 @@
-import { OURS } from '../../../utils/waiting';
 import type { Ledger, OpenJob } from './ledger';
 
 const TIMERS = [
@@ -22,7 +21,7 @@ export function trackTimers(ledger: Ledger): void {
     const prepare = (args: unknown[]): void => {
       const callback = args[0];
       started = undefined;
-      if (typeof callback !== 'function' || OURS in callback) return;
+      if (typeof callback !== 'function') return;
       const delay =
         jobs === timeouts && typeof args[1] !== 'object' && typeof args[1] !== 'symbol' ? Number(args[1]) || 0 : 0;
       const sign = `${set} ${delay} ${(apply(sourceOf, callback, []) as string).slice(0, 200)}`;

@@ -1,0 +1,129 @@
+import { expect, test } from 'vitest';
+import { useLibrary } from '../support/library';
+
+const stage = useLibrary();
+const status = (code) => (_, response) => response.writeHead(code).end();
+
+async function open(html) {
+  const user = stage.start();
+  await user.ok('navigate', { url: stage.site.page(`${html}<p id=out></p>`) });
+  return user;
+}
+
+/** A route that answers only when the test says so. */
+function held(path) {
+  const asked = new Promise((resolve) => stage.site.route(path, (_, response) => resolve(response)));
+  return async (code, body) => (await asked).writeHead(code).end(body);
+}
+
+test('tells of a failed request, an uncaught error and a message that went, but not of a 204', async () => {
+  stage.site.route('/save', status(500));
+  stage.site.route('/star', status(204));
+  const user =
+    await open(`<button onclick="fetch('/star', { method: 'PUT' }); fetch('/save?token=abc', { method: 'POST' });
+    out.textContent = 'Card [1] declined'; setTimeout(() => { out.textContent = ''; null.total }, 500)">Pay</button>`);
+  const { text, outcomes } = await user.attempt('click', 'Pay');
+  expect(outcomes[0].evidence).toMatchObject({
+    requests: [
+      { method: 'PUT', path: '/star', status: 204 },
+      { method: 'POST', path: '/save', status: 500 },
+    ],
+    messages: ['Card [1] declined'],
+    errors: [expect.stringContaining('TypeError')],
+  });
+  expect(text).toContain('Request failed: POST /save, 500.');
+  expect(text).toContain('<page messages>\nCard \\[1\\] declined');
+  expect(text).not.toMatch(/star|abc|Nothing changed/);
+});
+
+test('keeps naming a write through later actions, and wait gives its answer', async () => {
+  const answer = held('/slow-pay');
+  const user = await open(`<button onclick="fetch('/slow-pay', { method: 'POST' })">Pay</button><button>Idle</button>`);
+  expect(await user.act('click', 'Pay')).toMatch(/still loading: POST \/slow-pay, \d s/);
+  expect((await user.attempt('click', 'Idle')).pending).toMatchObject([{ what: 'POST /slow-pay' }]);
+  await answer(402);
+  expect(await user.act('wait')).toMatch(/at rest.*POST \/slow-pay, 402/s);
+});
+
+test("gives a form's post with its own status, and a page that is an error", async () => {
+  stage.site.route('/order', (_, response) => response.writeHead(303, { location: '/gone' }).end());
+  stage.site.route('/gone', (_, response) =>
+    response.writeHead(404, { 'content-type': 'text/html' }).end('No such order'),
+  );
+  const user = await open('<form method=post action=/order><button>Order</button></form>');
+  expect((await user.attempt('click', 'Order')).outcomes[0].evidence.requests).toEqual([
+    { method: 'POST', path: '/order', status: 303 },
+    { method: 'GET', path: '/gone', status: 404 },
+  ]);
+});
+
+test('sees the requests of a worker', async () => {
+  stage.site.route('/sync', status(503));
+  stage.site.route('/sync.js', (_, response) =>
+    response
+      .writeHead(200, { 'content-type': 'text/javascript' })
+      .end(
+        "onmessage = () => fetch('/sync', { method: 'POST' }).then(() => postMessage('over')); postMessage('ready')",
+      ),
+  );
+  const user = await open(`<button onclick="worker.postMessage('go')">Sync</button>
+    <script>worker = new Worker('/sync.js'); worker.onmessage = ({ data }) => out.textContent = data</script>`);
+  await user.act('wait', undefined, 'ready');
+  expect(await user.act('click', 'Sync')).toContain('POST /sync, 503');
+});
+
+test('expects the answer to an accepted write on a stream that was open before', async () => {
+  let stream;
+  stage.site.route('/pushes', (_, response) => {
+    stream = response.writeHead(200, { 'content-type': 'text/event-stream' });
+    stream.write(':\n\n');
+  });
+  stage.site.route('/job', status(202));
+  const user =
+    await open(`<button onclick="fetch('/job', { method: 'POST' }).then(() => out.textContent = 'Queued')">Run</button>
+    <script>new EventSource('/pushes').onmessage = ({ data }) => out.textContent = data</script>`);
+  expect(await user.act('click', 'Run')).toContain('still loading');
+  stream.write('data: Out of quota\n\n');
+  expect(await user.act('wait')).toContain('Out of quota');
+});
+
+test('names a long timer while the page says that it is busy, and not one that hides a toast', async () => {
+  const later = (now, then) => `out.textContent = '${now}'; setTimeout(() => out.textContent = '${then}', 4000)`;
+  const user = await open(
+    `<button onclick="${later('Saved', '')}">Save</button><button onclick="${later('Wird gesendet…', 'Abgelehnt')}">Send</button>`,
+  );
+  expect(await user.act('click', 'Save')).not.toContain('still loading');
+  expect(await user.act('click', 'Send')).toContain('still loading: a timer');
+});
+
+test('does not blame an action for analytics, or for a poll that fails', async () => {
+  stage.site.route('/unread', status(503));
+  stage.site.route('/profile', status(200));
+  const user = await open(`<button onclick="fetch('http://stats.invalid/collect', { method: 'POST' });
+    fetch('/profile', { method: 'POST' }).then(() => fetch('/slow?ms=300')).then(() => out.textContent = 'Updated')">Save</button>
+    <script>setInterval(() => fetch('/unread'), 100)</script>`);
+  expect(await user.act('click', 'Save')).toMatch(/^Clicked \[\d+:button Save\]\.\n<page changes>\n\+ Updated/);
+});
+
+test('follows a route that navigate reaches without a new document', async () => {
+  const user = stage.start();
+  const url = stage.site.page(`<p id=out></p><script>onhashchange = async () => {
+    await fetch('/slow?ms=400'); out.textContent = 'Folder ' + location.hash }</script>`);
+  await user.ok('navigate', { url });
+  expect(await user.ok('navigate', { url: `${url}#sent` })).toContain('Folder #sent');
+  await user.ok('navigate', { url: `${url}#spam` });
+  expect(await user.ok('navigate', { url: 'back' })).toContain('Folder #sent');
+});
+
+test.each([
+  ['a tag', {}, '<meta http-equiv=refresh content="3; url=/next">'],
+  ['a header', { refresh: '3; url=/next' }, ''],
+])('does not call a page at rest that %s is about to replace', async (_, headers, html) => {
+  stage.site.page('Three orders', '/next');
+  const url = stage.site.route('/signing-in', (_, response) =>
+    response.writeHead(200, { 'content-type': 'text/html', ...headers }).end(`${html}Signing in`),
+  );
+  const user = stage.start();
+  const replies = [await user.ok('navigate', { url }), await user.act('wait')];
+  expect(replies.join()).toContain('Three orders');
+});
