@@ -1,4 +1,5 @@
-import type { KeyStroke } from '../page/act/keys';
+import type { KeyStroke, Modifier } from '../page/act/keys';
+import type { Point } from '../page/dom/geometry';
 import type { Gesture } from '../page/synthetic';
 import { hasCode, PagehandError } from '../utils/errors';
 import { delay } from '../utils/waiting';
@@ -54,9 +55,13 @@ export class SyntheticInput implements Input {
     }
   }
 
-  async wheel(spot: Spot, deltaY: number): Promise<void> {
+  async wheel(spot: Spot, delta: Point): Promise<void> {
     await this.move(spot);
-    await play(spot.frame, { type: 'wheel', deltaY });
+    await play(spot.frame, { type: 'wheel', delta });
+  }
+
+  holdKeys(frame: Frame, keys: Modifier[]): Promise<void> {
+    return play(frame, { type: 'modifiers', keys });
   }
 
   async keys(frame: Frame, strokes: KeyStroke[], signal?: AbortSignal): Promise<void> {

@@ -1,4 +1,4 @@
-import type { KeyStroke } from '../page/act/keys';
+import type { KeyStroke, Modifier } from '../page/act/keys';
 import type { PageApi } from '../page/api';
 import type { Box, Point } from '../page/dom/geometry';
 import type { FrameLines, ReadOptions } from '../snapshot/lines';
@@ -127,7 +127,9 @@ export interface Input {
   /** Presses the left button. Until `release`, moves drag, natively too. */
   hold(spot: Spot): Promise<void>;
   release(spot: Spot): Promise<void>;
-  wheel(spot: Spot, deltaY: number): Promise<void>;
+  wheel(spot: Spot, delta: Point): Promise<void>;
+  /** Presses these keys and releases any others. The pointer's events carry them until the next call. */
+  holdKeys(frame: Frame, keys: Modifier[]): Promise<void>;
   /** Presses and releases each key in turn, until `signal` aborts. `frame` holds the focus. */
   keys(frame: Frame, strokes: KeyStroke[], signal?: AbortSignal): Promise<void>;
   /** Enters text at the caret as an input method does. */

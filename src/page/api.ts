@@ -148,7 +148,8 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
     ...actionMethods(context),
     /** Plays one gesture as script-made events, for drivers with no real input. */
     gesture: createSyntheticInput(win),
-    cssHover: (handle: number) => cssHover(elementOf(node(handle))),
+    cssHover: (handle: number, sought?: number) =>
+      cssHover(elementOf(node(handle)), sought ? elementOf(node(sought)) : undefined),
 
     /** Runs a method of ./extras, which only the documents that need it are given. */
     extra: (method: string, args: unknown[]): unknown => extras?.[method]?.(...(args as never[])),

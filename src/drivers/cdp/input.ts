@@ -1,17 +1,21 @@
 import type { Protocol } from 'devtools-protocol';
-import type { KeyStroke } from '../../page/act/keys';
+import { type KeyStroke, keyChanges, type Modifier } from '../../page/act/keys';
+import type { Point } from '../../page/dom/geometry';
 import type { Frame, Input, Spot } from '../types';
 import type { CdpTab } from './tab';
 
 const LONGEST_HANDLER = 10_000;
 const MODIFIERS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
-/** On macOS these come from the menu bar, which a protocol key press never reaches. */
-const MAC_COMMANDS: Record<string, string> = { a: 'selectAll', c: 'copy', x: 'cut', v: 'paste', z: 'undo', Z: 'redo' };
+
+function bitsOf(keys: Modifier[]): number {
+  return keys.reduce((bits, name) => bits | MODIFIERS[name], 0);
+}
 
 /** Input as the operating system would deliver it. */
 export class CdpInput implements Input {
   readonly real = true;
   private held = false;
+  private heldKeys: Modifier[] = [];
   private drag: { data: Protocol.Input.DragData; entered: boolean } | undefined;
 
   constructor(private readonly tab: CdpTab) {
@@ -56,17 +60,27 @@ export class CdpInput implements Input {
     }
   }
 
-  wheel(spot: Spot, deltaY: number): Promise<void> {
-    return this.mouse('mouseWheel', spot, { deltaX: 0, deltaY });
+  wheel(spot: Spot, { x, y }: Point): Promise<void> {
+    return this.mouse('mouseWheel', spot, { deltaX: x, deltaY: y });
+  }
+
+  async holdKeys(_frame: Frame, keys: Modifier[]): Promise<void> {
+    const changes = keyChanges(this.heldKeys, keys);
+    this.heldKeys = keys;
+    for (const { down, stroke } of changes) {
+      const { key, code, keyCode: windowsVirtualKeyCode, modifiers } = stroke;
+      const event = { key, code, windowsVirtualKeyCode, modifiers: bitsOf(modifiers), location: 1 };
+      await this.tab.guarded(() =>
+        this.tab.session.send('Input.dispatchKeyEvent', { ...event, type: down ? 'rawKeyDown' : 'keyUp' }),
+      );
+    }
   }
 
   async keys(_frame: Frame, strokes: KeyStroke[], signal?: AbortSignal): Promise<void> {
     const { session } = this.tab;
-    for (const { key, code, keyCode, text, modifiers: held } of strokes) {
+    for (const { key, code, keyCode, text, modifiers, command } of strokes) {
       signal?.throwIfAborted();
-      const modifiers = held.reduce((bits, name) => bits | MODIFIERS[name], 0);
-      const stroke = { key, code, windowsVirtualKeyCode: keyCode, modifiers };
-      const command = held.includes('Meta') ? MAC_COMMANDS[key] : undefined;
+      const stroke = { key, code, windowsVirtualKeyCode: keyCode, modifiers: bitsOf(modifiers) };
       // A key event holds at most a few UTF-16 units; an input method enters the rest.
       const composed = text !== undefined && text.length > 1;
       const down = text && !composed ? { type: 'keyDown' as const, text } : { type: 'rawKeyDown' as const };
@@ -96,7 +110,14 @@ export class CdpInput implements Input {
     more: Partial<Protocol.Input.DispatchMouseEventRequest>,
   ): Promise<void> {
     await this.tab.guarded(
-      () => this.tab.session.send('Input.dispatchMouseEvent', { type, x: top.x, y: top.y, ...more }),
+      () =>
+        this.tab.session.send('Input.dispatchMouseEvent', {
+          type,
+          x: top.x,
+          y: top.y,
+          modifiers: bitsOf(this.heldKeys),
+          ...more,
+        }),
       LONGEST_HANDLER,
     );
   }
@@ -106,6 +127,14 @@ export class CdpInput implements Input {
     { top }: Spot,
     data: Protocol.Input.DragData,
   ): Promise<void> {
-    await this.tab.guarded(() => this.tab.session.send('Input.dispatchDragEvent', { type, x: top.x, y: top.y, data }));
+    await this.tab.guarded(() =>
+      this.tab.session.send('Input.dispatchDragEvent', {
+        type,
+        x: top.x,
+        y: top.y,
+        data,
+        modifiers: bitsOf(this.heldKeys),
+      }),
+    );
   }
 }

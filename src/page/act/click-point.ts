@@ -62,9 +62,11 @@ export async function findClickPoint(
       () => probe(win, target, accepts),
     );
 
-  const { width, height } = boxOf(target.node);
+  const origin = (): Box => (isText(target.node) ? passageOf(target).getBoundingClientRect() : boxOf(target.node));
+  const { width, height } = origin();
+  if (!width && !height) return { obstacle: 'hidden' };
   if (at.x < 0 || at.y < 0 || at.x > width + 1 || at.y > height + 1) return { obstacle: 'outside' };
-  const spot = (): Box => ({ x: boxOf(target.node).x + at.x, y: boxOf(target.node).y + at.y, width: 0, height: 0 });
+  const spot = (): Box => ({ x: origin().x + at.x, y: origin().y + at.y, width: 0, height: 0 });
   // What is drawn on a surface, such as a shape on a canvas layer, need not be its child.
   const onSurface = (hit: Element): boolean =>
     accepts(hit) || (!closest(hit, 'dialog, [role$=dialog]') && isInside(boxOf(hit), boxOf(element)));
@@ -76,6 +78,25 @@ export async function findPointThrough(win: Win, frame: HTMLElement, point: Poin
   await stillness(win, frame);
   const spot = (): Box => ({ ...fromFrame(frame, point), width: 0, height: 0 });
   return reach(win, frame, spot, () => probePoint(win, spot(), (hit) => hit === frame));
+}
+
+/** The nearest thing around an element that a pointer could rest on, unless that is most of the page. */
+export function holderOf(element: HTMLElement, cover?: Node): HTMLElement | undefined {
+  const holder = ancestry(element)
+    .slice(1)
+    .find((each) => {
+      const { x, width, height } = each.getBoundingClientRect();
+      const { visibility, pointerEvents } = styleOf(each);
+      return (
+        width > 3 &&
+        height > 3 &&
+        x + width > 0 &&
+        visibility === 'visible' &&
+        pointerEvents !== 'none' &&
+        (!cover || isWithin(cover, each))
+      );
+    });
+  return holder?.matches('html, body') ? undefined : holder;
 }
 
 /** Says whether a pointer that meets an element works the target. */
@@ -135,11 +156,18 @@ async function reach(win: Win, element: HTMLElement, box: () => Box, attempt: ()
   if (last.point) return settled();
   const { scrollingElement } = win.document;
   for (const pane of [element, ...panes].filter((each) => each === scrollingElement || scrolls(each, styleOf(each)))) {
-    for (const stop of [0.5, ...STOPS]) {
+    const stops = [0.5, ...STOPS];
+    const across = pane.scrollWidth > pane.clientWidth ? stops : [];
+    // Sticky columns are avoided as bars are, and then both at once.
+    const places = [
+      ...stops.map((stop) => [undefined, stop]),
+      ...across.flatMap((side) => [0.5, 0.8].map((stop) => [side, stop])),
+    ] as [number | undefined, number][];
+    for (const [side, stop] of places) {
       const frame =
         pane === scrollingElement ? viewportOf(pane) : (intersection(boxOf(pane), viewportOf(pane)) ?? boxOf(pane));
       const { x, y } = centre(box());
-      const left = x < frame.x || x > frame.x + frame.width ? x - centre(frame).x : 0;
+      const left = side || x < frame.x || x > frame.x + frame.width ? x - frame.x - frame.width * (side ?? 0.5) : 0;
       pane.scrollBy({ left, top: y - frame.y - frame.height * stop, behavior: 'instant' });
       const next = attempt();
       if (next.point) return settled();
@@ -182,19 +210,23 @@ function probe(win: Win, target: ClickTarget, accepts: (hit: Element) => boolean
   return cover ? { obstacle: 'covered', cover } : { obstacle: 'untouchable' };
 }
 
-function boxesOf({ node, passage }: ClickTarget): Box[] {
+function passageOf({ node, passage }: ClickTarget): Range {
+  const range = rangeOf(node);
+  if (isText(node) && passage && passage[1] <= node.length) {
+    range.setStart(node, passage[0]);
+    range.setEnd(node, passage[1]);
+  }
+  return range;
+}
+
+function boxesOf(target: ClickTarget): Box[] {
+  const { node } = target;
   const element = elementOf(node);
   if (styleOf(element).visibility !== 'visible') return [];
   const rects = (owner: Element | Range): Box[] =>
     [...owner.getClientRects()].filter(({ width, height }) => width && height).slice(0, 8);
-  const range = rangeOf(node);
-  if (isText(node)) {
-    if (passage && passage[1] <= node.length) {
-      range.setStart(node, passage[0]);
-      range.setEnd(node, passage[1]);
-    }
-    return rects(range);
-  }
+  const range = passageOf(target);
+  if (isText(node)) return rects(range);
   const own = rects(element);
   const labels = isField(element) ? new Labels().of(element).flatMap(rects) : [];
   const tiny = own.every(({ width, height }) => width < 4 || height < 4);

@@ -1,4 +1,3 @@
-import escapeStringRegexp from 'escape-string-regexp';
 import { squeeze } from '../../snapshot/format';
 import {
   activeElement,
@@ -20,6 +19,7 @@ import {
 } from '../dom/tree';
 import { codeEditorOf, type Editors, inputOf, richText } from '../editors/editors';
 import type { Privacy } from '../read/privacy';
+import { rangesOf, selectRange } from './selection';
 
 export type FieldKind =
   | 'text'
@@ -173,25 +173,16 @@ export function selectIn(field: HTMLElement, what: 'all' | 'leftover' | 'end' | 
     }
     return true;
   }
-  const texts = [...descendants(field)].filter(isText);
   if (typeof what === 'string') {
     selection.selectAllChildren(field);
-    const last = texts.at(-1);
+    const last = [...descendants(field)].findLast(isText);
     if (what === 'end' && last) selection.collapse(last, last.length);
     else if (what === 'end') selection.collapseToEnd();
     return true;
   }
-  const source = escapeStringRegexp(what.passage).replace(/\s+/g, (space) => (space.includes('\n') ? '\\s*' : '\\s+'));
-  const match = new RegExp(source).exec(texts.map(({ data }) => data).join(''));
-  if (!match) return false;
-  const position = (offset: number, atEnd: boolean): [Text, number] => {
-    let left = offset;
-    let index = 0;
-    for (; left >= (texts[index] as Text).length + Number(atEnd); index++) left -= (texts[index] as Text).length;
-    return [texts[index] as Text, left];
-  };
-  selection.setBaseAndExtent(...position(match.index, false), ...position(match.index + match[0].length, true));
-  return true;
+  const [range] = rangesOf(field, what.passage);
+  if (range) selectRange(range);
+  return Boolean(range);
 }
 
 function announce(field: HTMLElement, ...types: string[]): void {

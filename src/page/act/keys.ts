@@ -1,7 +1,8 @@
 import { quote } from '../../snapshot/format';
 import { PagehandError } from '../../utils/errors';
 
-export type Modifier = 'Alt' | 'Control' | 'Meta' | 'Shift';
+const MODIFIERS = ['Alt', 'Control', 'Meta', 'Shift'] as const;
+export type Modifier = (typeof MODIFIERS)[number];
 
 export interface KeyStroke {
   key: string;
@@ -10,6 +11,8 @@ export interface KeyStroke {
   /** What the key types, if anything. */
   text?: string;
   modifiers: Modifier[];
+  /** On macOS, the editing command that the system would give the page for it. */
+  command?: string | undefined;
 }
 
 const NAMED: Record<string, number> = {
@@ -39,6 +42,7 @@ const NAMED: Record<string, number> = {
 const ALIASES = new Map(
   Object.entries({
     ctrl: 'Control',
+    controlormeta: 'Control',
     cmd: 'Meta',
     command: 'Meta',
     win: 'Meta',
@@ -107,10 +111,85 @@ export function parseKey(combination: string): KeyStroke {
   return { ...stroke, modifiers: [...new Set([...modifiers, ...stroke.modifiers])], ...(!shortcut && { text }) };
 }
 
+/** Reads keys to hold, such as `Control+Shift`. */
+export function parseModifiers(combination: string): Modifier[] {
+  const names = (combination.match(/[^\s+,]+/g) ?? []).map((name) => ALIASES.get(name.toLowerCase()) ?? name);
+  if (names.every(isModifier)) return [...new Set(names)];
+  throw new PagehandError(
+    'input',
+    `"modifiers" takes Control, Shift, Alt and Meta, joined by +, not ${quote(combination)}.`,
+  );
+}
+
+/** The presses and releases that lead from one set of held keys to another. */
+export function keyChanges(before: Modifier[], after: Modifier[]): { down: boolean; stroke: KeyStroke }[] {
+  return [
+    ...before.map((key, n) => ({ down: false, stroke: { ...parseKey(key), modifiers: before.slice(n + 1) } })),
+    ...after.map((key, n) => ({ down: true, stroke: { ...parseKey(key), modifiers: after.slice(0, n + 1) } })),
+  ];
+}
+
+/** As an event's fields. */
+export function flagsOf(keys: Modifier[]): EventModifierInit {
+  const [altKey, ctrlKey, metaKey, shiftKey] = MODIFIERS.map((key) => keys.includes(key));
+  return { altKey, ctrlKey, metaKey, shiftKey };
+}
+
+/** What Control does with these keys elsewhere, macOS does with others. */
+const MAC_KEYS: Record<string, string> = {
+  Home: 'Meta+ArrowUp',
+  End: 'Meta+ArrowDown',
+  ArrowLeft: 'Alt+ArrowLeft',
+  ArrowRight: 'Alt+ArrowRight',
+  Backspace: 'Alt+Backspace',
+  Delete: 'Alt+Delete',
+  y: 'Meta+Shift+Z',
+};
+const MAC_COMMANDS: Record<string, string> = {
+  'Meta+a': 'selectAll',
+  'Meta+c': 'copy',
+  'Meta+x': 'cut',
+  'Meta+v': 'paste',
+  'Meta+V': 'pasteAndMatchStyle',
+  'Meta+z': 'undo',
+  'Meta+Z': 'redo',
+  'Meta+b': 'toggleBold',
+  'Meta+i': 'toggleItalic',
+  'Meta+u': 'toggleUnderline',
+  'Meta+ArrowUp': 'moveToBeginningOfDocument',
+  'Meta+ArrowDown': 'moveToEndOfDocument',
+  'Meta+ArrowLeft': 'moveToBeginningOfLine',
+  'Meta+ArrowRight': 'moveToEndOfLine',
+  'Meta+Backspace': 'deleteToBeginningOfLine',
+  'Alt+ArrowLeft': 'moveWordLeft',
+  'Alt+ArrowRight': 'moveWordRight',
+  'Alt+Backspace': 'deleteWordBackward',
+  'Alt+Delete': 'deleteWordForward',
+};
+
+/** The stroke that means the same on macOS, for an editing shortcut that was given with Control. Else that stroke. */
+export function onMac(stroke: KeyStroke): KeyStroke {
+  const { key, modifiers } = stroke;
+  const own = MAC_KEYS[key] ?? (/^[abcfisuvxz]$/i.test(key) && `Meta+${key}`);
+  if (!own || modifiers.filter((each) => each !== 'Shift').join() !== 'Control') return stroke;
+  return parseKey(modifiers.includes('Shift') ? `Shift+${own}` : own);
+}
+
+export function withCommand(stroke: KeyStroke): KeyStroke {
+  const { key, modifiers } = stroke;
+  const name = MAC_COMMANDS[[...modifiers.filter((each) => each !== 'Shift'), key].join('+')];
+  const extending = name?.startsWith('move') && modifiers.includes('Shift');
+  return { ...stroke, command: extending ? `${name}AndModifySelection` : name };
+}
+
+export function nameOf({ key, modifiers }: KeyStroke): string {
+  return [...modifiers, key.length > 1 ? key : key.toUpperCase()].join('+');
+}
+
 function shifted(char: string): string {
   return MARKS.find(([chars]) => chars[0] === char)?.[0][1] ?? char.toUpperCase();
 }
 
 function isModifier(name: string): name is Modifier {
-  return /^(Alt|Control|Meta|Shift)$/.test(name);
+  return MODIFIERS.includes(name as Modifier);
 }

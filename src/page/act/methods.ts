@@ -1,9 +1,9 @@
 import type { PageContext } from '../api';
 import type { Point } from '../dom/geometry';
-import { activeElement, elementAt, elementOf, type Field, isTag } from '../dom/tree';
-import { clipboard } from '../editors/editors';
+import { activeElement, elementAt, elementOf, type Field, isField, isTag } from '../dom/tree';
+import { clipboard, codeEditorOf } from '../editors/editors';
 import { Arrival, type InputKind } from './arrival';
-import { type Attempt, findClickPoint, findPointThrough, type Obstacle } from './click-point';
+import { type Attempt, findClickPoint, findPointThrough, holderOf, type Obstacle } from './click-point';
 import { type Choice, Dropdown } from './dropdowns';
 import {
   blocksAround,
@@ -20,7 +20,9 @@ import {
   stateOf,
 } from './fields';
 import { HitTargetGuard } from './hit-target';
-import { type Scrolled, scroll, scrollPane, wheelPane } from './scroll';
+import type { Modifier } from './keys';
+import { deltaOf, lookOf, type Movement, offerWheel, type Scrolled, scroll, scrollPane, wheelPane } from './scroll';
+import { edgeOf, rangesOf, scopeOf, selectAsMouse, selectedText, selectInField } from './selection';
 import { nextFrame, sleep } from './timing';
 
 export interface ClickPoint {
@@ -44,6 +46,7 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     ...((isTag(found, 'iframe') || found.localName === 'frame') && { frame: reader.tokenOf(found) }),
   });
   let dropdown: Dropdown | undefined;
+  let passageInCode: Range | undefined;
 
   return {
     /** Waits for `ms`, or for one drawn frame. */
@@ -68,6 +71,15 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
       const frame = reader.frameOf(token);
       return frame?.isConnected ? toClickPoint(await findPointThrough(win, frame, point)) : { obstacle: 'hidden' };
     },
+    /** What to hover to bring an element out, unless that is what was `tried`. It must hold any `cover` too. */
+    holder(
+      handle: number,
+      { cover, tried }: { cover?: number | undefined; tried?: number | undefined } = {},
+    ): number | null {
+      const holder = holderOf(element(handle), cover ? node(cover) : undefined);
+      return holder && holder !== registry.find(tried ?? 0) ? registry.hold(holder) : null;
+    },
+    isMac: (): boolean => /Mac|iP/.test(win.navigator.platform),
     frameToken: (handle: number): number => reader.tokenOf(element(handle)),
     holdFrame: (token: number): number => registry.hold(reader.frameOf(token) as HTMLElement),
     /** Whether the pointer, now at `point`, is on the target. With `press`, a press that misses it is stopped. */
@@ -133,6 +145,18 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     focus: (handle: number): boolean => focus(element(handle)),
     hasFocus: (handle: number): boolean => hasFocus(element(handle)),
     selectIn: (handle: number, what: Parameters<typeof selectIn>[1]): boolean => selectIn(element(handle), what),
+    /** Selects a passage if `around`, which holds it, occurs once; gives how often it does. In code it is only found. */
+    selectText(handle: number, passage: string, around: string): number {
+      const field = fieldOf(node(handle));
+      if (isField(field) && field.offsetWidth > 11) return selectInField(field, passage, around);
+      const [range, ...others] = rangesOf(scopeOf(node(handle)), passage, around);
+      if (!range || others.length) return others.length && others.length + 1;
+      if (codeEditorOf(field)) passageInCode = range;
+      else selectAsMouse(range);
+      return 1;
+    },
+    passageEdges: (): Point[] => [false, true].map((end) => edgeOf(passageInCode as Range, end)),
+    selectedText: (handle: number): string => selectedText(element(handle)),
     setValue: (handle: number, value: string): boolean => setValue(element(handle) as HTMLInputElement, value),
     commit: (handle: number): void => commit(element(handle) as Field),
     codeBoxes: (handle: number): number[] => codeBoxes(element(handle)).map((box) => registry.hold(box)),
@@ -158,27 +182,23 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     leaveDropdown: (): void => dropdown?.leave(),
     async scrollOptions(screens: number): Promise<boolean> {
       const pane = dropdown?.pane();
-      const moved = pane ? scrollPane(pane, screens).moved : false;
+      const moved = pane ? scrollPane(pane, { screens }).moved : false;
       if (moved) await nextFrame(win).then(() => nextFrame(win));
       return moved;
     },
 
-    scroll: (handle: number | null, screens: number): Scrolled =>
-      scroll(win, handle === null ? undefined : node(handle), screens),
-    wheelPane(handle: number): { handle: number; height: number } | null {
-      const pane = wheelPane(node(handle));
-      return pane ? { handle: registry.hold(pane), height: pane.clientHeight } : null;
+    scroll: (handle: number | null, movement: Movement): Scrolled =>
+      scroll(win, handle === null ? undefined : node(handle), movement),
+    offerWheel: (handle: number | null, movement: Movement, keys: Modifier[]) =>
+      offerWheel(win, handle === null ? undefined : node(handle), movement, keys),
+    wheelPane(handle: number, movement: Movement): { handle: number; delta: Point } | null {
+      const pane = wheelPane(node(handle), movement.sideways);
+      return pane ? { handle: registry.hold(pane), delta: deltaOf(pane, movement) } : null;
     },
-    /** Changes whenever what is drawn in or around the element moves. */
+    /** Changes whenever what is drawn in the element moves. */
     look(handle: number): string {
       const found = registry.find(handle);
-      const parts = found ? [elementOf(found), ...elementOf(found).querySelectorAll('*')].slice(0, 300) : [];
-      return (
-        parts
-          .map((part) => part.getBoundingClientRect())
-          .map(({ x, y }) => `${Math.round(x + win.scrollX)} ${Math.round(y + win.scrollY)}`)
-          .join() + parts[0]?.textContent?.slice(0, 2000)
-      );
+      return found ? lookOf(elementOf(found)) : '';
     },
   };
 }

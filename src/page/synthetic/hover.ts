@@ -2,12 +2,15 @@ import { isRendered, windowOf } from '../dom/tree';
 
 /**
  * Whether a real pointer on `target` would show something that is hidden now, by a `:hover` rule, which no script can
- * set off. It is `unknown` when a style sheet from another origin cannot be read.
+ * set off. It is `unknown` when a style sheet from another origin cannot be read. With `sought`, any rule
+ * for that or for what holds it inside `target` counts.
  */
-export function cssHover(target: Element): 'needed' | 'unknown' | undefined {
+export function cssHover(target: Element, sought?: Element): 'needed' | 'unknown' | undefined {
   const root = target.getRootNode() as Document | ShadowRoot;
   const hovered = `:is(${pathsTo(target)})`;
   const win = windowOf(target);
+  const counts = (each: Element): boolean =>
+    sought ? each.contains(sought) && !each.contains(target) : !isRendered(each);
   let unknown = false;
   const rulesOf = (sheet: CSSStyleSheet | null): CSSRule[] => {
     try {
@@ -22,7 +25,10 @@ export function cssHover(target: Element): 'needed' | 'unknown' | undefined {
     if (media?.length && !win.matchMedia(media.mediaText).matches) return false;
     const selector = selectorText?.replaceAll('&', () => `:is(${outer})`) ?? outer;
     const shows = style && ((style.display && style.display !== 'none') || style.visibility === 'visible');
-    if (shows && HOVER.test(selector) && selectsHidden(root, selector.split(HOVER).join(hovered))) return true;
+    if (style && (shows || sought) && HOVER.test(selector)) {
+      // `:is` forgives what cannot be queried, such as a pseudo-element.
+      if ([...root.querySelectorAll(`:is(${selector.split(HOVER).join(hovered)})`)].some(counts)) return true;
+    }
     return (styleSheet ? rulesOf(styleSheet) : [...(cssRules ?? [])]).some((inner) => reveals(inner, selector));
   };
   const rules = [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(rulesOf);
@@ -39,9 +45,4 @@ function pathsTo(element: Element): string[] {
   const nth = `:nth-child(${[...(element.parentNode?.children ?? [])].indexOf(element) + 1})`;
   const above = parent ? pathsTo(parent) : [];
   return [parent ? `${above[0]} > ${nth}` : `${nth}:not(* *)`, ...above];
-}
-
-function selectsHidden(root: ParentNode, selector: string): boolean {
-  // `:is` forgives what cannot be queried, such as a pseudo-element.
-  return [...root.querySelectorAll(`:is(${selector})`)].some((element) => !isRendered(element));
 }

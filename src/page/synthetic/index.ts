@@ -1,4 +1,4 @@
-import type { KeyStroke } from '../act/keys';
+import type { KeyStroke, Modifier } from '../act/keys';
 import type { Point } from '../dom/geometry';
 import type { Win } from '../dom/tree';
 import { Editing } from './editing';
@@ -12,7 +12,8 @@ export type Gesture =
   | { type: 'leave' }
   | { type: 'down'; button: 0 | 2; count: number }
   | { type: 'up'; cancelled?: boolean }
-  | { type: 'wheel'; deltaY: number }
+  | { type: 'wheel'; delta: Point }
+  | { type: 'modifiers'; keys: Modifier[] }
   | { type: 'key'; stroke: KeyStroke }
   | { type: 'text'; text: string };
 
@@ -33,7 +34,12 @@ export function createSyntheticInput(view: Win): (gesture: Gesture) => void {
       case 'up':
         return mouse.up(gesture.cancelled);
       case 'wheel':
-        return mouse.wheel(gesture.deltaY);
+        return mouse.wheel(gesture.delta);
+      case 'modifiers': {
+        const before = mouse.keys;
+        mouse.keys = gesture.keys;
+        return keyboard.hold(before, gesture.keys);
+      }
       case 'key':
         return keyboard.press(gesture.stroke);
       case 'text':

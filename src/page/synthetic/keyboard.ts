@@ -1,4 +1,4 @@
-import type { KeyStroke } from '../act/keys';
+import { flagsOf, type KeyStroke, keyChanges, type Modifier } from '../act/keys';
 import { isTextField, type Win } from '../dom/tree';
 import { type Editing, type InputType, isEditable } from './editing';
 import { announceValue, LIKE_REAL } from './events';
@@ -25,6 +25,8 @@ const MOVES: Record<string, [sign: 1 | -1, unit: string, screens: number]> = {
   PageDown: [1, 'documentboundary', 0.875],
 };
 
+const WIDER: Record<string, string> = { character: 'word', lineboundary: 'documentboundary' };
+
 /** Sends key events, and then does what the browser does for a real key but not for one made by script. */
 export class Keyboard {
   constructor(
@@ -46,6 +48,10 @@ export class Keyboard {
     if (wanted && released && key === ' ' && target.matches(`${BUTTON}, [type=checkbox], [type=radio]`)) target.click();
   }
 
+  hold(before: Modifier[], after: Modifier[]): void {
+    for (const { down, stroke } of keyChanges(before, after)) this.send(down ? 'keydown' : 'keyup', stroke);
+  }
+
   private send(type: string, { key, code, keyCode, modifiers }: KeyStroke, more?: KeyboardEventInit): boolean {
     return this.focus.element.dispatchEvent(
       new this.view.KeyboardEvent(type, {
@@ -55,20 +61,22 @@ export class Keyboard {
         code,
         keyCode,
         which: more?.keyCode ?? keyCode,
-        altKey: modifiers.includes('Alt'),
-        ctrlKey: modifiers.includes('Control'),
-        metaKey: modifiers.includes('Meta'),
-        shiftKey: modifiers.includes('Shift'),
+        ...flagsOf(modifiers),
         ...more,
       }),
     );
   }
 
-  private act({ key, text, modifiers }: KeyStroke, shortcut: boolean): void {
+  private act({ key, text, modifiers, command = '' }: KeyStroke, shortcut: boolean): void {
     const shift = modifiers.includes('Shift');
     const move = MOVES[key];
-    if (move) this.move(move, shortcut, shift);
-    else if (key === 'Backspace' || key === 'Delete') this.erase(key === 'Delete', shortcut);
+    // On macOS, the command says how far.
+    const far = { Word: 'word', Line: 'lineboundary', Document: 'documentboundary' }[
+      /Word|Line|Document/.exec(command)?.[0] ?? ''
+    ];
+    if (move) this.move(move, far ?? (shortcut ? WIDER[move[1]] : undefined), shift);
+    else if (key === 'Backspace' || key === 'Delete')
+      this.erase(key === 'Delete', far ?? (shortcut ? 'word' : undefined));
     else if (shortcut) this.shortcut(key.toLowerCase(), shift);
     else if (key === 'Tab') this.focus.tab(shift);
     else if (key === 'Enter') this.enter(shift);
@@ -76,9 +84,8 @@ export class Keyboard {
     else if (text) this.editing.edit('insertText', text);
   }
 
-  private erase(forward: boolean, word: boolean): void {
-    if (word && !String(this.view.getSelection()))
-      this.editing.moveCaret(forward ? 'forward' : 'backward', 'word', true);
+  private erase(forward: boolean, unit: string | undefined): void {
+    if (unit && !String(this.view.getSelection())) this.editing.moveCaret(forward ? 'forward' : 'backward', unit, true);
     this.editing.edit(forward ? 'deleteContentForward' : 'deleteContentBackward');
   }
 
@@ -111,7 +118,7 @@ export class Keyboard {
     else if (dialog?.dispatchEvent(new this.view.Event('cancel', { cancelable: true }))) dialog.close();
   }
 
-  private move([sign, unit, screens]: [1 | -1, string, number], far: boolean, extend: boolean): void {
+  private move([sign, unit, screens]: [1 | -1, string, number], far: string | undefined, extend: boolean): void {
     const target = this.focus.element;
     const input = target as HTMLInputElement;
     const arrow = unit === 'character' || unit === 'line';
@@ -129,8 +136,7 @@ export class Keyboard {
       else input.stepUp(steps);
       if (input.value !== before) announceValue(this.view, input);
     } else if (isEditable(target)) {
-      const wider = { character: 'word', lineboundary: 'documentboundary' }[unit];
-      this.editing.moveCaret(sign > 0 ? 'forward' : 'backward', (far && wider) || unit, extend);
+      this.editing.moveCaret(sign > 0 ? 'forward' : 'backward', far ?? unit, extend);
     } else {
       scrollFrom(this.view, target, (height) => sign * screens * height);
     }

@@ -1,10 +1,11 @@
+import { flagsOf, type Modifier } from '../act/keys';
 import type { Point } from '../dom/geometry';
 import { ancestry, elementAt, type Win } from '../dom/tree';
 import { type Capture, emulateCapture } from './capture';
 import { NativeDrag } from './drag';
 import { LIKE_REAL } from './events';
 import type { Focus } from './focus';
-import { scrollFrom } from './scroll';
+import { scrollFrom, sendWheel } from './scroll';
 
 /** How far the pointer moves, in pixels, before a press becomes a drag. */
 const DRAG_THRESHOLD = 4;
@@ -23,6 +24,8 @@ interface Press {
 
 /** Sends pointer and mouse events in the order that a browser does, to whatever is at a point of the viewport. */
 export class Mouse {
+  /** The keys that are held down. */
+  keys: Modifier[] = [];
   private at: Point = { x: 0, y: 0 };
   /** The hovered element and its ancestors. */
   private hovered: Element[] = [];
@@ -95,11 +98,9 @@ export class Mouse {
     if (count === 2) this.mouse(common, 'dblclick', { detail: count });
   }
 
-  wheel(deltaY: number): void {
+  wheel(delta: Point): void {
     const target = this.hit();
-    // Some editors read only the old property, which counts the other way.
-    const init = { ...this.init(), deltaY, wheelDeltaY: -deltaY };
-    if (target.dispatchEvent(new this.view.WheelEvent('wheel', init))) scrollFrom(this.view, target, () => deltaY);
+    if (sendWheel(target, delta, this.init())) scrollFrom(this.view, target, () => delta.y);
   }
 
   private hit(): Element {
@@ -145,6 +146,7 @@ export class Mouse {
       screenX: view.screenX + x,
       screenY: view.screenY + y,
       buttons,
+      ...flagsOf(this.keys),
       ...more,
     };
   }

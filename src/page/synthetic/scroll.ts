@@ -1,4 +1,13 @@
-import { ancestry, type Win } from '../dom/tree';
+import type { Point } from '../dom/geometry';
+import { ancestry, type Win, windowOf } from '../dom/tree';
+import { LIKE_REAL } from './events';
+
+/** False if the page took it. */
+export function sendWheel(target: Element, { x, y }: Point, init: MouseEventInit): boolean {
+  // Some editors read only the old properties, which count the other way.
+  const wheel = { ...LIKE_REAL, ...init, deltaX: x, deltaY: y, wheelDeltaX: -x, wheelDeltaY: -y };
+  return target.dispatchEvent(new (windowOf(target).WheelEvent)('wheel', wheel));
+}
 
 /** Scrolls the nearest pane round `target` that can move that way, as the wheel and the paging keys do. */
 export function scrollFrom(view: Win, target: Element, distance: (paneHeight: number) => number): void {

@@ -7,11 +7,16 @@ const argumentsOfVerbs = z.object({
   value: z.optional(z.string().check(z.maxLength(1_000_000))),
   to: z.optional(z.int().check(z.describe('UID to drag to'))),
   at: z.optional(
-    z
-      .array(z.number())
-      .check(z.length(2), z.describe('[x,y] px from top left of uid (or to); alone, in the last screenshot')),
+    z.array(z.number()).check(z.length(2), z.describe('[x,y] px from top left of to, else uid, else last screenshot')),
   ),
   find: z.optional(z.string().check(z.minLength(1), z.describe('fill replaces only this text'))),
+  modifiers: z.optional(z.string().check(z.describe('Keys held in click, drag, scroll: Control+Shift'))),
+  hold: z.optional(z.int().check(z.gte(0), z.lte(20_000), z.describe('ms the button stays down in click, drag'))),
+  path: z.optional(
+    z
+      .array(z.array(z.number()).check(z.length(2)))
+      .check(z.maxLength(500), z.describe('drag through [x,y] points of uid')),
+  ),
 });
 
 export const action = z.object({ do: z.enum(VERBS.map(({ name }) => name)), ...argumentsOfVerbs.shape });

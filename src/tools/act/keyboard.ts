@@ -1,8 +1,9 @@
 import type { Frame } from '../../drivers/types';
-import { parseKey, strokeFor } from '../../page/act/keys';
+import { type KeyStroke, onMac, parseKey, strokeFor, withCommand } from '../../page/act/keys';
 import type { Handle } from '../../session/uids';
 import { PagehandError } from '../../utils/errors';
 import { clickOn, locate } from './pointer';
+import type { Field } from './special-fields';
 import { refuse, type Step } from './step';
 
 /** Beyond this many characters, all but the last go in at once, as a paste would. */
@@ -25,12 +26,15 @@ export async function focused(step: Step): Promise<Handle> {
 }
 
 /** Focuses an element that a person could reach, by a click if it takes the focus no other way. */
-export async function focusOn(step: Step, target: Handle, field: number): Promise<void> {
+export async function focusOn(step: Step, target: Handle, field: Field): Promise<void> {
   const { frame } = target;
-  if (await frame.call('hasFocus', field)) return;
-  await locate(step, target);
+  if (await frame.call('hasFocus', field.handle)) return;
+  // What a person reaches of a terminal is its screen.
+  const screen = field.sink && field.multiline ? await frame.call('holder', field.handle) : null;
+  const shown = screen ? { frame, handle: screen } : target;
+  await locate(step, shown);
   step.unsettled = true;
-  if (!(await frame.call('focus', field))) await clickOn(step, target);
+  if (!(await frame.call('focus', field.handle))) await clickOn(step, shown);
 }
 
 /** Types text key by key. A line break is entered as text, as Enter would send many a form. */
@@ -61,6 +65,13 @@ async function typeSecret(step: Step, frame: Frame, text: string): Promise<void>
   }
 }
 
+/** The stroke as the browser's platform has it. In a `terminal`, Control is Control everywhere. */
+export async function forPlatform(frame: Frame, stroke: KeyStroke, terminal = false): Promise<KeyStroke> {
+  if (!stroke.modifiers.some((key) => key !== 'Shift')) return stroke;
+  if (await frame.call('isMac')) return withCommand(terminal ? stroke : onMac(stroke));
+  return stroke.modifiers.includes('Meta') ? withCommand(stroke) : stroke;
+}
+
 export async function pressKey(step: Step, frame: Frame, key: string): Promise<void> {
-  await step.tab.input.keys(frame, [parseKey(key)], step.signal);
+  await step.tab.input.keys(frame, [await forPlatform(frame, parseKey(key))], step.signal);
 }

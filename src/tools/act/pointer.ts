@@ -3,18 +3,23 @@ import type { ClickPoint } from '../../page/act/methods';
 import type { Point } from '../../page/dom/geometry';
 import type { Handle } from '../../session/uids';
 import { formatName } from '../../snapshot/format';
-import { PagehandError, type ReasonKind } from '../../utils/errors';
+import { hasCode, PagehandError, type ReasonKind } from '../../utils/errors';
 import { notArrived } from './arrival';
 import { DISABLED, refuse, type Step } from './step';
 
 export interface PointOptions {
   at?: Point | undefined;
   passive?: boolean | undefined;
+  /** Nothing is hovered to bring it out. */
+  asIs?: boolean;
 }
 
 /** An overlay that is fading out, or a spinner, is given this long to go. */
 const PATIENCE = 500;
 const MOST_TRIES = 12;
+/** As deep as menus go. */
+const MOST_HOVERS = 4;
+export const REAL_POINTER = 'That needs a real pointer, which the Pagehand extension gives in its debugger mode.';
 const OBSTACLES: Record<NonNullable<ClickPoint['obstacle']>, [ReasonKind, string]> = {
   disabled: ['disabled', DISABLED],
   inert: ['covered', 'it is inert, probably behind a dialog. Close that first.'],
@@ -32,13 +37,18 @@ export function pointOf({ action: { at } }: Step): Point | undefined {
   return at && { x: at[0] as number, y: at[1] as number };
 }
 
+export function shifted({ frame, local, top }: Spot, x: number, y: number): Spot {
+  return { frame, local: { x: local.x + x, y: local.y + y }, top: { x: top.x + x, y: top.y + y } };
+}
+
 /** Scrolls an element clear, and finds a point on it that nothing covers, in its frame or in those around it. */
 export async function locate(
   step: Step,
   { frame, handle }: Handle,
   options: PointOptions = {},
 ): Promise<Spot & { scrolled: boolean }> {
-  for (const deadline = Date.now() + PATIENCE; ; ) {
+  const hovered: number[] = [];
+  for (let deadline = Date.now() + PATIENCE; ; ) {
     let where = frame;
     let found = await frame.call('findClickPoint', handle, options);
     const local = found.point;
@@ -51,10 +61,34 @@ export async function locate(
     }
     if (local && found.point) return { frame, local, top: found.point, scrolled };
     const passing = found.obstacle === 'covered' || found.obstacle === 'untouchable';
-    if (!passing || Date.now() > deadline) return explain(step, where, found);
+    const concealed = !local && (passing || found.obstacle === 'hidden') && !options.asIs;
+    if (concealed && hovered.length < MOST_HOVERS && (await hoverHolder(step, { frame, handle }, found, hovered)))
+      deadline = Date.now() + PATIENCE;
+    if (!(passing || (concealed && hovered.length)) || Date.now() > deadline) {
+      const holder = step.tab.input.real ? undefined : hovered.at(-1);
+      if (holder && (await frame.call('cssHover', holder, handle)) === 'needed')
+        throw new PagehandError('unsupported', `it shows only under CSS :hover. ${REAL_POINTER}`);
+      return explain(step, where, found);
+    }
     step.signal.throwIfAborted();
     await where.call('pause', 80);
   }
+}
+
+/** A row's actions and a menu's items may show only while the pointer is on what holds them. Says whether it moved there. */
+async function hoverHolder(
+  step: Step,
+  { frame, handle }: Handle,
+  { cover }: ClickPoint,
+  hovered: number[],
+): Promise<boolean> {
+  const holder = await frame.call('holder', handle, { cover, tried: hovered.at(-1) });
+  if (!holder) return false;
+  hovered.push(holder);
+  const spot = await locate(step, { frame, handle: holder }, { passive: true, asIs: true }).catch((error) => {
+    if (!hasCode(error, 'refused')) throw error;
+  });
+  return Boolean(spot && (await step.deliver(() => step.tab.input.move(spot))));
 }
 
 export async function explain(

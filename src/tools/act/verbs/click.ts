@@ -1,21 +1,26 @@
+import type { Spot } from '../../../drivers/types';
+import { abortable, delay } from '../../../utils/waiting';
 import { deliverTo } from '../arrival';
-import { clickOn, pointOf, spotInShot } from '../pointer';
+import { holding, modifiersOf, withKeys } from '../modifiers';
+import { pointAt, pointOf, spotInShot } from '../pointer';
 import type { Step } from '../step';
 import { defineVerb } from '../verb';
+
+const takes = { uid: 'optional', at: 'optional', modifiers: 'optional' } as const;
 
 export const click = defineVerb({
   name: 'click',
   summary: 'Click an element',
-  examples: ['12', '19 --at 40,25'],
-  takes: { uid: 'optional', at: 'optional' },
-  run: (step) => press(step, 'Clicked', 'left', 1),
+  examples: ['12', '19 --at 40,25', '12 --modifiers Control', '12 --hold 800'],
+  takes: { ...takes, hold: 'optional' },
+  run: (step) => press(step, 'Clicked', 'left', 1, step.action.hold),
 });
 
 export const dblclick = defineVerb({
   name: 'dblclick',
   summary: 'Double-click an element',
   examples: ['12'],
-  takes: { uid: 'optional', at: 'optional' },
+  takes,
   phrase: 'double-click',
   run: (step) => press(step, 'Double-clicked', 'left', 2),
 });
@@ -24,26 +29,32 @@ export const rightclick = defineVerb({
   name: 'rightclick',
   summary: 'Right-click an element',
   examples: ['12'],
-  takes: { uid: 'optional', at: 'optional' },
+  takes,
   phrase: 'right-click',
   run: (step) => press(step, 'Right-clicked', 'right', 1),
 });
 
-async function press(step: Step, done: string, button: 'left' | 'right', count: 1 | 2): Promise<string> {
+async function press(step: Step, done: string, button: 'left' | 'right', count: 1 | 2, hold = 0): Promise<string> {
   const { input } = step.tab;
   const at = pointOf(step);
+  const keys = await modifiersOf(step, step.top);
+  const how = withKeys(keys) + (hold ? ` for ${hold} ms` : '');
+  const pressAt = (spot: Spot): Promise<void> =>
+    holding(step, spot.frame, keys, async () => {
+      if (!hold) return input.click(spot, button, count);
+      try {
+        await input.hold(spot);
+        await abortable(delay(hold), step.signal);
+      } finally {
+        await input.release(spot);
+      }
+    });
   if (at && step.action.uid === undefined) {
     const { spot, label } = await spotInShot(step, at);
-    await deliverTo(
-      step,
-      spot.frame,
-      'press',
-      () => input.move(spot).then(() => input.click(spot, button, count)),
-      spot.local,
-    );
-    return `${done} ${label}.`;
+    await deliverTo(step, spot.frame, 'press', () => input.move(spot).then(() => pressAt(spot)), spot.local);
+    return `${done} ${label}${how}.`;
   }
   const target = await step.target();
-  await clickOn(step, target, { at }, button, count);
-  return `${done} ${target.label}.`;
+  await pointAt(step, target, { at }, pressAt);
+  return `${done} ${target.label}${how}.`;
 }

@@ -1,8 +1,10 @@
 import type { Spot } from '../../../drivers/types';
 import type { Point } from '../../../page/dom/geometry';
+import type { ResolvedElement } from '../../../session/session';
 import { messageOf, PagehandError } from '../../../utils/errors';
-import { deliverTo } from '../arrival';
-import { locate, pointAt, pointOf, spotInShot } from '../pointer';
+import { abortable, delay } from '../../../utils/waiting';
+import { holding, modifiersOf, withKeys } from '../modifiers';
+import { locate, pointAt, pointOf, shifted } from '../pointer';
 import { checkTransfer } from '../secret-input';
 import { refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
@@ -10,84 +12,115 @@ import { defineVerb } from '../verb';
 const MOVES = 8;
 /** Libraries start a drag only after a few pixels. */
 const FIRST_MOVE = 6;
+/** Each move takes a frame, so a path of many points gets fewer moves between them. */
+const PATH_MOVES = 60;
 
 export const drag = defineVerb({
   name: 'drag',
-  summary: 'Drag an element to another',
-  examples: ['12 15', '12 --at 200,0'],
-  takes: { uid: 'needed', to: 'optional', at: 'optional' },
+  summary: 'Drag an element to another, or draw on it',
+  examples: ['12 15', '12 --at 200,0', '12 15 --hold 600', '19 --path "20,90 60,20 110,90"'],
+  takes: { uid: 'needed', to: 'optional', at: 'optional', path: 'optional', hold: 'optional', modifiers: 'optional' },
   run,
 });
 
-function between(a: Point, b: Point, part: number): Point {
-  return { x: a.x + (b.x - a.x) * part, y: a.y + (b.y - a.y) * part };
-}
-
-function shifted(spot: Spot, x: number, y: number): Spot {
-  return {
-    frame: spot.frame,
-    local: { x: spot.local.x + x, y: spot.local.y + y },
-    top: { x: spot.top.x + x, y: spot.top.y + y },
-  };
+interface Route {
+  /** Where on the source the button goes down, if not just anywhere. */
+  grip?: Point | undefined;
+  /** The moves, made with the button down. */
+  from(start: Spot): AsyncIterable<Spot> | Iterable<Spot>;
+  /** Ends the action's line. */
+  words: string;
 }
 
 async function run(step: Step): Promise<string> {
-  const { action, session, tab } = step;
-  const { input } = tab;
-  const at = pointOf(step);
-  if (action.to === undefined && !at)
-    throw new PagehandError('input', 'drag needs "to", the UID to drop on, and may add "at".');
-  const source = await step.target();
-  const onto = action.to === undefined ? undefined : await session.resolve(action.to);
-  step.facts.to = onto?.element;
-  const findEnd = async (): Promise<{ spot: Spot; label: string }> => {
-    if (!onto) return spotInShot(step, at as Point);
-    await step.begin(onto.frame);
-    const spot = await locate(step, onto, { at, passive: true }).catch((error) =>
-      refuse('unreachable', `as for ${onto.label}, ${messageOf(error)}`),
+  const { to, at, path = [], hold } = step.action;
+  const { input } = step.tab;
+  if (path.length ? path.length < 2 || to || at : !to && !at) {
+    throw new PagehandError(
+      'input',
+      'drag needs either "to", the UID to drop on, or "at", or both; or else a "path" of two points or more.',
     );
-    return { spot, label: onto.label + (at ? ` at ${at.x},${at.y}` : '') };
-  };
-
-  let { spot: end, label } = await findEnd();
-  if (end.frame !== source.frame) await checkTransfer(step, end.frame);
-  const start = await locate(step, source);
-  const look = (): Promise<string> => source.frame.call('look', source.handle);
+  }
+  const source = await step.target();
+  const { frame } = source;
+  const keys = await modifiersOf(step, frame);
+  const route = path.length ? along(path) : await toPlace(step, source);
+  const look = (): Promise<string> => frame.call('look', source.handle);
+  await locate(step, source, { at: route.grip });
   const before = await look();
-  await pointAt(step, source, {});
-  await deliverTo(
-    step,
-    source.frame,
-    'press',
-    async () => {
-      await input.hold(start);
-      let last: Spot = start;
+  await pointAt(step, source, { at: route.grip }, (start) =>
+    holding(step, frame, keys, async () => {
+      let last = start;
       try {
-        await source.frame.call('pause');
-        const [x, y] = [
-          Math.sign(end.top.x - start.top.x) * FIRST_MOVE,
-          Math.sign(end.top.y - start.top.y) * FIRST_MOVE,
-        ];
-        for (const times of [1, 2]) await input.move(shifted(start, x * times, y * times));
-        // When both ends do not fit on the screen, the page is scrolled with the item in hand.
-        if (start.scrolled) end = (await findEnd()).spot;
-        for (let move = 1; move <= MOVES; move++) {
+        await input.hold(start);
+        await (hold ? abortable(delay(hold), step.signal) : frame.call('pause'));
+        for await (last of route.from(start)) {
           step.signal.throwIfAborted();
-          const top = between(start.top, end.top, move / MOVES);
-          const near = move < MOVES / 2 ? start : end;
-          last = shifted(near, top.x - near.top.x, top.y - near.top.y);
           await input.move(last);
         }
         // Some libraries look at what is under the pointer only on a timer.
-        await end.frame.call('pause', 80);
+        await last.frame.call('pause', 80);
         await input.move(last);
       } finally {
         await input.release(last);
       }
-    },
-    start.local,
+    }),
   );
-  const refused = await step.outcome(async () => (await source.frame.call('dropRefused')) && (await look()) === before);
-  if (refused) refuse('no-effect', `${label} did not take the drop. Drop it on a drop zone or on another item.`);
-  return `Dragged ${source.label} to ${label}.`;
+  const refused = await step.outcome(async () => (await frame.call('dropRefused')) && (await look()) === before);
+  if (refused) refuse('no-effect', 'what is there did not take the drop. Drop it on a drop zone or on another item.');
+  return `Dragged ${source.label} ${route.words}${withKeys(keys)}.`;
+}
+
+/** The points after `start` on the way to `end`, each in the frame of the nearer one. */
+function* line(start: Spot, end: Spot, moves: number): Generator<Spot> {
+  for (let move = 1; move <= moves; move++) {
+    const [near, part] = move < moves / 2 ? [start, move / moves] : [end, move / moves - 1];
+    yield shifted(near, (end.top.x - start.top.x) * part, (end.top.y - start.top.y) * part);
+  }
+}
+
+function along(path: number[][]): Route {
+  const [[x = 0, y = 0] = [], ...rest] = path;
+  return {
+    grip: { x, y },
+    *from(start) {
+      let last = start;
+      for (const [nextX = 0, nextY = 0] of rest) {
+        const next = shifted(start, nextX - x, nextY - y);
+        yield* line(last, next, Math.min(MOVES, Math.ceil(PATH_MOVES / path.length)));
+        last = next;
+      }
+    },
+    words: `along ${path.length} points`,
+  };
+}
+
+async function toPlace(step: Step, source: ResolvedElement): Promise<Route> {
+  const at = pointOf(step);
+  const onto = step.action.to ? await step.session.resolve(step.action.to) : undefined;
+  step.facts.to = onto?.element;
+  const findEnd = async (start: Spot): Promise<Spot> => {
+    if (!onto) {
+      const box = await source.frame.call('box', source.handle);
+      return shifted(start, box.x + (at?.x ?? 0) - start.local.x, box.y + (at?.y ?? 0) - start.local.y);
+    }
+    await step.begin(onto.frame);
+    return locate(step, onto, { at, passive: true }).catch((error) =>
+      refuse('unreachable', `as for ${onto.label}, ${messageOf(error)}`),
+    );
+  };
+  // With no `to`, the end is measured from where the source is.
+  let end = await findEnd(await locate(step, source));
+  if (end.frame !== source.frame) await checkTransfer(step, end.frame);
+  const { scrolled } = await locate(step, source);
+  return {
+    async *from(start) {
+      const [x, y] = [Math.sign(end.top.x - start.top.x) * FIRST_MOVE, Math.sign(end.top.y - start.top.y) * FIRST_MOVE];
+      for (const times of [1, 2]) yield shifted(start, x * times, y * times);
+      // When both ends do not fit on the screen, the page is scrolled with the item in hand.
+      if (scrolled && onto) end = await findEnd(start);
+      yield* line(start, end, MOVES);
+    },
+    words: `to ${[onto?.label, at && `${at.x},${at.y}`].filter(Boolean).join(' at ')}`,
+  };
 }

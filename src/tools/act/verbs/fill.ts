@@ -42,7 +42,7 @@ async function run(step: Step): Promise<string> {
   const wanted = field.multiline ? whole : whole.replace(/^\s*\n|\n\s*$/g, '');
   if (!field.multiline && wanted.includes('\n'))
     refuse('rejected', 'it holds one line, and the value has several. Join them.');
-  await focusOn(step, target, field.handle);
+  await focusOn(step, target, field);
   await frame.call('touch', target.handle, true);
 
   if (field.kind === 'picker') return `Filled ${label}${await setPicker(write, wanted)}.`;

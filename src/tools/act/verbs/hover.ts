@@ -1,10 +1,8 @@
 import { PagehandError } from '../../../utils/errors';
 import { deliverTo } from '../arrival';
-import { locate, pointAt, pointOf, spotInShot } from '../pointer';
+import { locate, pointAt, pointOf, REAL_POINTER, spotInShot } from '../pointer';
 import type { Step } from '../step';
 import { defineVerb } from '../verb';
-
-const REAL_POINTER = 'That needs a real pointer, which the Pagehand extension gives in its debugger mode.';
 
 export const hover = defineVerb({
   name: 'hover',

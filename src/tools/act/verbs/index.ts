@@ -8,6 +8,7 @@ import { hover } from './hover';
 import { press } from './press';
 import { scroll } from './scroll';
 import { select } from './select';
+import { selecttext } from './selecttext';
 import { type } from './type';
 import { upload } from './upload';
 import { wait } from './wait';
@@ -21,6 +22,7 @@ export const VERBS = [
   fill,
   type,
   select,
+  selecttext,
   check,
   uncheck,
   press,

@@ -34,7 +34,7 @@ async function run(step: Step): Promise<string> {
   if (!named && label === 'the page' && !holdsText)
     refuse('not-found', 'nothing has the focus. Give a "uid", or use press for a shortcut.');
   if (named && !(await frame.call('hasFocus', field.handle))) {
-    await focusOn(step, named, field.handle);
+    await focusOn(step, named, field);
     if (field.kind === 'text' || field.kind === 'rich') await frame.call('selectIn', field.handle, 'end');
     if (field.kind === 'code') await pressKey(step, frame, 'Control+End');
   }
