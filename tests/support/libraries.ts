@@ -20,6 +20,14 @@ export const SHOELACE = `${sheet('@shoelace-style/shoelace/cdn/themes/light.css'
 export const SELECT2 =
   sheet('select2/dist/css/select2.min.css') + scripts('jquery/dist/jquery.min.js', 'select2/dist/js/select2.min.js');
 export const FLATPICKR = sheet('flatpickr/dist/flatpickr.min.css') + scripts('flatpickr/dist/flatpickr.min.js');
+export const JQUERY_UI =
+  sheet('jquery-ui/dist/themes/base/jquery-ui.min.css') +
+  scripts('jquery/dist/jquery.min.js', 'jquery-ui/dist/jquery-ui.min.js');
+export const NOUISLIDER = sheet('nouislider/dist/nouislider.min.css') + scripts('nouislider/dist/nouislider.min.js');
+export const TABULATOR =
+  sheet('tabulator-tables/dist/css/tabulator.min.css') + scripts('tabulator-tables/dist/js/tabulator.min.js');
+export const AG_GRID = scripts('ag-grid-community/dist/ag-grid-community.min.js');
+export const XTERM = sheet('@xterm/xterm/css/xterm.css') + scripts('@xterm/xterm/lib/xterm.js');
 export const IMASK = scripts('imask/dist/imask.min.js');
 export const SORTABLE = scripts('sortablejs/Sortable.min.js');
 export const QUILL = sheet('quill/dist/quill.snow.css') + scripts('quill/dist/quill.js');

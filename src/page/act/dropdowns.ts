@@ -20,11 +20,13 @@ import {
   type Win,
 } from '../dom/tree';
 import { scrolls } from '../read/inferred';
-import { textOf } from '../read/names';
+import { ariaName, textOf } from '../read/names';
 
 export interface Choice {
   element: HTMLElement;
   label: string;
+  /** The heading that it stands under. */
+  group: string;
   /** Other texts that it goes by: its first line, its accessible name. */
   aliases: string[];
   disabled: boolean;
@@ -39,17 +41,33 @@ export interface Choice {
 
 const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
 
+const MOST_IN_GROUP = 100;
+
 export class Dropdown {
-  private readonly before: Set<Node>;
+  /** What showed before it was opened: fields, and the elements of texts, as a ticking text is drawn anew. */
+  private before: Set<Node> | undefined;
   /** The first options that were seen. */
   private listed: HTMLElement[] = [];
 
-  /** Notes what shows now, before the dropdown opens. */
   constructor(
     private readonly win: Win,
     private readonly control: HTMLElement,
-  ) {
-    this.before = new Set([...this.shownTexts(win.document.documentElement), ...this.shownFields()]);
+  ) {}
+
+  opening(): void {
+    this.before = new Set([
+      ...this.shownTexts(this.win.document.documentElement).map(elementOf),
+      ...this.shownFields(),
+    ]);
+  }
+
+  /** Whether opening it hid texts and showed no options. */
+  folded(): boolean {
+    return !this.findChoices().length && [...(this.before ?? [])].some((each) => !each.isConnected || !isShown(each));
+  }
+
+  private isNew(node: Node): boolean {
+    return this.before?.has(elementOf(node)) === false;
   }
 
   choices(): Choice[] {
@@ -87,9 +105,14 @@ export class Dropdown {
       .filter((list) => list !== this.control)
       .flatMap((list) => (isShown(list) ? list : (list.parentElement ?? [])));
     const near = panes.filter((pane) => !isWithin(this.control, pane)).flatMap((pane) => this.shownTexts(pane));
-    const texts = near.length
+    const fresh = near.length
       ? near
-      : this.shownTexts(this.win.document.documentElement).filter((text) => !this.before.has(text));
+      : this.shownTexts(this.win.document.documentElement).filter((text) => this.isNew(text));
+    // Where something floats, the rest is the page's own doing.
+    const floats = (each: HTMLElement): boolean =>
+      /absolute|fixed/.test(styleOf(each).position) && !isWithin(this.control, each);
+    const floating = fresh.filter((text) => ancestry(text).some(floats));
+    const texts = floating.length ? floating : fresh;
     const roled = new Set(texts.flatMap((text) => closest(text, OPTION) ?? []));
     if (roled.size) return [...roled].map(toChoice);
     const { y, height } = boxOf(this.control);
@@ -115,8 +138,8 @@ export class Dropdown {
   filter(): HTMLElement | undefined {
     const frame = this.frame();
     const active = activeElement(this.win.document);
-    const own = active && isTextField(active) && (isWithin(active, frame) || !this.before.has(active)) ? [active] : [];
-    const fresh = this.shownFields().filter((field) => !this.before.has(field) || field === this.control);
+    const own = active && isTextField(active) && (isWithin(active, frame) || this.isNew(active)) ? [active] : [];
+    const fresh = this.shownFields().filter((field) => this.isNew(field) || field === this.control);
     return [...own, ...fresh].find((field) => !field.readOnly);
   }
 
@@ -175,7 +198,27 @@ function isShown(node: Node): boolean {
 
 /** The block that a text is in, so that an option whose match is highlighted stays whole. */
 function rowOf(text: Text): HTMLElement {
-  return ancestry(text).find((each) => !/^(inline|contents)$/.test(styleOf(each).display)) ?? elementOf(text);
+  return (
+    closest(text, 'a[href], button') ??
+    ancestry(text).find((each) => !/^(inline|contents)$/.test(styleOf(each).display)) ??
+    elementOf(text)
+  );
+}
+
+/** The name of its group, or else the nearest row before it that is no option. */
+function groupOf(option: HTMLElement): string {
+  const group = closest(option, '[role=group]');
+  const named = group && ariaName(group);
+  if (named) return named;
+  const { cursor } = styleOf(option);
+  const isHeading = (row: Element): boolean =>
+    option.matches(OPTION) ? !row.matches(OPTION) && !row.querySelector(OPTION) : styleOf(row).cursor !== cursor;
+  for (const start of ancestry(option).slice(0, 3)) {
+    for (let row = start.previousElementSibling, n = 0; row && n < MOST_IN_GROUP; row = row.previousElementSibling, n++)
+      if (isHeading(row) && row.textContent?.trim()) return squeeze(row.textContent).slice(0, 60);
+    if (start.parentElement?.matches('[role=listbox], [role=menu]')) break;
+  }
+  return '';
 }
 
 function toChoice(element: HTMLElement): Choice {
@@ -185,6 +228,7 @@ function toChoice(element: HTMLElement): Choice {
   return {
     element,
     label: textOf(element, false) || (aliases[0] as string),
+    group: groupOf(element),
     aliases: aliases.filter(Boolean),
     disabled: isDisabled(element) || styleOf(element).cursor === 'not-allowed',
     several: Boolean(closest(element, '[aria-multiselectable=true], [role=menuitemcheckbox]')),

@@ -53,6 +53,10 @@ export interface FieldState {
   /** Its placeholder, label and description, which may show the form that it takes. */
   hint: string;
   language: string | undefined;
+  /** A slider's least and greatest value. */
+  bounds: (number | null)[];
+  /** It says that it opens a popup. */
+  opens: boolean;
   /** Its value without the completion that it offers, selected, after the caret. */
   typed: string | undefined;
 }
@@ -115,12 +119,18 @@ export function stateOf(field: HTMLElement, editors: Editors, privacy: Privacy):
       .map((name) => `${name.replace('aria-value', '')} ${Number.parseFloat(field.getAttribute(name) ?? '')}`)
       .join(', '),
     hint: kind === 'text' ? hintOf(input) : '',
-    language: /^[a-z]{2,3}(-[a-z]{2})?(?![a-z])/i.exec(closest(field, '[lang]')?.lang ?? '')?.[0],
+    language: languageOf(field),
+    bounds: [field.ariaValueMin, field.ariaValueMax].map((bound) => (bound ? Number(bound) : null)),
+    opens: Boolean(closest(field, '[aria-haspopup]:not([aria-haspopup=false])')),
     typed:
       input.selectionStart && input.selectionEnd === input.value.length
         ? input.value.slice(0, input.selectionStart)
         : undefined,
   };
+}
+
+export function languageOf(element: Element): string | undefined {
+  return /^[a-z]{2,3}(-[a-z]{2})?(?![a-z])/i.exec(closest(element, '[lang]')?.lang ?? '')?.[0];
 }
 
 function hintOf(field: Field): string {
@@ -242,9 +252,11 @@ export function codeBoxes(field: HTMLElement): HTMLElement[] {
   return [];
 }
 
-export function nativeOptions(select: HTMLSelectElement): { label: string; value: string; disabled: boolean }[] {
-  return [...select.options].map((option) => ({
-    label: squeeze(option.label),
+/** Of a select, or the suggestions of an input. */
+export function nativeOptions(field: HTMLSelectElement | HTMLInputElement) {
+  return [...((isTag(field, 'select') ? field : field.list)?.options ?? [])].map((option) => ({
+    label: squeeze(option.label || option.value),
+    group: squeeze(option.closest('optgroup')?.label ?? ''),
     value: option.value,
     disabled: option.matches(':disabled'),
   }));

@@ -3,6 +3,7 @@ import type { Point } from '../dom/geometry';
 import { activeElement, elementAt, elementOf, type Field, isField, isTag } from '../dom/tree';
 import { clipboard, codeEditorOf } from '../editors/editors';
 import { Arrival, type InputKind } from './arrival';
+import { Cell } from './cell';
 import { type Attempt, findClickPoint, findPointThrough, holderOf, type Obstacle } from './click-point';
 import { type Choice, Dropdown } from './dropdowns';
 import {
@@ -23,6 +24,7 @@ import { HitTargetGuard } from './hit-target';
 import type { Modifier } from './keys';
 import { deltaOf, lookOf, type Movement, offerWheel, type Scrolled, scroll, scrollPane, wheelPane } from './scroll';
 import { edgeOf, rangesOf, scopeOf, selectAsMouse, selectedText, selectInField } from './selection';
+import { thumbsIn, trackOf } from './slider';
 import { nextFrame, sleep } from './timing';
 
 export interface ClickPoint {
@@ -46,6 +48,7 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     ...((isTag(found, 'iframe') || found.localName === 'frame') && { frame: reader.tokenOf(found) }),
   });
   let dropdown: Dropdown | undefined;
+  let cell: Cell | undefined;
   let passageInCode: Range | undefined;
 
   return {
@@ -165,12 +168,27 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     paste: (handle: number, text: string): boolean =>
       clipboard(activeElement(win.document) ?? element(handle), 'paste', text).taken,
 
+    /** Starts to follow the cell that the element is in, if it is. The next two speak of it. */
+    watchCell(handle: number): boolean {
+      cell = Cell.at(node(handle));
+      return Boolean(cell);
+    },
+    cellEditor(): number | null {
+      const editor = cell?.findEditor();
+      return editor ? registry.hold(editor) : null;
+    },
+    cellText: (): string | null => cell?.text() ?? null,
+    thumbsIn: (handle: number): number[] => thumbsIn(element(handle)).map((thumb) => registry.hold(thumb)),
+    trackOf: (handle: number) => trackOf(element(handle)),
+
     nativeOptions: (handle: number) => nativeOptions(element(handle) as HTMLSelectElement),
     chooseNative: (handle: number, index: number): void => chooseNative(element(handle) as HTMLSelectElement, index),
     /** Starts to watch a dropdown. The next methods speak of it. */
     watchDropdown(handle: number): void {
       dropdown = new Dropdown(win, element(handle));
     },
+    openingDropdown: (): void => dropdown?.opening(),
+    dropdownFolded: (): boolean => dropdown?.folded() ?? false,
     options: (): Option[] =>
       (dropdown?.choices() ?? []).map(({ element, ...rest }) => ({ ...rest, handle: registry.hold(element) })),
     dropdownFilter(): number | null {

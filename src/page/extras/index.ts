@@ -1,8 +1,10 @@
 // Page code for extraction and pictures. A document gets it only when a tool first needs it.
 import type { PageContext } from '../api';
 import { closedRoots } from '../dom/tree';
+import { calendarMethods } from './calendar';
 import { layoutMethods } from './layout';
 import { pictureMethods } from './pictures';
+import { readoutMethods } from './readout';
 import { structureMethods } from './structure';
 
 export type Extras = ReturnType<typeof createExtras>;
@@ -12,5 +14,12 @@ export function createExtras(context: PageContext, roots: typeof closedRoots) {
   Object.assign(closedRoots, roots);
   /** For code that a debugger injects later still: the watcher of a recording. */
   const withContext = (use: (page: PageContext, shared: typeof closedRoots) => void): void => use(context, roots);
-  return { withContext, ...structureMethods(context), ...pictureMethods(context), ...layoutMethods(context) };
+  return {
+    withContext,
+    ...structureMethods(context),
+    ...pictureMethods(context),
+    ...layoutMethods(context),
+    ...calendarMethods(context),
+    ...readoutMethods(context),
+  };
 }

@@ -1,24 +1,18 @@
 import type { Frame } from '../../drivers/types';
 import type { Option } from '../../page/act/methods';
 import type { ResolvedElement } from '../../session/session';
-import { quote, squeeze, unescapeText } from '../../snapshot/format';
-import { nearest } from '../../snapshot/search';
+import { squeeze, unescapeText } from '../../snapshot/format';
 import { hasCode } from '../../utils/errors';
 import { pressKey, typeText } from './keyboard';
+import { findOption, labelIn, type Named, unknownOption } from './options';
 import { clickOn, explain, pointAt } from './pointer';
+import type { Field } from './special-fields';
 import { DISABLED, refuse, type Step } from './step';
 
-interface Named {
-  label: string;
-  aliases?: string[];
-}
-
-const NEAREST_SHOWN = 8;
 const LONGEST_SCROLL = 15_000;
 
-export async function selectOption(step: Step, target: ResolvedElement, value: string): Promise<string> {
+export async function selectOption(step: Step, target: ResolvedElement, field: Field, value: string): Promise<string> {
   const { frame } = target;
-  const field = await frame.call('field', target.handle);
   if (field.disabled) refuse('disabled', DISABLED);
   await frame.call('touch', target.handle, true);
   const wanted = squeeze(value);
@@ -26,34 +20,13 @@ export async function selectOption(step: Step, target: ResolvedElement, value: s
     field.kind === 'select'
       ? await selectNative(step, frame, field.handle, wanted)
       : await selectCustom(step, target, wanted);
-  return `Selected ${step.quote(chosen)} in ${target.label}.`;
+  const name = chosen.group && wanted.includes(' > ') ? `${chosen.group} > ${chosen.label}` : chosen.label;
+  return `Selected ${step.quote(name)} in ${target.label}.`;
 }
 
-/** By its label, then without regard to case, then by another of its texts if only one has it. */
-function exactly<Each extends Named>(options: Each[], wanted: string): Each | undefined {
-  const forms = [wanted, unescapeText(wanted)];
-  const lower = forms.map((form) => form.toLowerCase());
-  return (
-    options.find(({ label }) => forms.includes(label)) ??
-    options.find(({ label }) => lower.includes(label.toLowerCase())) ??
-    only(options.filter(({ aliases }) => aliases?.some((alias) => lower.includes(alias.toLowerCase()))))
-  );
-}
-
-function only<Each>(list: Each[]): Each | undefined {
-  return list.length === 1 ? list[0] : undefined;
-}
-
-function unknownOption(wanted: string, labels: string[]): never {
-  const near = nearest(wanted, labels.filter(Boolean), NEAREST_SHOWN);
-  if (!near.length)
-    refuse('no-option', `it showed no options for ${quote(wanted)}. If it is no dropdown, use click or fill.`);
-  return refuse('no-option', `it has no option ${quote(wanted)}.`, { options: near });
-}
-
-async function selectNative(step: Step, frame: Frame, handle: number, wanted: string): Promise<string> {
+async function selectNative(step: Step, frame: Frame, handle: number, wanted: string): Promise<Named> {
   const options = await frame.call('nativeOptions', handle);
-  const option = exactly(options, wanted) ?? only(options.filter(({ value }) => value === wanted));
+  const option = findOption(options, wanted);
   if (!option)
     unknownOption(
       wanted,
@@ -68,20 +41,22 @@ async function selectNative(step: Step, frame: Frame, handle: number, wanted: st
   const now = await step.outcome(async () => (await frame.call('field', await step.follow({ frame, handle }))).value);
   if (now !== undefined && !`, ${now}, `.includes(`, ${option.label}, `))
     refuse('rejected', `the page set it back to ${step.quote(now)}.`, { holds: now });
-  return option.label;
+  return option;
 }
 
-async function selectCustom(step: Step, target: ResolvedElement, wanted: string): Promise<string> {
+async function selectCustom(step: Step, target: ResolvedElement, wanted: string): Promise<Named> {
   const { frame } = target;
   const seen = new Set<string>();
   const look = async (): Promise<Option | undefined> => {
     const options = await frame.call('options');
     for (const { label } of options) seen.add(label);
-    return exactly(options, wanted);
+    return findOption(options, wanted);
   };
   await frame.call('watchDropdown', target.handle);
   const wasOpen = (await frame.call('options')).length > 0;
-  if (!wasOpen) {
+  // A list with no roles may have been open, and the first click closed it.
+  for (let clicks = 0; !wasOpen && (!clicks || (clicks < 2 && (await frame.call('dropdownFolded')))); clicks++) {
+    await frame.call('openingDropdown');
     await clickOn(step, target);
     await step.settle();
   }
@@ -104,7 +79,7 @@ async function selectCustom(step: Step, target: ResolvedElement, wanted: string)
   let option = await look();
   // The filter may go by something other than the label, so less of it is tried, and then none.
   const typed = unescapeText(wanted);
-  for (const text of filter ? new Set([typed, typed.slice(0, 3), '']) : ['']) {
+  for (const text of filter ? new Set([typed, labelIn(typed), labelIn(typed).slice(0, 3), '']) : ['']) {
     if (option) break;
     await retype(text);
     option = (await look()) ?? (await scrollFor(step, frame, look));
@@ -117,7 +92,7 @@ async function selectCustom(step: Step, target: ResolvedElement, wanted: string)
       : unknownOption(wanted, [...seen]);
   }
   await choose(step, target, option, wasOpen);
-  return option.label;
+  return option;
 }
 
 /** The field that narrows the options: the control's own, or one that came with them. */
@@ -155,6 +130,7 @@ async function choose(step: Step, target: ResolvedElement, option: Option, wasOp
   const { frame } = target;
   const shows = (text: string): boolean =>
     [option.label, ...option.aliases].some((name) => text.toLowerCase().includes(name.toLowerCase()));
+  const isIt = ({ label, group }: Option): boolean => label === option.label && group === option.group;
   const before = await frame.call('dropdownText');
   // In a list that takes several, a second click would take the option out again. Some lists call the option
   // under the cursor selected, so that alone is not enough.
@@ -164,7 +140,7 @@ async function choose(step: Step, target: ResolvedElement, option: Option, wasOp
   if (!chosen) {
     // The pointer alone may change how it looks.
     await pointAt(step, row, {});
-    look = (await frame.call('options')).find(({ label }) => label === option.label)?.look ?? look;
+    look = (await frame.call('options')).find(isIt)?.look ?? look;
     await clickOn(step, row);
   }
   const after = await step.outcome(async () => ({
@@ -172,7 +148,7 @@ async function choose(step: Step, target: ResolvedElement, option: Option, wasOp
     options: await frame.call('options'),
   }));
   if (!after || after.text === null) return;
-  const still = after.options.find(({ label }) => label === option.label);
+  const still = after.options.find(isIt);
   const marked = still && (still.selected || still.look !== look);
   const taken = marked || after.text !== before || (shows(after.text) && (!still || option.selected));
   // A menu's button keeps its caption, and the menu closing is all the answer there is.

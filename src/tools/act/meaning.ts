@@ -1,5 +1,5 @@
 // Whether what a field holds is what was asked for, in another dress.
-import { type DateStyle, sameMoment } from './dates';
+import { type DateStyle, sameMoment } from '../../utils/dates';
 
 /** What a mask may add or drop between the parts of a value. */
 const SEPARATORS = /[\s\p{Pd}\p{Cf}_()/]|(?<=\d)[.,:]|[.,:](?=\d)/gu;

@@ -3,7 +3,7 @@ import type { Frame } from '../../drivers/types';
 import type { FieldState } from '../../page/act/fields';
 import { quote } from '../../snapshot/format';
 import { NOT_READ_BACK } from './arrival';
-import { charactersOf, pressKey, typeText } from './keyboard';
+import { charactersOf, typeText } from './keyboard';
 import { meansTheSame } from './meaning';
 import { refuse, type Step } from './step';
 
@@ -23,7 +23,6 @@ const EXAMPLES: Record<string, string> = {
   'datetime-local': '2031-11-23T14:30',
   color: '#ff8800',
 };
-const MOST_STEPS = 1000;
 
 export async function setPicker({ step, frame, field }: Write, value: string): Promise<string> {
   const wanted = field.type === 'datetime-local' ? value.trim().replace(' ', 'T') : value.trim();
@@ -40,27 +39,6 @@ export async function setPicker({ step, frame, field }: Write, value: string): P
   return refuse('rejected', `the page set it ${now === field.value ? 'back ' : ''}to ${step.quote(now)}.`, {
     holds: now,
   });
-}
-
-/** Moves an ARIA slider with the arrow keys. */
-export async function stepTo({ step, frame, field }: Write, value: string): Promise<string> {
-  const wanted = Number(value);
-  if (!value.trim() || Number.isNaN(wanted))
-    refuse('rejected', `it takes a number (${field.limits}), not ${quote(value)}.`);
-  const read = async (): Promise<number> => Number((await frame.call('field', field.handle)).value);
-  let now = Number(field.value);
-  const rising = now < wanted;
-  const keys = rising ? ['ArrowRight', 'ArrowUp'] : ['ArrowLeft', 'ArrowDown'];
-  for (let steps = 0; keys[0] && steps < MOST_STEPS && (rising ? now < wanted : now > wanted); steps++) {
-    const before = now;
-    await step.deliver(() => pressKey(step, frame, keys[0] as string));
-    now = await read();
-    if (now === before) now = await frame.call('pause').then(read);
-    if (now === before) keys.shift();
-  }
-  if (Math.abs(now - wanted) > 1e-9)
-    refuse('rejected', `it stopped at ${now}, and cannot be set to ${wanted} (${field.limits}).`);
-  return '';
 }
 
 /** Types a code a character to a box, whether or not the page moves the focus on. */

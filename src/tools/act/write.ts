@@ -16,7 +16,11 @@ export function checkWritable({ kind, disabled, readOnly }: Field): void {
   if (disabled) refuse('disabled', DISABLED);
   const other = OTHER_VERBS[kind];
   if (other) refuse('wrong-control', other);
-  if (readOnly) refuse('read-only', 'it is read-only. If it opens a picker, click it or use select.');
+  if (readOnly)
+    refuse(
+      'read-only',
+      'it is read-only. If it opens a calendar, fill it with a date such as 2031-11-23; if a list, use select.',
+    );
 }
 
 export interface Entry {

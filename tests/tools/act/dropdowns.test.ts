@@ -101,7 +101,7 @@ test('flatpickr-readonly: a range, picked in the next month', async () => {
   await stage.open(
     `${FLATPICKR}<input id=a aria-label=Stay><script>flatpickr(a, { mode: 'range', defaultDate: ['2031-03-02', '2031-03-04'] })</script>`,
   );
-  await stage.refused('refused', 'read-only', 'fill', 'Stay', '2031-04-10');
+  await stage.refused('refused', 'read-only', 'fill', 'Stay', 'April');
   await stage.act('click', 'Stay');
   await stage.act('select', 'Month', 'April');
   await stage.act('click', 'April 10, 2031');

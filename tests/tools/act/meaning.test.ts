@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inHintedForm } from '../../../src/tools/act/dates';
+import { inHintedForm } from '../../../src/utils/dates';
 import { holdsPart, meansTheSame } from '../../../src/tools/act/meaning';
 
 const holds = (...property) => fc.assert(fc.property(...property), { seed: 2031, numRuns: 400 });

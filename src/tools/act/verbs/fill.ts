@@ -1,13 +1,17 @@
+import type { ResolvedElement } from '../../../session/session';
 import { unescapeText } from '../../../snapshot/format';
-import { inHintedForm } from '../dates';
+import { ISO_DATE, inHintedForm } from '../../../utils/dates';
 import { selectOption } from '../dropdown';
 import { checkFocus, focusOn, pressKey, typeText } from '../keyboard';
 import { checkEscapes, findOnce } from '../notation';
 import { checkEditable, withSecrets } from '../secret-input';
-import { fillBoxes, setPicker, stepTo, type Write } from '../special-fields';
-import { refuse, type Step } from '../step';
+import { type Field, fillBoxes, setPicker, type Write } from '../special-fields';
+import { DISABLED, refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
+import { fillCell } from '../widgets/cell';
+import { numberFor, slideTo } from '../widgets/slider';
 import { checkWritable, enterText } from '../write';
+import { typeInto } from './type';
 
 export const fill = defineVerb({
   name: 'fill',
@@ -21,11 +25,40 @@ export const fill = defineVerb({
 
 async function run(step: Step): Promise<string> {
   const written = step.value('the text, or "" to clear the field').replace(/\r\n?/g, '\n');
-  const target = await step.target();
+  return fillIn(step, await step.target(), written);
+}
+
+export async function fillIn(step: Step, target: ResolvedElement, written: string): Promise<string> {
   const { frame, label } = target;
   const field = await frame.call('field', target.handle);
+  if (field.disabled) refuse('disabled', DISABLED);
+  if (isDatePicker(field, written)) {
+    const { pickDate } = await import('../widgets/calendar');
+    return `Filled ${label}${await pickDate(step, target, field, written)}.`;
+  }
   if (field.kind === 'select' || (field.kind === 'other' && target.element.role === 'combobox'))
-    return selectOption(step, target, await withSecrets(step, frame, field, written));
+    return selectOption(step, target, field, await withSecrets(step, frame, field, written));
+  if (field.kind === 'other') {
+    const thumbs = await frame.call('thumbsIn', target.handle);
+    if (thumbs.length) {
+      await (await import('../widgets/plain-slider')).fillPlainSlider(step, target, thumbs, written);
+      return `Filled ${label}.`;
+    }
+    if (await frame.call('watchCell', target.handle))
+      return `Filled ${label}${await fillCell(step, target, written, (editor) => fillIn(step, editor, written))}.`;
+  }
+  // A terminal has no text to replace.
+  if (field.sink && field.multiline && step.action.find === undefined) return typeInto(step, target, written);
+  return fillField(step, target, field, written);
+}
+
+/** A date that cannot be typed, for a field that may open a calendar. */
+export function isDatePicker({ kind, readOnly, opens }: Field, value: string): boolean {
+  return ISO_DATE.test(value) && (kind === 'other' ? opens : readOnly);
+}
+
+async function fillField(step: Step, target: ResolvedElement, field: Field, written: string): Promise<string> {
+  const { frame, label } = target;
   const write = { step, frame, field };
   checkWritable(field);
   const { find } = step.action;
@@ -46,7 +79,10 @@ async function run(step: Step): Promise<string> {
   await frame.call('touch', target.handle, true);
 
   if (field.kind === 'picker') return `Filled ${label}${await setPicker(write, wanted)}.`;
-  if (field.kind === 'stepper') return `Filled ${label}${await stepTo(write, wanted)}.`;
+  if (field.kind === 'stepper') {
+    await slideTo(write, numberFor(write, wanted), async () => Number((await frame.call('field', field.handle)).value));
+    return `Filled ${label}.`;
+  }
   const boxes = field.kind === 'text' && wanted.length > 2 ? await frame.call('codeBoxes', field.handle) : [];
   if (boxes.length) return `Filled ${boxes.length} boxes from ${label}${await fillBoxes(write, boxes, wanted)}.`;
 

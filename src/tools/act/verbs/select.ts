@@ -1,5 +1,8 @@
 import { selectOption } from '../dropdown';
+import { findOption, unknownOption } from '../options';
+import type { Step } from '../step';
 import { defineVerb } from '../verb';
+import { fillIn, isDatePicker } from './fill';
 
 export const select = defineVerb({
   name: 'select',
@@ -9,8 +12,23 @@ export const select = defineVerb({
   phrase: 'select in',
   value: 'data',
   verified: true,
-  run: async (step) => {
-    const value = step.value("the option's label");
-    return selectOption(step, await step.target(), value);
-  },
+  run,
 });
+
+async function run(step: Step): Promise<string> {
+  const value = step.value("the option's label");
+  const target = await step.target();
+  const field = await target.frame.call('field', target.handle);
+  if (field.kind === 'text' && isDatePicker(field, value) && target.element.role !== 'combobox')
+    return fillIn(step, target, value);
+  // The browser draws the suggestions of a datalist where no input reaches them.
+  const suggestions = field.kind === 'text' ? await target.frame.call('nativeOptions', field.handle) : [];
+  if (!suggestions.length) return selectOption(step, target, field, value);
+  const option =
+    findOption(suggestions, value) ??
+    unknownOption(
+      value,
+      suggestions.map(({ label }) => label),
+    );
+  return fillIn(step, target, option.value);
+}

@@ -1,3 +1,5 @@
+import type { ResolvedElement } from '../../../session/session';
+import { inHintedForm } from '../../../utils/dates';
 import { deliverTo } from '../arrival';
 import { focused, focusOn, pressKey, typeText } from '../keyboard';
 import { checkEditable, withSecrets } from '../secret-input';
@@ -19,14 +21,18 @@ export const type = defineVerb({
 
 async function run(step: Step): Promise<string> {
   const written = step.value('the text to type').replace(/\r\n?/g, '\n');
-  const named = step.action.uid === undefined ? undefined : await step.target();
+  return typeInto(step, step.action.uid === undefined ? undefined : await step.target(), written);
+}
+
+/** With no element named, the keys go to the focus. */
+export async function typeInto(step: Step, named: ResolvedElement | undefined, written: string): Promise<string> {
   const target = named ?? (await focused(step));
   const { frame } = target;
   const label = named?.label ?? (await step.describe(target));
   step.subject = label;
   const field = await frame.call('field', target.handle);
   checkEditable(step, field);
-  const value = await withSecrets(step, frame, field, written);
+  const value = await withSecrets(step, frame, field, field.value ? written : inHintedForm(written, field));
   // A canvas, a terminal or a grid cell takes keys without holding a value.
   const holdsText =
     (field.kind === 'text' && !(field.sink && field.multiline)) || field.kind === 'rich' || field.kind === 'code';

@@ -1,0 +1,74 @@
+import { squeeze } from '../../snapshot/format';
+import { type Box, boxOf, centre, intersection } from '../dom/geometry';
+import {
+  activeElement,
+  closest,
+  elementAt,
+  elementOf,
+  findAll,
+  isRendered,
+  isText,
+  isWithin,
+  windowOf,
+} from '../dom/tree';
+import { richText } from '../editors/editors';
+
+const CELL = 'td, [role=gridcell], [role=cell]';
+const EDITOR =
+  'textarea, select, [contenteditable=""], [contenteditable=true], input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit])';
+
+/** Follows a cell, or a text that is edited in place, while it turns into a field and back. */
+export class Cell {
+  private readonly before: Set<HTMLElement>;
+  private editor: HTMLElement | undefined;
+  /** Where it was last seen, as closing it may draw it anew. */
+  private box: Box;
+
+  private constructor(private readonly element: HTMLElement) {
+    this.before = new Set(this.editors());
+    this.box = boxOf(element);
+  }
+
+  /** Nothing for a control, which a click would set off. */
+  static at(node: Node): Cell | undefined {
+    const element = elementOf(node);
+    if (closest(element, 'a[href], button, summary, label, [role=button], [role=link]')) return undefined;
+    const cell = closest(element, CELL) ?? (isText(node) ? element : undefined);
+    return cell && new Cell(cell);
+  }
+
+  /** The field that has opened: the one with the focus, or else one that lies over the cell. */
+  findEditor(): HTMLElement | undefined {
+    if (this.element.isConnected && isRendered(this.element)) this.box = boxOf(this.element);
+    const fresh = this.editors().filter((each) => !this.before.has(each));
+    const active = activeElement(this.document);
+    this.editor = fresh.find((each) => each === active) ?? fresh.find((each) => intersection(boxOf(each), this.box));
+    return this.editor;
+  }
+
+  /** Null while its field is open. Some grids move the same field on to the next cell. */
+  text(): string | null {
+    const { editor, element, box } = this;
+    const isOpen = editor && this.editors().includes(editor);
+    if (isOpen && (isWithin(editor, element) || !closest(editor, CELL))) return null;
+    const { x, y } = centre(box);
+    const hit = element.isConnected ? element : elementAt(this.document, x, y);
+    return hit
+      ? richText(closest(hit, CELL) ?? hit)
+          .split('\n')
+          .map(squeeze)
+          .join('\n')
+          .trim()
+      : '';
+  }
+
+  private get document(): Document {
+    return windowOf(this.element).document;
+  }
+
+  private editors(): HTMLElement[] {
+    return findAll(this.document.documentElement, EDITOR).filter(
+      (each) => each.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && each.offsetWidth > 11,
+    );
+  }
+}

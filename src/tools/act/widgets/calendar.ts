@@ -1,0 +1,88 @@
+// Picks a day in the calendar that a field opens. What each of its arrows does is learnt by pressing it.
+import type { Frame } from '../../../drivers/types';
+import type { Calendar } from '../../../page/extras/calendar';
+import type { ResolvedElement } from '../../../session/session';
+import { datesIn } from '../../../utils/dates';
+import { PagehandError } from '../../../utils/errors';
+import { extra } from '../../extras';
+import { NOT_READ_BACK } from '../arrival';
+import { clickOn } from '../pointer';
+import type { Field } from '../special-fields';
+import { refuse, type Step } from '../step';
+
+const LONGEST_SEARCH = 30_000;
+/** How many frames a calendar has to answer an arrow. */
+const PATIENCE = 20;
+
+export async function pickDate(step: Step, target: ResolvedElement, field: Field, date: string): Promise<string> {
+  const { frame } = target;
+  if (!datesIn(date).length) throw new PagehandError('input', `there is no such day as ${date}.`);
+  const [year = 0, month = 0, day = 0] = date.split('-').map(Number);
+  const wanted = year * 12 + month - 1;
+  const look = (): Promise<Calendar | null> => extra(frame, 'calendar', field.handle, wanted, day);
+  await frame.call('touch', target.handle, true);
+  await extra(frame, 'ignoreCalendars', field.handle);
+  let calendar: Calendar | null | undefined;
+  // The first click closes one that was open.
+  for (let clicks = 0; clicks < 2 && !calendar; clicks++) {
+    await clickOn(step, target);
+    calendar = await step.outcome(look);
+  }
+  if (!calendar) refuse('read-only', 'it is read-only, and a click on it showed no calendar that could be read.');
+  if (Math.abs(wanted - calendar.month) > 12 && (await extra(frame, 'setCalendarYear', year)))
+    calendar = (await step.outcome(look)) ?? calendar;
+
+  const cell = await turnTo(step, frame, calendar, wanted, look);
+  if (cell.disabled) refuse('disabled', `${date} is disabled in its calendar.`);
+  await clickOn(step, { frame, handle: cell.handle });
+  const now = await step.outcome(async () =>
+    extra(frame, 'shownValue', await step.follow({ frame, handle: field.handle })),
+  );
+  if (now === undefined) return NOT_READ_BACK;
+  if (now === date) return '';
+  // Some leave the year out.
+  if ([now, `${now} ${year}`].some((text) => datesIn(text, field).includes(date)))
+    return `; it now holds ${step.quote(now)}`;
+  const why = 'The day may be closed, or the calendar may wait for a second day or a button.';
+  return refuse('rejected', `the day was clicked, and it holds ${now ? step.quote(now) : 'nothing'}. ${why}`, {
+    holds: now,
+  });
+}
+
+async function turnTo(
+  step: Step,
+  frame: Frame,
+  first: Calendar,
+  wanted: number,
+  look: () => Promise<Calendar | null>,
+): Promise<NonNullable<Calendar['day']>> {
+  /** By how many months the arrow in each place moves it. */
+  const moves = new Map<string, number>();
+  let calendar = first;
+  for (const deadline = Date.now() + LONGEST_SEARCH; !calendar.day; ) {
+    const { month, arrows } = calendar;
+    const left = wanted - month;
+    const missBy = ({ place }: { place: string }): number => Math.abs(left - (moves.get(place) ?? 0));
+    const [best] = arrows.filter((arrow) => missBy(arrow) < Math.abs(left)).sort((a, b) => missBy(a) - missBy(b));
+    const untried = arrows.filter(({ place }) => !moves.has(place)).sort((a, b) => (b.forward - a.forward) * left);
+    const promising = untried.find(({ forward }) => forward * left > 0);
+    const arrow = best ? (missBy(best) > 12 && promising) || best : untried[0];
+    if (!arrow || Date.now() > deadline) {
+      const reached = `${Math.floor(month / 12)}-${String((month % 12) + 1).padStart(2, '0')}`;
+      const why = arrow ? `in ${LONGEST_SEARCH / 1000} s. Fill it again to go on` : 'and goes no further';
+      refuse('rejected', `its calendar got to ${reached} ${why}.`);
+    }
+    await clickOn(step, { frame, handle: arrow.handle });
+    let next = await look();
+    for (let frames = 0; frames < PATIENCE && (next?.month ?? month) === month; frames++)
+      next = await frame.call('pause').then(look);
+    // It was no arrow, but the switch to a list of years.
+    next ??= await clickOn(step, { frame, handle: arrow.handle }).then(() =>
+      step.outcome(look).then((again) => again ?? null),
+    );
+    if (!next) refuse('no-effect', 'its calendar closed on the way to that month. Open it, and click through it.');
+    moves.set(arrow.place, next.month - month);
+    calendar = next;
+  }
+  return calendar.day;
+}

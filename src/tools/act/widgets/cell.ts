@@ -1,0 +1,43 @@
+// A cell of a grid, or a text, that turns into a field when it is opened.
+import type { ResolvedElement } from '../../../session/session';
+import { NOT_READ_BACK } from '../arrival';
+import { pressKey } from '../keyboard';
+import { meansTheSame } from '../meaning';
+import { clickOn } from '../pointer';
+import { refuse, type Step } from '../step';
+
+/** Opens it, has `fill` write `value` to its editor, and closes that. Gives what there is to add to the outcome. */
+export async function fillCell(
+  step: Step,
+  target: ResolvedElement,
+  value: string,
+  fill: (editor: ResolvedElement) => Promise<unknown>,
+): Promise<string> {
+  const { frame } = target;
+  await frame.call('touch', target.handle, true);
+  const clicks = (count: 1 | 2) => () => clickOn(step, target, {}, 'left', count);
+  let handle: number | null | undefined = null;
+  for (const open of [clicks(1), clicks(2), () => step.deliver(() => pressKey(step, frame, 'F2'))]) {
+    await open();
+    handle = await step.outcome(() => frame.call('cellEditor'));
+    if (handle === undefined) refuse('interrupted', 'it is not a field, and a click on it led elsewhere.');
+    if (handle) break;
+  }
+  if (!handle) refuse('read-only', 'no field opened in it on a click, a double click or F2, so it cannot be edited.');
+  await fill({ ...target, handle });
+  const field = await step.afterwards(() => frame.call('field', handle));
+  const wanted = step.action.find === undefined ? value : (field?.value ?? value);
+  const isOpen = async (): Promise<boolean> => (await step.afterwards(() => frame.call('cellText'))) === null;
+  for (const key of ['Enter', 'Tab']) {
+    if (!(await isOpen())) break;
+    await step.deliver(() => pressKey(step, frame, key));
+    await step.settle();
+  }
+  const now = await step.afterwards(() => frame.call('cellText'));
+  if (now === undefined) return NOT_READ_BACK;
+  if (now === null)
+    refuse('no-effect', 'its field has the value, but stays open on Enter and Tab. Look for a button that saves.');
+  if (step.facts.secret || now === wanted) return '';
+  if (meansTheSame(wanted, now, field)) return `; it now shows ${step.quote(now)}`;
+  return refuse('rejected', `once closed, it shows ${now ? step.quote(now) : 'nothing'}.`, { holds: now });
+}

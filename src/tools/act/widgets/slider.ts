@@ -1,0 +1,96 @@
+// Moves a slider by what it reads: a drag for the distance, then keys for the last steps.
+import type { Spot } from '../../../drivers/types';
+import { quote } from '../../../snapshot/format';
+import { pressKey } from '../keyboard';
+import { pointAt, shifted } from '../pointer';
+import type { Write } from '../special-fields';
+import { refuse } from '../step';
+
+export type Gauge = () => Promise<number>;
+
+/** Up to this many steps, the arrow keys are quick enough. */
+const NEAR = 20;
+const MOST_KEYS = 1000;
+const MOST_MOVES = 10;
+const FIRST_MOVE = 24;
+
+export function numberFor({ field }: Write, value: string): number {
+  const wanted = Number(value);
+  const [least, most] = field.bounds;
+  if (!value.trim() || !(wanted >= (least ?? -Infinity) && wanted <= (most ?? Infinity)))
+    refuse('rejected', `it takes a number${field.limits && ` (${field.limits})`}, not ${quote(value)}.`);
+  return wanted;
+}
+
+export async function slideTo(write: Write, wanted: number, read: Gauge): Promise<void> {
+  const { step, frame, field } = write;
+  let now = await read();
+  let presses = 0;
+  const left = (): number => (Math.abs(wanted - now) > 1e-9 ? wanted - now : 0);
+  /** Gives how far the key moved it. */
+  const press = async (key: string): Promise<number> => {
+    const before = now;
+    await step.deliver(() => pressKey(step, frame, key));
+    presses++;
+    now = await read();
+    if (now === before) now = await frame.call('pause').then(read);
+    return now - before;
+  };
+  /** Presses for as long as another step of that size brings it nearer. */
+  const approach = async (keys: string[], size: number): Promise<void> => {
+    for (let last = size; last && Math.abs(left()) > Math.abs(last) / 2 && presses < MOST_KEYS; )
+      last = await press(keys[Number(left() * size > 0)] as string);
+  };
+
+  let arrows: string[] = [];
+  /** What the second of those keys adds. */
+  let unit = 0;
+  for (const pair of [
+    ['ArrowLeft', 'ArrowRight'],
+    ['ArrowDown', 'ArrowUp'],
+  ]) {
+    // At one end, only one of the two moves it; and which that is depends on the direction of writing.
+    for (const way of left() > 0 ? [1, 0] : [0, 1]) {
+      if (!unit && left()) [arrows, unit] = [pair, (await press(pair[way] as string)) * (way || -1)];
+    }
+  }
+  const isFar = (): boolean => Math.abs(left()) > Math.abs(unit) * NEAR;
+  if (isFar() && field.type !== 'spinbutton') {
+    await dragThumb(write, read, wanted);
+    now = await read();
+    await frame.call('focus', field.handle);
+  }
+  if (isFar()) await approach(['PageDown', 'PageUp'], Math.abs(unit));
+  await approach(arrows, unit);
+  now = (await step.outcome(read)) ?? now;
+  if (left()) refuse('rejected', `it stopped at ${now}, and cannot be set to ${wanted}.`, { holds: String(now) });
+}
+
+/** Learns the scale from the first move, and corrects itself with the button still down. With no `wanted`, only nudges. */
+export async function dragThumb({ step, frame, field }: Write, read: Gauge, wanted?: number): Promise<void> {
+  const { input } = step.tab;
+  const { vertical, ahead } = await frame.call('trackOf', field.handle);
+  await pointAt(step, { frame, handle: field.handle }, {}, async (start) => {
+    let spot: Spot = start;
+    const moveTo = async (offset: number): Promise<number> => {
+      step.signal.throwIfAborted();
+      spot = vertical ? shifted(start, 0, offset) : shifted(start, offset, 0);
+      await input.move(spot);
+      return frame.call('pause').then(read);
+    };
+    try {
+      await input.hold(start);
+      const first = await moveTo(0);
+      let offset = ahead * FIRST_MOVE;
+      for (let moves = 0; moves < MOST_MOVES; moves++) {
+        const now = await moveTo(offset);
+        if (now === wanted || (wanted === undefined && now !== first)) break;
+        const next = now === first ? offset * 2 : (offset * ((wanted as number) - first)) / (now - first);
+        if (Math.abs(next - offset) < 0.2 || Math.abs(next) > 4000) break;
+        offset = next;
+      }
+    } finally {
+      await input.release(spot);
+    }
+  });
+}
