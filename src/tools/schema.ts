@@ -5,30 +5,41 @@ import { PagehandError } from '../utils/errors';
 import { repairArguments, type Schema } from './repair-arguments';
 import type { Tool, ToolSpec } from './tool';
 
-/** Checked all the same, but not worth their tokens in every prompt. */
-const UNSAID = [
-  '$schema',
-  'minimum',
-  'maximum',
-  'minLength',
-  'maxLength',
-  'minItems',
-  'maxItems',
-  'additionalProperties',
-];
 const specs = new WeakMap<Tool, ToolSpec>();
 
 export function specOf(tool: Tool): ToolSpec {
   const { name, description, readOnly = false } = tool;
   let spec = specs.get(tool);
   if (!spec) {
-    const json = JSON.stringify(z.toJSONSchema(tool.input, { io: 'input' }), (key, value) =>
-      UNSAID.includes(key) && typeof value !== 'object' ? undefined : value,
-    );
-    spec = { name, description, readOnly, inputSchema: JSON.parse(json) };
+    spec = { name, description, readOnly, inputSchema: JSON.parse(JSON.stringify(jsonSchemaOf(tool.input))) };
     specs.set(tool, spec);
   }
   return spec;
+}
+
+/**
+ * For the few kinds that tools' arguments have: Zod's own generator would be a twentieth of the script tag. Bounds are
+ * checked all the same, but are not worth their tokens in every prompt.
+ */
+function jsonSchemaOf(schema: z.core.$ZodType): object {
+  const { def } = (schema as z.core.$ZodTypes)._zod;
+  const said = z.globalRegistry.get(schema);
+  switch (def.type) {
+    case 'optional':
+      return { ...jsonSchemaOf(def.innerType), ...said };
+    case 'object': {
+      const fields = Object.entries(def.shape);
+      const required = fields.flatMap(([key, field]) => (field._zod.optin ? [] : key));
+      const properties = Object.fromEntries(fields.map(([key, field]) => [key, jsonSchemaOf(field)]));
+      return { type: 'object', properties, required: required.length ? required : undefined, ...said };
+    }
+    case 'array':
+      return { type: 'array', items: jsonSchemaOf(def.element), ...said };
+    case 'enum':
+      return { type: 'string', enum: Object.values(def.entries), ...said };
+    default:
+      return { type: 'format' in def && def.format === 'safeint' ? 'integer' : def.type, ...said };
+  }
 }
 
 /** Repairs and checks a call's arguments. */
