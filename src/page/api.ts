@@ -1,6 +1,7 @@
 import type { FrameLines, ReadOptions, Wording } from '../snapshot/lines';
 import type { Passage } from '../snapshot/search';
 import { PagehandError } from '../utils/errors';
+import { Copies } from './act/copies';
 import { actionMethods } from './act/methods';
 import { collectHandlers } from './adapters/react';
 import { POINT, POINTED } from './dom/channel';
@@ -58,6 +59,7 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
     (text) => privacy.screen(text),
   );
   lifetime.signal.addEventListener('abort', () => watcher.stop());
+  const copies = new Copies(win, privacy, lifetime.signal);
   const additions = new Additions(win, lifetime.signal);
   let delegates: WeakRef<Node>[] = [];
   const revealed = new Map<number, WeakRef<Node>>();
@@ -130,6 +132,7 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
     /** From now on, the page's timers and requests count as an action's work. */
     startWork(): void {
       registry.release();
+      copies.text = undefined;
       watcher.start();
     },
     /** Waits for that work, and names the frames, which may have work of their own. */
@@ -141,7 +144,12 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
           token: reader.tokenOf(frame),
           shown: isRendered(frame) && frame.offsetHeight > 40 && Boolean(intersection(boxOf(frame), viewportOf(frame))),
         }));
-      return { ...found, url: win.location.href, frames: frames.sort((a, b) => Number(b.shown) - Number(a.shown)) };
+      return {
+        ...found,
+        copied: copies.text,
+        url: win.location.href,
+        frames: frames.sort((a, b) => Number(b.shown) - Number(a.shown)),
+      };
     },
     stopWork: (): void => watcher.stop(),
 

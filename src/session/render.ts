@@ -29,7 +29,9 @@ export async function render(session: Session, reply: Reply, usualBudget: number
   const said = describeFacts(facts);
   // No change is news only where nothing else is.
   const unchanged = page?.kind === 'changes' && !page.lines.length && !page.moved;
-  const unseen = facts.outcomes?.some((outcome) => outcome.unseen || outcome.evidence?.messages.length);
+  const unseen = facts.outcomes?.some(
+    (outcome) => outcome.unseen || outcome.evidence?.messages.length || outcome.evidence?.copied,
+  );
   if (unchanged && !unseen && !failure && !facts.pending?.length) said.push('Nothing changed on the page.');
   let elements: SnapshotElement[] | undefined;
   return {

@@ -31,6 +31,8 @@ export interface Evidence {
   messages: string[];
   /** Uncaught errors. */
   errors: string[];
+  /** What the page put on the clipboard, or its start. */
+  copied?: string | undefined;
 }
 
 /** Work that an action started, or may have started, and that goes on. */

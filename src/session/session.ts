@@ -80,6 +80,8 @@ export class Session {
   work: Work | undefined;
   reading: Reading | undefined;
   shot: Shot | undefined;
+  /** What an action copied last, for a page that reads the clipboard on a paste. */
+  clipboard: string | undefined;
 
   constructor(
     readonly browser: Browser,

@@ -44,7 +44,7 @@ function describeOutcome({ text, failure, evidence, notices = [] }: Outcome): st
   return [text, ...(failure ? quotedIn(failure) : []), ...describeEvidence(evidence), ...notices.map(describeEvent)];
 }
 
-function describeEvidence({ requests = [], errors = [], messages = [] }: Partial<Evidence> = {}): string[] {
+function describeEvidence({ requests = [], errors = [], messages = [], copied }: Partial<Evidence> = {}): string[] {
   const failed = new Set(
     requests
       .filter(hasFailed)
@@ -57,6 +57,7 @@ function describeEvidence({ requests = [], errors = [], messages = [] }: Partial
   const more = failed.size > MOST_TOLD ? `; and ${failed.size - MOST_TOLD} more` : '';
   return [
     ...(failed.size ? [`Request failed: ${[...failed].slice(0, MOST_TOLD).join('; ')}${more}.`] : []),
+    ...(copied ? [`Copied to the clipboard:\n${fence('copied', escapeText(copied).split('\n'))}`] : []),
     ...(errors.length ? [`Uncaught error:\n${fence('errors', some(errors))}`] : []),
     ...(messages.length ? [`Shown, and gone again:\n${fence('messages', some(messages))}`] : []),
   ];

@@ -1,6 +1,7 @@
 import type { Frame, Tab } from '../drivers/types';
 import type { Findings, OpenWork } from '../page/evidence/watcher';
-import { plainText, squeeze } from '../snapshot/format';
+import { MASK } from '../page/read/privacy';
+import { plainText, shorten, squeeze } from '../snapshot/format';
 import { hasCode } from '../utils/errors';
 import { abortable, delay, within } from '../utils/waiting';
 import type { Evidence, PendingWork } from './reply';
@@ -18,6 +19,7 @@ const MOST_FRAMES = 16;
 /** As long as a reply waits for what the page has not said that it needs. */
 const PATIENCE = 1200;
 const MOST_PENDING = 3;
+const LONGEST_COPY = 2000;
 
 let ids = 0;
 
@@ -39,6 +41,7 @@ export class Work {
   private readonly before: readonly string[];
   private url = '';
   private toldAt = 0;
+  private copied: string | undefined;
 
   /** `since` is when it began, in epoch ms. */
   constructor(
@@ -111,7 +114,15 @@ export class Work {
     });
     const errors = all.flatMap(({ errors, loaded }) => (loaded ? [] : errors)).filter((text) => isNew(`error ${text}`));
     const messages = this.messages(all.flatMap(({ vanished }) => vanished)).filter((text) => isNew(`text ${text}`));
-    return requests.length || errors.length || messages.length ? { requests, messages, errors } : undefined;
+    const copied = this.copied && isNew(`copied ${this.copied}`) ? this.copied : undefined;
+    if (copied) this.session.clipboard = copied === MASK ? undefined : copied;
+    const evidence = {
+      requests,
+      messages,
+      errors,
+      ...(copied && { copied: shorten(this.session.mask(copied), LONGEST_COPY) }),
+    };
+    return requests.length || errors.length || messages.length || copied ? evidence : undefined;
   }
 
   /** Lets the documents stop watching. */
@@ -147,7 +158,8 @@ export class Work {
           )
         : await asked;
       if (!result) return;
-      const { frames, url, ...found } = result;
+      const { frames, url, copied, ...found } = result;
+      if (copied && !aside) this.copied = copied;
       if (!frame.owner) [this.url, this.toldAt] = [url, Date.now()];
       // A frame that nobody sees, and that has only just loaded, is a tracker's or an advertisement's.
       if (aside && found.loaded && !shown) return;

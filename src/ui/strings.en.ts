@@ -163,6 +163,7 @@ export const en = {
     fill: (target: string, value: string) => `Fill ${target} with ${value}`,
     type: (_: string, value: string) => `Type ${value}`,
     select: (target: string, value: string) => `Choose ${value} in ${target}`,
+    selecttext: (_: string, value: string) => `Select the text ${value}`,
     check: (target: string) => `Tick ${target}`,
     uncheck: (target: string) => `Untick ${target}`,
     press: (_: string, value: string) => `Press ${value}`,

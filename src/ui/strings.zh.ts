@@ -162,6 +162,7 @@ export const zh: Strings = {
     fill: (target, value) => `在${target}中填写${value}`,
     type: (_, value) => `输入${value}`,
     select: (target, value) => `在${target}中选择${value}`,
+    selecttext: (_, value) => `选中文字${value}`,
     check: (target) => `勾选${target}`,
     uncheck: (target) => `取消勾选${target}`,
     press: (_, value) => `按下${value}`,

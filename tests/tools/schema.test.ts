@@ -13,6 +13,6 @@ test.each(TOOLS)("the schema of $name is Zod's own, without the bounds", (tool) 
 
 test('the default tools take at most 1,100 tokens', () => {
   const specs = TOOLS.filter(({ optIn }) => !optIn).map(specOf);
-  const listed = specs.map(({ name, description, inputSchema }) => ({ name, description, inputSchema }));
+  const listed = specs.map(({ readOnly, ...spec }) => ({ ...spec, annotations: { readOnlyHint: readOnly } }));
   expect(encode(JSON.stringify(listed)).length).toBeLessThanOrEqual(1100);
 });

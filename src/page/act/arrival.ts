@@ -1,3 +1,5 @@
+import type { Point } from '../dom/geometry';
+import { INPUT } from '../dom/input-events';
 import { activeElement, type Win } from '../dom/tree';
 import { nextFrame } from './timing';
 
@@ -8,6 +10,11 @@ export const INPUT_EVENTS = {
   key: ['keydown', 'keyup', 'beforeinput', 'input', 'paste'],
 };
 export type InputKind = keyof typeof INPUT_EVENTS;
+
+export interface InputDetails {
+  at?: Point | undefined;
+  pasted?: string | undefined;
+}
 
 /** What happens inside these sends this document no events. */
 const OPAQUE = 'iframe, frame, object, embed, video[controls], audio';
@@ -21,9 +28,10 @@ export class Arrival {
 
   constructor(private readonly win: Win) {}
 
-  /** `under` is what the pointer is to meet. */
-  expect(kind: InputKind, under?: Element | null): void {
+  /** `under` is what the pointer is to meet, and `pasted` what the page is to find if it reads the clipboard. */
+  expect(kind: InputKind, under?: Element | null, pasted?: string): void {
     const { win } = this;
+    if (kind !== 'move') win.dispatchEvent(new win.CustomEvent(INPUT, { detail: pasted }));
     this.listening?.abort();
     this.listening = new win.AbortController();
     // The list of a select, or an input's own picker, takes the keys while it is open.

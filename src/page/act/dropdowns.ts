@@ -18,6 +18,7 @@ import {
   referenced,
   styleOf,
   type Win,
+  windowOf,
 } from '../dom/tree';
 import { scrolls } from '../read/inferred';
 import { ariaName, textOf } from '../read/names';
@@ -44,8 +45,8 @@ const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
 const MOST_IN_GROUP = 100;
 
 export class Dropdown {
-  /** What showed before it was opened: fields, and the elements of texts, as a ticking text is drawn anew. */
-  private before: Set<Node> | undefined;
+  /** What showed before it was opened: fields, and the elements and places of texts. */
+  private before: Set<Node | string> | undefined;
   /** The first options that were seen. */
   private listed: HTMLElement[] = [];
 
@@ -55,19 +56,19 @@ export class Dropdown {
   ) {}
 
   opening(): void {
-    this.before = new Set([
-      ...this.shownTexts(this.win.document.documentElement).map(elementOf),
-      ...this.shownFields(),
-    ]);
+    const texts = this.shownTexts(this.win.document.documentElement);
+    this.before = new Set([...texts.map(elementOf), ...texts.map(placeOf), ...this.shownFields()]);
   }
 
-  /** Whether opening it hid texts and showed no options. */
+  /** Whether opening it hid some texts, and showed no options and no search box. */
   folded(): boolean {
-    return !this.findChoices().length && [...(this.before ?? [])].some((each) => !each.isConnected || !isShown(each));
+    if (this.findChoices().length || this.filter()) return false;
+    const places = [...(this.before ?? [])].filter((each) => typeof each === 'string');
+    return places.length - this.shownTexts(this.win.document.documentElement).length > 1;
   }
 
   private isNew(node: Node): boolean {
-    return this.before?.has(elementOf(node)) === false;
+    return this.before?.has(elementOf(node)) === false && !(isText(node) && this.before.has(placeOf(node)));
   }
 
   choices(): Choice[] {
@@ -194,6 +195,13 @@ function isShown(node: Node): boolean {
     if (Math.min(each.offsetWidth, each.offsetHeight) < 2 && styleOf(each).overflow === 'hidden') return false;
   }
   return true;
+}
+
+/** The same for a text that only ticks, though it is drawn anew. */
+function placeOf(text: Text): string {
+  const { x, y } = boxOf(text);
+  const { scrollX, scrollY } = windowOf(text);
+  return `${Math.round(x + scrollX)} ${Math.round(y + scrollY)} ${text.data.replace(/\d+/g, '')}`;
 }
 
 /** The block that a text is in, so that an option whose match is highlighted stays whole. */

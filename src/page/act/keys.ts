@@ -182,6 +182,10 @@ export function withCommand(stroke: KeyStroke): KeyStroke {
   return { ...stroke, command: extending ? `${name}AndModifySelection` : name };
 }
 
+export function isPaste({ key, modifiers }: KeyStroke): boolean {
+  return key === 'Insert' ? modifiers.includes('Shift') : /^v$/i.test(key) && /Control|Meta/.test(modifiers.join());
+}
+
 export function nameOf({ key, modifiers }: KeyStroke): string {
   return [...modifiers, key.length > 1 ? key : key.toUpperCase()].join('+');
 }

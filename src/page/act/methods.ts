@@ -2,7 +2,7 @@ import type { PageContext } from '../api';
 import type { Point } from '../dom/geometry';
 import { activeElement, elementAt, elementOf, type Field, isField, isTag } from '../dom/tree';
 import { clipboard, codeEditorOf } from '../editors/editors';
-import { Arrival, type InputKind } from './arrival';
+import { Arrival, type InputDetails, type InputKind } from './arrival';
 import { Cell } from './cell';
 import { type Attempt, findClickPoint, findPointThrough, holderOf, type Obstacle } from './click-point';
 import { type Choice, Dropdown } from './dropdowns';
@@ -100,8 +100,8 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
       const arrived = await arrival.arrived();
       return guard.lift() ? 'missed' : arrived ? 'arrived' : 'lost';
     },
-    expectInput: (kind: InputKind, at?: Point | null): void =>
-      arrival.expect(kind, at && elementAt(win.document, at.x, at.y)),
+    expectInput: (kind: InputKind, { at, pasted }: InputDetails): void =>
+      arrival.expect(kind, at && elementAt(win.document, at.x, at.y), pasted),
     inputArrived: (): Promise<boolean> => arrival.arrived(),
     /** How often the text occurs in the element's document or shadow root, whatever its white space. */
     occurrences(handle: number, text: string): number {

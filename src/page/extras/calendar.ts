@@ -166,7 +166,11 @@ export function calendarMethods({ win, registry, node }: PageContext) {
     setCalendarYear(year: number): boolean {
       const fields = latest ? (findAll(latest.root, 'select, input') as (HTMLSelectElement | HTMLInputElement)[]) : [];
       const field = fields.find((each) => isShown(each) && /^\d{4}$/.test(each.value));
-      if (!field || !isTag(field, 'select')) return Boolean(field && !field.readOnly && setValue(field, String(year)));
+      if (!field) return false;
+      if (!isTag(field, 'select')) {
+        const isSet = !field.readOnly && setValue(field, String(year));
+        return isSet && field.dispatchEvent(new win.KeyboardEvent('keyup', { key: String(year % 10), bubbles: true }));
+      }
       const gaps = [...field.options].map(({ label }) => Math.abs(Number.parseInt(label, 10) - year) || 0);
       chooseNative(field, gaps.indexOf(Math.min(...gaps)));
       return true;

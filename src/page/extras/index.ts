@@ -2,6 +2,7 @@
 import type { PageContext } from '../api';
 import { closedRoots } from '../dom/tree';
 import { calendarMethods } from './calendar';
+import { fileDropMethods } from './file-drop';
 import { layoutMethods } from './layout';
 import { pictureMethods } from './pictures';
 import { readoutMethods } from './readout';
@@ -21,5 +22,6 @@ export function createExtras(context: PageContext, roots: typeof closedRoots) {
     ...layoutMethods(context),
     ...calendarMethods(context),
     ...readoutMethods(context),
+    ...fileDropMethods(context),
   };
 }

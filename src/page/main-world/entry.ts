@@ -1,4 +1,5 @@
 // The entry that drivers run among the page's own scripts.
+import { hookFilePickers } from './file-pickers';
 import { serveMainWorld } from './server';
 
-serveMainWorld(window);
+if (serveMainWorld(window)) hookFilePickers();

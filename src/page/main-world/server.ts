@@ -1,13 +1,18 @@
 import { announceHandlers } from '../adapters/react';
 import { ANSWER, ASK, ask } from '../dom/channel';
 import type { Win } from '../dom/tree';
+import { hookClipboard } from './clipboard';
 import { editorInstance } from './editor-instances';
 import { trackUnseen } from './hooks';
 import { trackWork } from './work';
 
-/** Answers what the engine cannot see from an isolated world: pending work, closed roots, handlers, editor objects. */
-export function serveMainWorld(win: Win): void {
-  if (ask(win.document, 'cause') !== undefined) return;
+/**
+ * Answers what the engine cannot see from an isolated world: pending work, closed roots, handlers, editor objects.
+ * False if that is done already.
+ */
+export function serveMainWorld(win: Win): boolean {
+  if (ask(win.document, 'cause') !== undefined) return false;
+  hookClipboard(win);
   const work = trackWork(win);
   const { CustomEvent } = win;
   const unseen = trackUnseen(win);
@@ -34,4 +39,5 @@ export function serveMainWorld(win: Win): void {
     },
     true,
   );
+  return true;
 }

@@ -1,3 +1,4 @@
+import { COPIED, INPUT } from '../dom/input-events';
 import { isTextField, type Win } from '../dom/tree';
 import { LIKE_REAL } from './events';
 import type { Focus } from './focus';
@@ -32,7 +33,14 @@ export class Editing {
   constructor(
     private readonly view: Win,
     private readonly focus: Focus,
-  ) {}
+  ) {
+    view.addEventListener(INPUT, (event) => {
+      const { detail } = event as CustomEvent<string | null>;
+      if (!detail || detail === this.clipboard?.getData('text/plain')) return;
+      this.clipboard = new view.DataTransfer();
+      this.clipboard.setData('text/plain', detail);
+    });
+  }
 
   edit(inputType: InputType, data?: string): void {
     const target = this.focus.element;
@@ -73,6 +81,8 @@ export class Editing {
       if (type === 'cut') this.edit('deleteByCut');
     }
     this.clipboard = data;
+    const detail = data.getData('text/plain');
+    if (detail) this.view.dispatchEvent(new this.view.CustomEvent(COPIED, { detail }));
   }
 
   paste(): void {

@@ -1,6 +1,5 @@
 import type { Frame } from '../../drivers/types';
-import type { InputKind } from '../../page/act/arrival';
-import type { Point } from '../../page/dom/geometry';
+import type { InputDetails, InputKind } from '../../page/act/arrival';
 import { refuse, type Step } from './step';
 
 /** Ends an action's line when its element went away before it could be read. */
@@ -13,15 +12,15 @@ export function notArrived(): never {
   );
 }
 
-/** As `step.deliver`, and refuses if the document heard nothing of the input. `at` is where a pointer goes. */
+/** As `step.deliver`, and refuses if the document heard nothing of the input. */
 export async function deliverTo(
   step: Step,
   frame: Frame,
   kind: InputKind,
   input: () => Promise<unknown>,
-  at?: Point,
+  details: InputDetails = {},
 ): Promise<boolean> {
-  await frame.call('expectInput', kind, at);
+  await frame.call('expectInput', kind, details);
   const entered = await step.deliver(input);
   if (entered && (await step.afterwards(() => frame.call('inputArrived'))) === false) notArrived();
   return entered;

@@ -12,7 +12,7 @@ const READ_ONLY = VERBS.flatMap(({ name, readOnly }) => (readOnly ? name : []));
 export const act = defineTool({
   name: 'act',
   description:
-    'Do actions in order; stops at the first failure. Replies with the lines that changed, so no snapshot is needed after. value is: text for fill (replaces; editors too) and type (adds), an option label for select (any dropdown), a key like Control+A for press, screens for scroll (negative is up), a path for upload, a prompt answer for accept, text to await for wait. accept and dismiss answer native dialogs.',
+    'Do actions in order; stops at the first failure. Replies with the lines that changed, so no snapshot is needed after. value is: text for fill (replaces; also editors, grid cells, sliders, ISO dates) and type (adds), an option label for select (any dropdown), a passage for selecttext, a key like Control+A for press, screens for scroll (negative is up; or right 2), a path for upload, a prompt answer for accept, text to await for wait. accept and dismiss answer native dialogs.',
   input: z.object({ actions: z.array(action).check(z.minLength(1), z.maxLength(100)) }),
   navigates: true,
   note: (policy) =>

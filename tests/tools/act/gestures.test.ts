@@ -80,7 +80,7 @@ withBothInputs((stage, real) => {
     await stage.refused('refused', 'nothing moved', 'scroll', 'Event 0', '-1');
     expect(await stage.act('scroll', 'Event 0', '2')).toContain('Event 200');
     expect(await stage.act('scroll', 'Zoom 1', '-1', { modifiers: 'Control' })).toContain('Zoom 2');
-    await stage.refused('refused', 'scrolls sideways', 'scroll', undefined, 'left');
+    await stage.refused('refused', 'scrolls sideways', 'scroll', 'End', 'left');
     expect(await stage.evaluate('scrollY')).toBe(0);
   });
 
@@ -98,10 +98,11 @@ withBothInputs((stage, real) => {
   });
 
   test('on macOS, Control means Meta for editing and for a click, but not in a terminal', async () => {
+    await stage.platform('MacIntel');
     await stage.open(`<textarea id=a aria-label=Note>one two\nthree</textarea><button onclick="held = [event.ctrlKey, event.metaKey]">Row</button>
       <div style="height:80px"><textarea aria-label=Shell style="opacity:0" onkeydown="held = [event.ctrlKey, event.metaKey]"></textarea></div>`);
-    await stage.platform('MacIntel');
     try {
+      expect(await stage.evaluate('navigator.platform')).toBe('MacIntel');
       for (const key of ['Control+End', 'Control+Backspace']) await stage.act('press', 'Note', key);
       expect(await stage.evaluate('a.value')).toBe('one two\n');
       expect(await stage.act('press', 'Note', 'Control+A')).toContain('Pressed Meta+A');

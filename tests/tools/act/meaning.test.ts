@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { inHintedForm } from '../../../src/utils/dates';
 import { holdsPart, meansTheSame } from '../../../src/tools/act/meaning';
+import { inHintedForm } from '../../../src/utils/dates';
 
 const holds = (...property) => fc.assert(fc.property(...property), { seed: 2031, numRuns: 400 });
 const language = fc.constantFrom('en-US', 'en-GB', 'en-IN', 'de', 'de-CH', 'fr', 'es', 'ru', 'pl', 'ja', 'zh');

@@ -1,4 +1,5 @@
 // The entry that runs among the page's own scripts, to learn what a debugger would have been told.
+import { hookFilePickers } from '../../../page/main-world/file-pickers';
 import { hookListeners } from '../../../page/main-world/hooks';
 import { serveMainWorld } from '../../../page/main-world/server';
 import { isUnwatched } from '../../dom/watch';
@@ -54,7 +55,7 @@ function watchOpenings(): void {
 
 if (!(SERVED in window)) {
   Object.defineProperty(window, SERVED, {});
-  serveMainWorld(window);
+  if (serveMainWorld(window)) hookFilePickers();
   watchListeners();
   watchDialogs();
   watchOpenings();

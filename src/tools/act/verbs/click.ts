@@ -51,7 +51,7 @@ async function press(step: Step, done: string, button: 'left' | 'right', count: 
     });
   if (at && step.action.uid === undefined) {
     const { spot, label } = await spotInShot(step, at);
-    await deliverTo(step, spot.frame, 'press', () => input.move(spot).then(() => pressAt(spot)), spot.local);
+    await deliverTo(step, spot.frame, 'press', () => input.move(spot).then(() => pressAt(spot)), { at: spot.local });
     return `${done} ${label}${how}.`;
   }
   const target = await step.target();

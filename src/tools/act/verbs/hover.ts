@@ -19,13 +19,13 @@ async function run(step: Step): Promise<string> {
   const at = pointOf(step);
   if (at && step.action.uid === undefined) {
     const { spot, label } = await spotInShot(step, at);
-    await deliverTo(step, spot.frame, 'move', () => step.tab.input.move(spot), spot.local);
+    await deliverTo(step, spot.frame, 'move', () => step.tab.input.move(spot), { at: spot.local });
     return `Hovered over ${label}.`;
   }
   const target = await step.target();
   const options = { at, passive: true };
   const { local } = await locate(step, target, options);
-  await deliverTo(step, target.frame, 'move', () => pointAt(step, target, options), local);
+  await deliverTo(step, target.frame, 'move', () => pointAt(step, target, options), { at: local });
   const css = step.tab.input.real ? undefined : await step.outcome(() => target.frame.call('cssHover', target.handle));
   if (css === 'needed') throw new PagehandError('unsupported', `what it shows depends on CSS :hover. ${REAL_POINTER}`);
   return `Hovered over ${target.label}.${css === 'unknown' ? ` CSS :hover did not apply. ${REAL_POINTER}` : ''}`;

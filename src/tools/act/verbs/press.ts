@@ -1,4 +1,4 @@
-import { nameOf, parseKey, parseModifiers } from '../../../page/act/keys';
+import { isPaste, nameOf, parseKey, parseModifiers } from '../../../page/act/keys';
 import { quote } from '../../../snapshot/format';
 import { deliverTo } from '../arrival';
 import { focused, focusOn, forPlatform } from '../keyboard';
@@ -36,7 +36,8 @@ async function run(step: Step): Promise<string> {
   const stroke = await forPlatform(frame, given, field.sink);
   await checkKey(step, frame, field, stroke);
   await frame.call('touch', handle, Boolean(stroke.text && stroke.key !== 'Enter'));
-  await deliverTo(step, frame, 'key', () => step.tab.input.keys(frame, [stroke]));
+  const pasted = isPaste(stroke) ? step.session.clipboard : undefined;
+  await deliverTo(step, frame, 'key', () => step.tab.input.keys(frame, [stroke]), { pasted });
   if (field.secret && (await step.afterwards(() => frame.call('field', handle)))?.value !== field.value)
     step.facts.unseen = true;
   if (field.secret && stroke.key.length === 1) step.facts.secret = true;
