@@ -21,6 +21,8 @@ interface Span {
 const SIZE = { x: 'width', y: 'height' } as const;
 /** In CSS pixels: more empty space than margins and padding make. */
 const EMPTY = 150;
+/** A box that is taller than a screen has grown with its rows. */
+const TALLEST_FRAME = 2000;
 
 export const spanOf = ({ box }: OutlineNode, axis: Axis): Span => ({
   start: box[axis],
@@ -122,7 +124,10 @@ export function waysAcross(root: OutlineNode, collection: Collection): Way[] {
 
 function frameOf(root: OutlineNode, collection: Collection): OutlineNode | undefined {
   const isFrame = (part: OutlineNode) =>
-    (part.clips || part.tag === 'canvas') && part.box.height > 0 && !/^(html|body)$/.test(part.tag);
+    (part.clips || part.tag === 'canvas') &&
+    part.box.height > 0 &&
+    part.box.height < TALLEST_FRAME &&
+    !/^(html|body)$/.test(part.tag);
   return wrappersOf(root, collection).findLast(isFrame);
 }
 
@@ -162,13 +167,17 @@ export function isLoading(root: OutlineNode, place: Place | Collection): boolean
     part.box.x < across.end &&
     spanOf(part, 'x').end > across.start;
   const own = new Set(records);
-  const last = rows.findLast(({ isFoot }) => !isFoot);
+  const last = rows.filter(({ isFoot }) => !isFoot).slice(-2);
   return (
     pathTo(root, holder).some(isBusy) ||
-    Boolean(last && isPlaceholder(last)) ||
+    last.some(isLoadingLine) ||
+    (last.length > 1 && last.every(isPlaceholder)) ||
     findAll(root, isSign, (part) => own.has(part) || part.concealed).length > 0
   );
 }
+
+/** A line such as "Loading…" below the rows. A table may also end in a row of ellipses that is its own. */
+export const isLoadingLine = (row: TableRow) => isBusy(row.part) || (Boolean(row.isBand) && isPlaceholder(row));
 
 /** A row that stands in for one that has not come yet. */
 export function isPlaceholder({ part, cells }: TableRow): boolean {

@@ -91,7 +91,11 @@ export function rangeIn(text: string, count: number, isNear: boolean): Range | u
     const isRange = DASH.test(gap) || (WORD.test(gap) && !OF.test(gap) && gap.trim() !== next.trim());
     if (isRange && from >= 1 && (to - from + 1 === count || (isNear && isOf && to >= from))) {
       const isTotal = (number: number | undefined, between: string) =>
-        number !== undefined && number >= to && between.length < 25 && /[\p{L}/]/u.test(between);
+        number !== undefined &&
+        between.length < 25 &&
+        /[\p{L}/]/u.test(between) &&
+        // The size of a page, in "1–20 Show 20", must not pass for the total.
+        (number > to || (number === to && (OF.test(between) || between.trim() === '/')));
       const total = isTotal(after, next) ? after : isTotal(numbers[at - 1], before) ? numbers[at - 1] : undefined;
       if (total !== undefined || DASH.test(gap)) return { from, to, total };
     }

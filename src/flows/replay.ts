@@ -194,7 +194,11 @@ class Replay {
       const reply = await this.call(...(await this.toolCall(step, uids)));
       if (step.do === 'extract') this.outputs.push(this.options.whole && reply.file ? reply.file.text : reply.text);
       // A flow that reads one page of several was recorded so.
-      if (reply.extracted?.shortfalls.some(({ kind }) => kind !== 'pages' && kind !== 'limit'))
+      if (
+        reply.extracted?.shortfalls.some(
+          ({ kind }) => kind !== 'limit' && (kind !== 'pages' || step.with?.next || step.next),
+        )
+      )
         throw new Stop('failed', reply.summary ?? reply.text);
       step.expect = await this.check(step, index, { reply, before, uid: uids.on });
     }

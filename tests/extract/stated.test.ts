@@ -11,6 +11,7 @@ test.each([
   ['21 - 40 / 260', { from: 21, to: 40, total: 260 }],
   ['Showing 20 of 260 products', { from: 1, to: 20, total: 260 }],
   ['2026-01-20 at 30 degrees', undefined],
+  ['1–20 Show 20 per page', { from: 1, to: 20, total: undefined }],
   ['Page 1 of 20', undefined],
   ['Ships in 3 to 5 days for 40 €', undefined],
 ])('beside 20 rows, "%s"', (text, range) => {

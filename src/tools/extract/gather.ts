@@ -4,7 +4,7 @@ import { RowCollector } from '../../extract/collect';
 import { type Collection, type Place, rowsOf, withRows } from '../../extract/collections';
 import { toMarkdownText } from '../../extract/markdown';
 import { currentPage } from '../../extract/next';
-import { isLoading, isPlaceholder } from '../../extract/panes';
+import { isLoading, isLoadingLine } from '../../extract/panes';
 import { recognise, recogniseEmpty } from '../../extract/recognise';
 import { statedRange } from '../../extract/stated';
 import { findAll, type OutlineNode, textOf } from '../../snapshot/outline';
@@ -93,9 +93,10 @@ export class RowGatherer implements Gatherer {
     }
     this.isSwept = typeof swept === 'object';
     const all = typeof swept === 'object' ? swept : seen;
-    // A line such as "Loading…" may wait below the rows for the next batch.
-    const rows = rowsOf(all);
-    const view = withRows(all, rows.slice(0, rows.findLastIndex((row) => !isPlaceholder(row)) + 1));
+    const view = withRows(
+      all,
+      rowsOf(all).filter((row) => !isLoadingLine(row)),
+    );
 
     const now = { url: page.url, text: textOf(page.root), number: currentPage(page.root) };
     const isTurned = now.number !== marks?.number || (now.url !== marks?.url && now.text !== marks?.text);

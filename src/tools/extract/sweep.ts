@@ -45,6 +45,8 @@ interface Pass {
 const PATIENCE = 2000;
 /** How often a list may grow at its end, unless `maxPages` says. */
 const BATCHES = 100;
+/** Turns of the wheel: the most in one direction, and how many may bring nothing new. */
+const [MOST_TURNS, IDLE_TURNS] = [5000, 8];
 const FAR = 1e9;
 /** Of a pane's width. Pinned columns cover some of it. */
 const STEP_ACROSS = 0.7;
@@ -152,6 +154,7 @@ class Sweep {
     const shown = new Set([contentsOf(this.first.view)]);
     let shortfall: Shortfall | undefined;
     let window: Window;
+    let lacksStart = false;
     this.trouble = undefined;
     await this.rewindAcross();
     let move: Move | undefined = await this.rewind(way, 'y');
@@ -161,8 +164,8 @@ class Sweep {
       window = await this.drawnWindow(way, shown.size > 1);
       shown.add(contentsOf(this.sight.view));
       const isEmpty = !window.isDrawn && !window.rows.length;
-      if (isEmpty && shown.size === 1) return undefined;
-      if (isEmpty && !stops.length) shortfall = undrawn(this.trouble);
+      if (shown.size === 1 && (isEmpty || (way.kind === 'wheel' && stops.length > IDLE_TURNS))) return undefined;
+      lacksStart ||= isEmpty && !stops.length;
       const rows = await this.widen(window.rows);
       stops.push({ rows, move });
       const lost = window.rows.length - 1 - window.rows.findLastIndex(({ part }) => part === rows.at(-1)?.part);
@@ -177,16 +180,17 @@ class Sweep {
         const message = `The list had grown ${grown} times as it was scrolled, and may go on. Raise "maxPages" for more.`;
         shortfall = morePages(this.extraction, message);
       } else if (this.extraction.runningOut()) shortfall = OUT_OF_TIME;
+      else if (way.kind === 'wheel' && stops.length > MOST_TURNS) shortfall = undrawn('the list had no end');
       extent = now;
-      move = shortfall && shortfall.kind !== 'undrawn' ? undefined : await this.advance(way, 'y', pace * step);
+      move = shortfall ? undefined : await this.advance(way, 'y', pace * step);
     } while (move);
     const feet = rowsOf(this.sight.view).filter((row) => row.isFoot);
     if (way.kind === 'wheel' && stops.length > 1) await this.rewind(way, 'y');
-    if (shown.size === 1) return undefined;
+    if (shown.size === 1 || (stops.length === 1 && window.isDrawn && !shortfall)) return undefined;
 
     const { rows, isWhole } = stitchRows(stops);
     const isCounted = rows.length + feet.length === ariaCount(withRows(this.first.view, rows));
-    if (rows.some(isPlaceholder) || (!isCounted && (!window.isDrawn || this.trouble)))
+    if (rows.some(isPlaceholder) || (!isCounted && (lacksStart || !window.isDrawn || this.trouble)))
       shortfall ??= undrawn(this.trouble);
     if (!isWhole && !isCounted) shortfall ??= UNJOINED;
     return { rows: [...rows, ...feet], shortfall };
@@ -248,11 +252,18 @@ class Sweep {
   }
 
   private async rewind(way: KeptWay, axis: Axis): Promise<Move> {
-    // A script may take only so much of one turn of the wheel.
-    let moved: Move | undefined;
-    do moved = await this.advance(way, axis, way.kind === 'wheel' ? -1e6 : -FAR);
-    while (moved && way.kind === 'wheel' && !this.extraction.runningOut());
-    if (!moved) await this.look();
+    let moved = await this.advance(way, axis, way.kind === 'wheel' ? -1e6 : -FAR);
+    // A script may take only so much of one turn of the wheel. A ticker moves for ever, and shows nothing new.
+    const shown = new Set<string>();
+    for (
+      let turns = 0;
+      moved && way.kind === 'wheel' && turns < Math.min(MOST_TURNS, shown.size + IDLE_TURNS);
+      turns++
+    ) {
+      shown.add(contentsOf(this.sight.view));
+      moved = this.extraction.runningOut() ? undefined : await this.advance(way, axis, -1e6);
+    }
+    if (!moved && way.kind !== 'wheel') await this.look();
     return { distances: [0], isExact: true };
   }
 
@@ -332,13 +343,14 @@ class Sweep {
 /** In any order, as rows that are recycled change places in the document. */
 const contentsOf = (view: Collection) => rowsOf(view).map(contentOf).sort().join('\n');
 
+/** What changes when rows are moved, and not when their figures tick. */
 function placesIn({ view }: Sight, axis: Axis): string {
-  return rowsOf(view)
-    .map(
-      (row) =>
-        `${row.index} ${(row.cells.findLast(Boolean) ?? row.part).box[axis]} ${axis === 'x' ? row.cells.length : ''} ${contentOf(row)}`,
-    )
-    .join();
+  const placeOf = (row: TableRow) => {
+    const [first = '', ...rest] = contentOf(row).split('\t');
+    const words = (view.table ? first : '') + [view.table ? '' : first, ...rest].join().replace(/[-+\d.,]+/g, '');
+    return `${row.index} ${axis === 'x' ? row.cells.length : row.part.box.y} ${words}`;
+  };
+  return rowsOf(view).map(placeOf).join();
 }
 
 function sheetOf({ root, view }: Sight, axis: Axis): number {

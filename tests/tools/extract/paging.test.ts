@@ -157,6 +157,12 @@ test('a grid on a canvas is incomplete, and a table beside a chart is not', asyn
   expect((await (await open(canvas + tableOf(range(4)))).call('extract')).extracted.complete).toBe(true);
 });
 
+test('a table whose figures tick, in a box that could be moved by script, is read once', async () => {
+  const { call } = await open(`<div style="overflow:hidden">${tableOf(range(5))}</div><script>let n = 0;
+    setInterval(() => { for (const cell of document.querySelectorAll('td + td')) cell.textContent = ++n }, 20)</script>`);
+  expect((await call('extract')).extracted).toMatchObject({ complete: true, rows: 5 });
+});
+
 test('an ordinary long table is read without scrolling', async () => {
   const { rows } = await open(
     `<div style="height:400px">Logo</div>${tableOf(range(200))}<script>onscroll = () => { window.moved = true }</script>`,
