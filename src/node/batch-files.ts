@@ -11,7 +11,7 @@ import {
   type Row,
   writeSheet,
 } from '../flows/batch';
-import { homePath } from '../utils/home';
+import { scratchPath } from '../utils/home';
 import { oneAtATime } from '../utils/waiting';
 import { fileIdOf, realPath, replaceFile } from './files';
 
@@ -37,7 +37,7 @@ export function journalAt(path: string): JournalStore {
 
 /** One name that every hard link to the data file shares, and one that outlives an editor replacing the file. */
 const namesOf = (dataPath: string): string[] => [fileIdOf(dataPath) ?? '', realPath(dataPath)].map(hashOf);
-const indexOf = (name: string): string => homePath('batches', `${name}.json`);
+const indexOf = (name: string): string => scratchPath('batches', `${name}.json`);
 
 /** The journals that have been kept for a data file. */
 function journalsOf(name: string): string[] {
@@ -56,7 +56,7 @@ export async function findJournal(
   const own = `${resultsPath}.journal`;
   if (existsSync(own)) return own;
   for (const path of [...namesOf(dataPath).flatMap(journalsOf), `${defaultResults(realPath(dataPath))}.journal`]) {
-    const { header } = (await Journal.read(journalAt(path)).catch(() => undefined)) ?? {};
+    const { header } = (await Journal.read(journalAt(path))) ?? {};
     if (header && isJournalOf(header, batch) && header.sheet === batch.data.sheet) return path;
   }
   return own;
@@ -64,7 +64,7 @@ export async function findJournal(
 
 /** Lets `findJournal` find it. */
 export function rememberJournal(dataPath: string, journalPath: string): void {
-  mkdirSync(homePath('batches'), { recursive: true, mode: 0o700 });
+  mkdirSync(scratchPath('batches'), { recursive: true, mode: 0o700 });
   for (const name of namesOf(dataPath)) {
     const journals = [...new Set([realPath(journalPath), ...journalsOf(name).filter(existsSync)])];
     replaceFile(indexOf(name), JSON.stringify({ version: INDEX_VERSION, journals }));
