@@ -49,6 +49,11 @@ const step = z
     path: z.array(point).optional(),
     with: z.record(text, text.transform(scalar)).optional(),
     next: target.optional(),
+    frame: z
+      .literal('true')
+      .transform((): true => true)
+      .optional(),
+    tab: z.enum(['opens', 'closes']).optional(),
     expect: z.partialRecord(z.enum(['url', 'text', 'gone', 'changed', 'value', 'state']), text).optional(),
     sends: list
       .refine((all) => all.every((one) => WRITE_PATTERN.test(one)), 'write each as in "POST /contacts 2xx"')

@@ -44,6 +44,10 @@ export interface Step {
   with?: Record<string, string | number | boolean>;
   /** For `extract`: the control that leads to the next page. */
   next?: Target;
+  /** For an exported test, which must be told what a replay finds out: its target is in a frame. */
+  frame?: true;
+  /** The same: it opens a tab, or its tab closes. */
+  tab?: 'opens' | 'closes';
   expect?: Expectation;
   /** The writes that it must send: a method, a path's template and a class of status, as in `POST /contacts 2xx`. */
   sends?: string[];

@@ -119,7 +119,9 @@ export class Recorder {
     if (event.worked && !(waited && !started.input.value?.trim())) this.note(started, event, after);
   }
 
-  private follow(taken: Taken, { evidence, pending, dialog }: End, after: Page | undefined): void {
+  private follow(taken: Taken, { evidence, pending, dialog, outcome }: End, after: Page | undefined): void {
+    const switched = outcome?.notices?.findLast(({ type }) => type === 'opened' || type === 'closed');
+    if (switched) taken.step.tab = switched.type === 'opened' ? 'opens' : 'closes';
     taken.log.add(evidence, pending);
     taken.after = after ?? taken.after;
     if (dialog?.type === 'alert') taken.alert = dialog.message;

@@ -29,6 +29,8 @@ export interface DataOptions {
   sheet?: string;
   /** Of a text file. The default is UTF-8. */
   encoding?: string;
+  /** The user gives these options in a form, so a refusal names no flag. */
+  inForm?: boolean;
 }
 
 /** How far down a header may be, below a title and notes. */
@@ -80,10 +82,11 @@ function fittest(sheets: Sheet[], names: string[]): Sheet[] {
 const refusal = (name: string, why: string): PagehandError => new PagehandError('input', `${name}: ${why}`);
 
 async function openSheet(bytes: Uint8Array, names: string[], options: DataOptions): Promise<Sheet | undefined> {
-  const { name, sheet: wanted, encoding } = options;
+  const { name, sheet: wanted, encoding, inForm } = options;
   if (!WORKBOOK_SIGNATURES.includes(bytes.subarray(0, 4).join())) {
     if (wanted) throw refusal(name, 'it is not a workbook, so it has no sheets. Drop --sheet.');
-    const advice = 'Save it as "CSV UTF-8", or name its encoding, as in --encoding windows-1252, gbk or utf-16le.';
+    const example = inForm ? '' : ', as in --encoding windows-1252, gbk or utf-16le';
+    const advice = `Save it as "CSV UTF-8", or name its encoding${example}.`;
     const text = decodeText(bytes, name, advice, encoding);
     const beginnings = DELIMITERS.map((delimiter) => readCsv(text.slice(0, 100_000), delimiter));
     const delimiter = fittest(beginnings, names)[0]?.delimiter;
@@ -98,7 +101,8 @@ async function openSheet(bytes: Uint8Array, names: string[], options: DataOption
   }
   const visible = sheets.filter(({ hidden }) => !hidden);
   const fitting = fittest(visible, names);
-  if (fitting.length > 1) throw refusal(name, `the sheets ${namesOf(fitting)} fit the flow. Choose one with --sheet.`);
+  if (fitting.length > 1)
+    throw refusal(name, `the sheets ${namesOf(fitting)} fit the flow. Choose one${inForm ? '' : ' with --sheet'}.`);
   return fitting[0];
 }
 
@@ -127,7 +131,7 @@ function columnsOf(header: string[], flow: Flow, options: DataOptions): (string 
     : ['', 'Add a column'];
   throw refusal(
     name,
-    `no column fills the variable ${list(unfilled)}${cause}. ${remedy}, or give every row one value with ${flags}.`,
+    `no column fills the variable ${list(unfilled)}${cause}. ${remedy}, or give every row one value ${options.inForm ? 'in the form' : `with ${flags}`}.`,
   );
 }
 

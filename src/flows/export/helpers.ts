@@ -16,9 +16,9 @@ function near(control: Locator, ...texts: (string | RegExp)[]) {
 }`,
   },
   choose: {
-    types: ['Locator'],
+    types: ['FrameLocator', 'Locator', 'Page'],
     source: `/** Picks an option of a native select, or of a dropdown that a script draws. */
-async function choose(control: Locator, label: string) {
+async function choose(control: Locator, label: string, root: Page | FrameLocator = control.page()) {
   if (await control.evaluate((element) => element.matches('select'))) {
     await control.selectOption({ label });
     return;
@@ -26,8 +26,7 @@ async function choose(control: Locator, label: string) {
   // Such a control is often covered by the text that it shows.
   await control.click({ force: true });
   if (await control.evaluate((element) => element.matches('input:read-write'))) await control.fill(label);
-  const page = control.page();
-  const option = page.getByRole('option', { name: label, exact: true }).or(page.getByText(label, { exact: true }));
+  const option = root.getByRole('option', { name: label, exact: true }).or(root.getByText(label, { exact: true }));
   await option.filter({ visible: true }).last().click();
 }`,
   },
@@ -44,7 +43,8 @@ async function upload(control: Locator, paths: string) {
     types: ['Page'],
     source: `/** The status of the next such request. */
 async function statusOf(page: Page, method: string, path: RegExp) {
-  const response = await page.waitForResponse(
+  const response = await page.context().waitForEvent(
+    'response',
     (each) => each.request().method() === method && path.test(new URL(each.url()).pathname),
   );
   return response.status();

@@ -8,6 +8,8 @@ import { keyOf, memberOf, Source, string } from './source';
 const ROLELESS = /^(text|clickable|draggable|dropzone|scrollable|overlay|frame|audio)$/;
 const ANSWERS = ['accept', 'dismiss'];
 const HISTORY: Record<string, string> = { back: 'goBack', forward: 'goForward', reload: 'reload' };
+const ANY_FRAME = 'page.frameLocator()';
+const LAST_TAB = 'context.pages().at(-1)!';
 const WRITE = /^([A-Z]+) (\/\S*) ([23])xx$/;
 
 function noEquivalent(why: string): never {
@@ -58,6 +60,8 @@ export function toPlaywright(flow: Flow, environmentName: (variable: string) => 
 class TestWriter {
   readonly source = new Source();
   usesTabs = false;
+  /** Where the step in hand looks for its targets. */
+  private inFrame = false;
 
   /** What must be set up before the action, the action, and what must hold after it. */
   step(step: Step, rest: Step[], number: number): string[] {
@@ -65,7 +69,10 @@ class TestWriter {
     const answers = rest.slice(0, end < 0 ? undefined : end);
     // A dialog blocks the action until it is answered, so its step is a part of that action.
     if (ANSWERS.includes(step.do)) return number > 1 ? [] : noEquivalent('no step opens its dialog.');
-    const outcomes = [step, ...answers].map((each, index) => this.outcome(each, number + index));
+    this.inFrame = Boolean(step.frame);
+    // What a step brings up is often the frame that the next works in.
+    const showsInFrame = Boolean(step.frame ?? rest[answers.length]?.frame);
+    const outcomes = [step, ...answers].map((each, index) => this.outcome(each, number + index, showsInFrame));
     const counts = [step.on, step.to].flatMap((target) =>
       target?.of ? `await expect(${this.locator({ ...target, nth: undefined })}).toHaveCount(${target.of});` : [],
     );
@@ -129,7 +136,7 @@ class TestWriter {
         return run(`${on ? target() : 'page.keyboard'}.press(${string(name)})`);
       }
       case 'select':
-        return run(`${source.helper('choose')}(${target()}, ${value()})`);
+        return run(`${source.helper('choose')}(${target()}, ${value()}${this.inFrame ? `, ${ANY_FRAME}` : ''})`);
       case 'upload':
         return run(`${source.helper('upload')}(${target()}, ${value()})`);
       case 'drag':
@@ -152,14 +159,18 @@ class TestWriter {
       case 'close_tab':
         return [
           ...run(`${template ? this.tab(template) : 'page'}.close()`),
-          'if (page.isClosed()) page = context.pages().at(-1)!;',
+          `if (page.isClosed()) page = ${LAST_TAB};`,
         ];
       default:
         return noEquivalent(`it has nothing that does ${step.do}. Take step ${number} out of a copy of the flow.`);
     }
   }
 
-  private outcome({ expect = {}, sends = [], on }: Step, number: number): { before: string[]; after: string[] } {
+  private outcome(
+    { expect = {}, sends = [], on, tab }: Step,
+    number: number,
+    inFrame: boolean,
+  ): { before: string[]; after: string[] } {
     const { source } = this;
     const { url, text, gone, changed, value, state } = expect;
     const [before, after]: [string[], string[]] = [[], []];
@@ -170,20 +181,30 @@ class TestWriter {
       before.push(`const ${name} = ${source.helper('statusOf')}(page, ${string(method)}, ${source.pattern(path)});`);
       after.push(`expect(await ${name}).toBeLessThan(${Number(digit) + 1}00);`);
     }
+    if (tab) {
+      this.usesTabs = true;
+      before.push(
+        `const tab${number} = ${tab === 'opens' ? "context.waitForEvent('page')" : "page.waitForEvent('close')"};`,
+      );
+      after.push(
+        ...(tab === 'opens' ? [`page = await tab${number};`] : [`await tab${number};`, `page = ${LAST_TAB};`]),
+      );
+    }
+    const saying = (template: string): string => this.saying(template, inFrame);
     if (url) {
       const route =
         url.includes('#/') || url.includes('#!/') ? "url.pathname + url.hash.split('?')[0]" : 'url.pathname';
       const test = url.includes('{{') ? `${source.pattern(url)}.test(${route})` : `${route} === ${string(url)}`;
       after.push(`await expect(page).toHaveURL((url) => ${test});`);
     }
-    if (text) after.push(`await expect(${this.saying(text)}.first()).toBeVisible();`);
+    if (text) after.push(`await expect(${saying(text)}.first()).toBeVisible();`);
     if (gone) {
-      before.push(`const count${number} = await ${this.saying(gone)}.count();`);
-      after.push(`await expect.poll(() => ${this.saying(gone)}.count()).toBeLessThan(count${number} || 1);`);
+      before.push(`const count${number} = await ${saying(gone)}.count();`);
+      after.push(`await expect.poll(() => ${saying(gone)}.count()).toBeLessThan(count${number} || 1);`);
     }
     if (changed) {
-      before.push(`const texts${number} = await ${this.saying(changed)}.allTextContents();`);
-      after.push(`await expect(${this.saying(changed)}).not.toHaveText(texts${number});`);
+      before.push(`const texts${number} = await ${saying(changed)}.allTextContents();`);
+      after.push(`await expect(${saying(changed)}).not.toHaveText(texts${number});`);
     }
     if (value !== undefined) after.push(`await expect(${own()}).toHaveValue(${this.whole(value)});`);
     if (state) {
@@ -208,6 +229,7 @@ class TestWriter {
     } else if (name)
       code = `page.getByRole(${string(role)}, { name: ${this.whole(template)}${exact && `, ${exact}`} })`;
     if (near.length) code = `${source.helper('near')}(${[code, ...near.map((text) => this.whole(text))].join(', ')})`;
+    if (this.inFrame) code = near.length ? `${ANY_FRAME}.locator(${code})` : ANY_FRAME + code.slice('page'.length);
     return nth ? `${code}.nth(${nth - 1})` : code;
   }
 
@@ -216,15 +238,15 @@ class TestWriter {
   }
 
   /** With its letter case and as whole words: a plain `getByText('Saved')` finds "Not saved" too. */
-  private saying(template: string): string {
+  private saying(template: string, inFrame: boolean): string {
     const { source } = this;
-    if (!source.hasWords(template) && !source.hasWildcard(template)) return this.shown(source.text(template));
+    if (!source.hasWords(template) && !source.hasWildcard(template)) return this.shown(source.text(template), inFrame);
     const [start, end] = [/^\w/, /\w$/].map((edge) => (edge.test(template) ? String.raw`\b` : ''));
-    return this.shown(source.pattern(template, { start, end, raw: true }));
+    return this.shown(source.pattern(template, { start, end, raw: true }), inFrame);
   }
 
-  private shown(text: string): string {
-    return `page.getByText(${text}).filter({ visible: true })`;
+  private shown(text: string, inFrame = false): string {
+    return `${inFrame ? ANY_FRAME : 'page'}.getByText(${text}).filter({ visible: true })`;
   }
 
   private goto(template: string): string {

@@ -195,6 +195,7 @@ export class Recording {
     if (!this.tabs.size) throw new PagehandError('gone', 'The window was closed.');
     for (const event of events) {
       if (event.type !== 'opened' || this.tabs.has(event.id)) continue;
+      this.steps.at(-1)?.notices.push(event);
       if ((await browser.current()).id !== event.id) await browser.selectTab(event.id);
       this.replayTab = await this.adoptCurrent();
     }
@@ -227,6 +228,7 @@ export class Recording {
     if (!this.tabs.delete(id)) return;
     const last = this.steps.at(-1);
     const byItself = last?.tab === id && Date.now() - last.lastInput < SELF_CLOSING_MS;
+    if (byItself && this.tabs.size) last.notices.push({ type: 'closed', id });
     if (byItself && this.replayTab === id)
       this.replayTab = this.steps.findLast(({ tab }) => this.tabs.has(tab))?.tab ?? 0;
     if (!this.tabs.size) this.close();
@@ -280,7 +282,7 @@ export class Recording {
       const missing = (wanted?: number): boolean => !wanted || (!passages.length && !holdsElement(before, wanted));
       const unnamed =
         (missing(uid) && (input.do !== 'press' || Boolean(uid))) || (Boolean(targets[1]) && missing(onto));
-      return { input: { ...input, uid, to: onto }, passages, unnamed };
+      return { input: { ...input, uid, to: onto, frame: frame.owner && true }, passages, unnamed };
     };
     const facts = { ...factsOf({ ...rest, value: value && session.mask(value) }, on, to), secret, sets, keepIf };
     if (known) {

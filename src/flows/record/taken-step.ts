@@ -1,5 +1,5 @@
 import type { HeardRequest } from '../../drivers/cdp/person';
-import type { Frame } from '../../drivers/types';
+import type { BrowserEvent, Frame } from '../../drivers/types';
 import type { Intent } from '../../page/record/reports';
 import type { SentRequest } from '../../session/reply';
 import { pathOf } from '../../session/requests';
@@ -38,6 +38,8 @@ export class TakenStep {
   /** Its outcome has been seen, or the person has gone on. */
   settled = false;
   removed = false;
+  /** The tab that it opened, or its own closing. */
+  notices: BrowserEvent[] = [];
   readonly requests: HeardRequest[] = [];
   private inputs = [Date.now()];
   private seenAt = 0;

@@ -4,7 +4,7 @@ import { parseElements } from '../../snapshot/format';
 import { verbNamed } from '../../tools/act/verbs';
 import type { Tools } from '../../tools/tool';
 import { mapStrings } from '../../utils/strings';
-import type { Flow } from '../flow';
+import type { Flow, Step } from '../flow';
 import { Recorder } from '../recorder';
 import { holdsElement, linesOnlyIn } from './page-lines';
 import { relayed } from './step-history';
@@ -89,7 +89,7 @@ function eventsOf({ taken, input, sources }: Kept, background: Set<string>): Ste
   const latest = sources.at(-1) as TakenStep;
   const secret = sources.some((each) => each.facts.secret) || undefined;
   const evidence = { requests: latest.sent(background), messages: [], errors: [] };
-  const outcome = { verb: input.do, status: 'done' as const, secret, text: '' };
+  const outcome = { verb: input.do, status: 'done' as const, secret, text: '', notices: latest.notices };
   const after = latest.blocked ? undefined : latest.after;
   return [
     { type: 'start', input, url: before?.url ?? '', before, passages: facts.passages ?? [] },
@@ -112,12 +112,22 @@ export function draftOf(steps: TakenStep[], tools: Tools): Draft {
   const background = new Set(steps.flatMap((taken) => taken.background));
   const relay = relayed(tools);
   const recorder = new Recorder(relay.tools);
-  let sources: TakenStep[][] = [];
-  for (const each of kept) {
-    for (const event of withoutStrayPasswords(eventsOf(each, background), steps, kept)) relay.tell(event);
-    // The recorder keeps one try of a step that the site refused, which is then taken out with the last.
-    const count = recorder.flow().steps.length;
-    sources = [...sources.slice(0, count - 1), [...sources.slice(count - 1).flat(), ...each.sources]];
+  for (const [source, each] of kept.entries()) {
+    // The recorder may drop or merge steps, and keeps what it does not know of an input: here, where it came from.
+    const events = eventsOf({ ...each, input: { ...each.input, source } }, background);
+    for (const event of withoutStrayPasswords(events, steps, kept)) relay.tell(event);
+    if (recorder.canSave) continue;
+    const draft = draftOf(
+      steps.filter((taken) => !each.sources.includes(taken)),
+      tools,
+    );
+    return { ...draft, lost: [...draft.lost, each.taken] };
   }
-  return { flow: recorder.flow(), sources, lost };
+  const flow = recorder.flow();
+  const tagged = flow.steps as (Step & { source: number })[];
+  return {
+    flow: { ...flow, steps: tagged.map(({ source: _, ...step }) => step) },
+    sources: tagged.map(({ source }) => kept[source]?.sources ?? []),
+    lost,
+  };
 }

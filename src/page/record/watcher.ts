@@ -66,7 +66,7 @@ class Watcher {
       beforeinput: () => this.edit(event, this.focused(target)),
       paste: () => this.edit(event, this.focused(target)),
       cut: () => this.edit(event, this.focused(target)),
-      input: () => this.input(this.focused(target)),
+      input: () => this.input(event, this.focused(target)),
       focusout: () =>
         this.typing?.spansBoxes || !this.typing?.covers(fieldOf(this.focused(target))) || this.endTyping(),
       beforeunload: () => this.leave(),
@@ -194,7 +194,8 @@ class Watcher {
       if (MOVES.test(key)) this.popup.steered = true;
       else if (/^(Enter|Tab| )$/.test(key)) this.popup.confirmed(moment);
     } else this.open(openerAt(element, moment), moment);
-    const keepIf = key === 'Tab' ? 'needed' : key === 'Enter' && control ? undefined : 'changed';
+    const keepIf =
+      key === 'Tab' ? 'needed' : key === 'Enter' && control && state.kind !== 'select' ? undefined : 'changed';
     const press: Intent = { do: 'press', on: control?.uid, value: name, keepIf };
     const intent = control && (clicks || toggles) && name.length <= 'Space'.length && activation(this.context, control);
     this.clicked(moment, intent || press);
@@ -216,14 +217,16 @@ class Watcher {
   }
 
   /** A script can make the browser send a trusted `input` too, so for text it only goes on with what a key began. */
-  private input(element: HTMLElement): void {
+  private input(event: Event, element: HTMLElement): void {
     const { kind } = this.stateOf(element);
     if (isTag(element, 'select')) this.select(element);
     else if (kind === 'file') this.upload(element as HTMLInputElement);
     else {
-      const unseen = kind === 'picker' || element.matches(':autofill, [type=number]:hover');
+      // The browser's own suggestions, pickers and spin buttons change a value with no key.
+      const { inputType = 'insertReplacementText' } = event as Partial<InputEvent>;
+      const unseen = /^(text|picker)$/.test(kind) && inputType === 'insertReplacementText';
       if (unseen) this.startTyping(element, true);
-      if (this.typing?.covers(fieldOf(element))) this.reportTyping();
+      if (this.typing?.covers(fieldOf(element))) this.reportTyping(true);
     }
   }
 
@@ -271,11 +274,10 @@ class Watcher {
     return this.typing;
   }
 
-  private reportTyping(): void {
+  private reportTyping(edited = false): void {
     const { typing } = this;
-    // A field that the person emptied has said so with an `input` event, which comes while it is still their doing.
-    const emptied = typing?.wasTaken && !/^(Backspace|Delete|[xz])$/i.test(this.lastKey);
-    const intent = emptied ? undefined : typing?.update();
+    const byPage = typing?.wasTaken && !edited && !/^(Backspace|Delete)$/.test(this.lastKey);
+    const intent = byPage ? undefined : typing?.update();
     if (typing && intent) this.report(typing.moment, intent);
   }
 

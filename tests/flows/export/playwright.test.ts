@@ -54,13 +54,34 @@ test('an exported test does the job under the runner, and fails where a replay w
       ],
       { variables: { reason, 'first-order': 'Order 1' }, passwords: ['key'] },
     );
-  const files = { good: claim('due'), refused: claim('taken'), unsaved: claim('late') };
-  const { good, refused, unsaved } = await runPlaywright(files, { VAR_KEY: 'dummy' }, 20_000);
+  const picker = site.page(
+    '<button onclick="opener.document.body.append(` Picked`); setTimeout(close, 200)">Use</button>',
+  );
+  const framed = site.page(
+    `<p>Hotel <button onclick="this.after(' Booked')">Book</button><p>Taxi <button>Book</button>`,
+  );
+  const elsewhere = exported([
+    {
+      do: 'open',
+      value: site.page(`<iframe src="${framed}"></iframe><button onclick="window.open('${picker}')">Pick</button>`),
+    },
+    { do: 'click', on: on('button', 'Book', { near: 'Hotel' }), frame: true, expect: { text: 'Booked' } },
+    { do: 'click', on: on('button', 'Pick'), tab: 'opens' },
+    { do: 'click', on: on('button', 'Use'), tab: 'closes', expect: { text: 'Picked' } },
+  ]);
+  const files = {
+    elsewhere,
+    good: claim('due'),
+    refused: claim('taken'),
+    unsaved: claim('late').replace('toBeVisible()', 'toBeVisible({ timeout: 1500 })'),
+  };
+  const { good, refused, unsaved, ...others } = await runPlaywright(files, { VAR_KEY: 'dummy' });
   expect(good, files.good).toBe('');
   expect(stored[0]).toBe('dummy|Support|true|Tartu|Order 1|due');
+  expect(others, elsewhere).toEqual({ elsewhere: '' });
   expect(refused).toContain('422');
   expect(unsaved).toContain('toBeVisible');
-}, 120_000);
+}, 240_000);
 
 test('any text stays text, as a value and in a pattern', () => {
   const awkward = fc.string({ unit: fc.constantFrom(...'\'"`$\\/*{}()[]|.+?^\n\r\u2028\u202e a中😀') });

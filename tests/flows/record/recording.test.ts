@@ -268,6 +268,7 @@ test('a job goes through a frame of another site, a popup and an address typed b
   expect(await replayed(recorded, { street: 'Quay', city: 'Riga' }, 'document.body.innerText')).toContain(
     'Booked Quay Riga',
   );
+  expect(recorded.flow.steps.slice(1, 3)).toMatchObject([{ frame: true }, { tab: 'opens' }]);
 });
 
 test('the outcome is what the page came to, with its write, and no password is in the flow', async () => {
@@ -311,4 +312,30 @@ test('what cannot be written down is said while the recording goes on', async ()
   await button('Next').click();
   await recording.stop();
   expect(recording.flow.steps.slice(1).map((step) => describeStep(step))).toEqual(['click button "Next"']);
+});
+
+test('a form that was refused and corrected is one try, and a removed step is the one that was meant', async () => {
+  const html = `<form onsubmit="out.value = 'Sent'; return false"><label>Email <input type=email required></label>
+    <label>Count <input type=number value=1></label><label><input type=checkbox> Rush</label>
+    <p>${'<input maxlength=1 size=1 aria-label=Digit autocomplete=one-time-code oninput="nextSibling?.focus()">'.repeat(4)}</p>
+    <button>Send</button></form><output id=out></output>`;
+  const recorded = await record(html, async (catchUp, recording) => {
+    await typeInto(page.getByLabel('Digit').first(), '7391');
+    await typeInto(page.getByLabel('Email'), 'north');
+    await button('Send').click();
+    await page.getByLabel('Rush').click();
+    await typeInto(page.getByLabel('Email'), '@shop.example');
+    const { width } = await page.getByLabel('Count').boundingBox();
+    await page.getByLabel('Count').click({ position: { x: width - 12, y: 3 } });
+    await button('Send').click();
+    await catchUp();
+    recording.remove(recording.flow.steps.findIndex((step) => step.do === 'check'));
+  });
+  expect(recorded.steps).toEqual([
+    expect.stringMatching(/^fill textbox "Digit".* with "{{digit}}"$/),
+    'fill textbox "Email" with "north@shop.example"',
+    'fill spinbutton "Count" with "2"',
+    'click button "Send"',
+  ]);
+  expect(recorded.source).not.toContain('7391');
 });

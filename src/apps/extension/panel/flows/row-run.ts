@@ -18,7 +18,7 @@ export class RowRun {
   readonly shared: Values = {};
   sheet = '';
   encoding = '';
-  /** Why the file cannot be used. */
+  /** Why the file cannot be used, or with `data`, why it does not go with the earlier runs. */
   refusal: string | undefined;
   data: Data | undefined;
   batch: Batch | undefined;
@@ -59,9 +59,13 @@ export class RowRun {
       sheet: this.sheet || undefined,
       encoding: this.encoding || undefined,
     };
-    const found = await readData(file.bytes, flow, { ...options, ignore: Object.keys(variables) })
-      .then(async (data) => ({ data, batch: await this.open(data), refusal: undefined }))
-      .catch((error) => ({ data: undefined, batch: undefined, refusal: messageOf(error) }));
+    const found: Pick<RowRun, 'data' | 'batch' | 'refusal'> = { data: undefined, batch: undefined, refusal: undefined };
+    try {
+      found.data = await readData(file.bytes, flow, { ...options, ignore: Object.keys(variables), inForm: true });
+      found.batch = await this.open(found.data);
+    } catch (error) {
+      found.refusal = messageOf(error);
+    }
     if (turn === this.reads) Object.assign(this, found);
   }
 
@@ -91,7 +95,7 @@ export class RowRun {
       await navigator.locks.request(`batch:${journalName(this.flow)}`, { ifAvailable: true }, send);
     } finally {
       [this.changed, this.running] = [undefined, undefined];
-      this.batch = await this.open(data);
+      await this.read();
     }
   }
 

@@ -40,12 +40,12 @@ export function RowsScreen({ host, language, flow, onClose }: ScreenProps & { fl
       </div>
       <div class="log screen">
         <Choices {...parts} />
-        {job.refusal && (
+        {job.refusal && !job.running && (
           <div class="error" role="alert">
             <Icon name="alert" />
             <div>
-              <p>{t.unusable}</p>
-              <p lang="en">{job.refusal}</p>
+              <p>{job.data ? t.otherRun : t.unusable}</p>
+              {!job.data && <p lang="en">{job.refusal}</p>}
             </div>
           </div>
         )}
@@ -214,15 +214,15 @@ function Controls({ job, t, attempt }: PartProps): JSX.Element | null {
       <div class="screen-bar">
         <Icon name="spinner" />
         <span class="spacer hint">{aborted ? t.stopping : running.row && t.row(running.row.number)}</span>
-        <button type="button" class="button" onClick={() => attempt(() => job.stop())}>
+        <button type="button" class="button" onClick={({ detail }) => detail < 2 && attempt(() => job.stop())}>
           <Icon name="stop" />
           {aborted ? t.stopNow : t.stop}
         </button>
       </div>
     );
   }
-  if (!batch || !data || (batch.changes.length && !job.changed)) return null;
-  const [left, failed] = [batch.queue.length, job.having('failed').length];
+  if (!data || (batch?.changes.length && !job.changed)) return null;
+  const [left, failed] = [batch?.queue.length ?? 0, job.having('failed').length];
   const begun = left < data.rows.length;
   return (
     <div class="screen-bar buttons">

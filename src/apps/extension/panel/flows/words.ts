@@ -58,6 +58,7 @@ const en = {
     sheet: 'Sheet',
     encoding: 'Encoding',
     unusable: 'This file cannot be used as it is.',
+    otherRun: 'This flow has run with other columns, or another value for every row. Use those again, or start over.',
     found: (rows: number, earlier: number) =>
       count(rows, 'row') + (earlier ? `. ${earlier} ran before, and will not be sent again.` : '.'),
     changed: (rows: number) =>
@@ -137,6 +138,7 @@ const zh: typeof en = {
     sheet: '工作表',
     encoding: '编码',
     unusable: '这个文件目前无法使用。',
+    otherRun: '此流程之前运行时用的是别的列，或别的统一值。请改回原样，或从头开始。',
     found: (rows, earlier) => `共 ${rows} 行。${earlier ? `其中 ${earlier} 行已运行过，不会再次提交。` : ''}`,
     changed: (rows) => `有 ${rows} 行运行过的数据不在此文件中，文件里另有新的行。`,
     same: '是原来的行，只是改过',
