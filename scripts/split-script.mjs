@@ -21,7 +21,14 @@ export async function splitScript(input, fileName, folder, shared) {
       rolldownOptions: {
         // This package does not say that its unused modules can go.
         treeshake: { moduleSideEffects: (id) => (id.includes('/node_modules/diff/') ? false : undefined) },
-        output: { entryFileNames: fileName, chunkFileNames: '[name]-[hash].js', minify: true, comments: false },
+        output: {
+          entryFileNames: fileName,
+          chunkFileNames: '[name]-[hash].js',
+          minify: true,
+          comments: false,
+          // What the script needs at once stays in one piece, which minifies better.
+          codeSplitting: { groups: [{ name: 'core', tags: ['$initial'] }] },
+        },
       },
     },
   });
