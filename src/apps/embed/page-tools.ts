@@ -3,7 +3,7 @@ import type { Win } from '../../page/dom/tree';
 import type { Session } from '../../session/session';
 import type { StepListener } from '../../session/steps';
 import { Work } from '../../session/work';
-import { formatName } from '../../snapshot/format';
+import { formatName, plainText } from '../../snapshot/format';
 import type { CallOptions, ToolResult, ToolSpec, Tools } from '../../tools/tool';
 import { Toolbox } from '../../tools/toolbox';
 import { saveToDownloads } from '../../ui/save-file';
@@ -71,14 +71,15 @@ export class PageTools implements Tools {
     await new Work(this.session, Math.floor(performance.timeOrigin)).settle(signal);
   }
 
-  /** The snapshot of one element. */
-  async describe(element: Element): Promise<string> {
+  /** The name of one element, and its snapshot. */
+  async describe(element: Element): Promise<{ name: string; snapshot: string }> {
     const top = await this.browser.tab.top();
     const named = this.session.adopt(top, top.api.describeNode(element));
     const { page, elements, text } = await this.call('take_snapshot', { uid: named?.uid, maxTokens: 1000 });
     const lines = page?.lines.join('\n') ?? text;
     const isNamed = !named || elements?.some(({ uid }) => uid === named.uid);
-    return isNamed ? lines : `${formatName({ ...named, name: '' })} ${lines}`;
+    const snapshot = isNamed ? lines : `${formatName({ ...named, name: '' })} ${lines}`;
+    return { name: named?.name || plainText(lines), snapshot };
   }
 
   close(): Promise<void> {

@@ -1,6 +1,6 @@
 // Loaded when the panel first opens.
 import { type JSX, render } from 'preact';
-import { plainText, shorten, squeeze } from '../../snapshot/format';
+import { shorten, squeeze } from '../../snapshot/format';
 import { adoptStyles, Chat, Icon, IconButton, languageOf, STRINGS } from '../../ui';
 import { FlowList } from '../../ui/flows';
 import flowsCss from '../../ui/flows.css?raw';
@@ -26,8 +26,8 @@ export function createView({ root, screen }: PanelElement, panel: Panel): () => 
     controller.update({ picking: undefined });
     panel.focus();
     if (!element) return;
-    const snapshot = await host.tools.describe(element);
-    controller.update({ attachments: [{ label: shorten(squeeze(plainText(snapshot)), 80) || t.anElement, snapshot }] });
+    const { name, snapshot } = await host.tools.describe(element);
+    controller.update({ attachments: [{ label: shorten(squeeze(name), 80) || t.anElement, snapshot }] });
   }
 
   function header(status: string | false): JSX.Element {

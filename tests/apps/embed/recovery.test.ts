@@ -149,3 +149,18 @@ test('a replay that nothing confirms does not say Done', async () => {
   await page.evaluate(`agent.replay('version: 1\\nsteps:\\n- {do: click, on: {role: button, name: Send}}')`);
   await eventually(page.read).toMatch(/Replayed 1 step. Nothing on the page showed.*Not confirmed/s);
 });
+
+test('a step tells of a failed request, and of work that goes on, in both languages', async () => {
+  page.site.route('/api/save', (_, response) => response.writeHead(500).end());
+  page.site.route('/api/report', () => {});
+  const model = await page.startModel([click('Save'), click('Report'), 'FAILED: No.']);
+  const buttons = `<button onclick="fetch('/api/save', { method: 'POST' })">Save</button>
+    <button onclick="fetch('/api/report')">Report</button>`;
+  await page.go(page.site.page(tagFor(model) + buttons));
+  await page.say('Save');
+  await eventually(page.read).toMatch(
+    /“Save”\s+A request failed: POST \/api\/save \(500\)\.\s+Click “Report”\s+The page was still loading.*Not finished/s,
+  );
+  await page.go(page.site.page(tagFor(model, 'data-language=zh-CN')), false);
+  await eventually(page.read).toMatch(/请求失败：POST \/api\/save（500）。\s+点击“Report”\s+页面当时仍在加载/);
+});
