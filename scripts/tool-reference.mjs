@@ -26,7 +26,12 @@ function argumentsOf({ properties = {}, required = [] }, prefix = '') {
 
 function section({ name, description, inputSchema, readOnly, optIn }) {
   const [own, ...verbs] = commands.filter(({ tool }) => tool === name);
-  const facts = [`Command: ${usageOf(own)}.`, readOnly && 'Read-only.', optIn && `Needs ${code(`--enable ${name}`)}.`];
+  const facts = [
+    `Command: ${usageOf(own)}.`,
+    readOnly && 'Read-only.',
+    optIn &&
+      (optIn === 'dev' ? `Needs ${code('--enable dev')}, except as a command.` : `Needs ${code(`--enable ${name}`)}.`),
+  ];
   const verbRows = verbs.map((verb) => [code(verb.verb), verb.summary, usageOf(verb)]);
   return [
     `## ${name}`,

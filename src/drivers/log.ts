@@ -59,7 +59,7 @@ export interface Log {
   readonly dropped: number;
   bodiesOf(request: RequestEntry): Promise<Bodies>;
   /** The place in the file that a script was built from, where it has a source map. */
-  originalOf?(place: SourcePlace): Promise<SourcePlace>;
+  originalOf(place: SourcePlace): Promise<SourcePlace>;
 }
 
 /** An error, a warning or a request that failed. One that the page called off has not failed. */

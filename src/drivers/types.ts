@@ -3,6 +3,7 @@ import type { PageApi } from '../page/api';
 import type { Box, Point } from '../page/dom/geometry';
 import type { FrameLines, ReadOptions } from '../snapshot/lines';
 import type { PagehandError } from '../utils/errors';
+import type { DevTools, RequestListener } from './devtools';
 import type { Log } from './log';
 
 /** A set of tabs. Drivers differ only in how they reach a frame and deliver input. */
@@ -20,6 +21,9 @@ export interface Browser {
   takeLoss?(): PagehandError | undefined;
   /** Has the filter judge the first document of each popup too, which is asked for before its tab is known. */
   restrict?(filter: DocumentFilter): void;
+  devtools?(): Promise<DevTools>;
+  /** Must be called before the browser is first used. */
+  listenToRequests?(listener: RequestListener): void;
   /** Lets go of the browser, and ends it if we started it. */
   close(): Promise<void>;
 }

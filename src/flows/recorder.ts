@@ -130,6 +130,7 @@ export class Recorder {
 
   private note(start: Start, end: End, after: Page | undefined): void {
     const { do: name, uid, to, next, value, find, ...rest } = start.input;
+    if (name === 'page_tool') this.miss("the task called one of the page's tools, which a flow cannot hold");
     if (name === 'evaluate') this.miss('the task ran a script with evaluate, which a flow cannot hold');
     const before = start.before && parsePage(start.before);
     const targetOf = (wanted: number | undefined): Target | undefined => {

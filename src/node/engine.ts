@@ -4,14 +4,20 @@ import type { Browser } from '../drivers/types';
 import { Sites } from '../policy/sites';
 import { fileToUpload } from '../policy/upload-folder';
 import type { Session } from '../session/session';
+import { DEV_TOOLS } from '../tools/dev';
 import { Toolbox, type ToolboxOptions } from '../tools/toolbox';
 import { scratchPath } from '../utils/home';
+import { checkNoLogins, type DevFileOptions, devFiles } from './dev-files';
+import { readText } from './files';
+import { recordHar } from './har-recorder';
 import { saveIn } from './save-file';
 import { type RuleSettings, rulesWith } from './settings/rules';
 import { type VisionFlags, visionOptions } from './settings/vision';
 
 /** How the command line and the library choose a browser and set up the tools over it. */
-export interface EngineOptions extends Omit<ToolboxOptions, 'resolveFile' | 'rules'>, VisionFlags {
+export interface EngineOptions
+  extends Omit<ToolboxOptions, 'resolveFile' | 'rules' | 'devTools' | 'devFiles' | 'beforeClose'>,
+    VisionFlags {
   /** The `http://` or `ws://` endpoint of a running browser. Without it Pagehand starts one. */
   cdp?: string | undefined;
   /** The address of a Selenium Grid or a chromedriver to take the browser from. */
@@ -32,6 +38,10 @@ export interface EngineOptions extends Omit<ToolboxOptions, 'resolveFile' | 'rul
   rules?: RuleSettings | undefined;
   /** The folder that downloads and large extractions go to. */
   downloads?: string | undefined;
+  /** A file in Playwright's `storageState` format, whose cookies and local storage the browser starts with. */
+  storageState?: string | undefined;
+  /** A file that all requests are written to, as an HTTP Archive, when the browser is closed. */
+  har?: string | undefined;
   /** Opens sites whose certificates the browser does not trust. */
   ignoreHttpsErrors?: boolean | undefined;
   /** Permissions that every site has, by their names in the Permissions API, such as `geolocation`. */
@@ -72,7 +82,13 @@ export function browserOptions(options: EngineOptions): BrowserOptions {
     ignoreHttpsErrors,
     grant,
     credentialsFor,
+    storageState: options.storageState ? storageStateIn(options.storageState) : undefined,
   };
+}
+
+function storageStateIn(file: string): BrowserOptions['storageState'] {
+  const text = readText(file, 'Save it as UTF-8.');
+  return async () => (await import('../tools/dev/storage')).parseStorageState(text, file);
 }
 
 function credentialsOf({
@@ -88,12 +104,15 @@ function openBrowser(options: EngineOptions): Browser {
   return cdpBrowser(browserOptions(options));
 }
 
-export function openToolbox(options: EngineOptions = {}, browser = openBrowser(options)): Toolbox {
+export function openToolbox(options: EngineOptions & DevFileOptions = {}, browser = openBrowser(options)): Toolbox {
   return new Toolbox(browser, {
     vision: visionOptions(options),
     saveFile: (file) => saveIn(options.downloads ?? scratchPath('downloads'), file),
     ...options,
     rules: rulesWith(options.rules),
-    resolveFile: (path) => fileToUpload(options.files, path),
+    resolveFile: async (path) => checkNoLogins(await fileToUpload(options.files, path)),
+    devTools: DEV_TOOLS,
+    devFiles: devFiles(options),
+    beforeClose: options.har ? recordHar(browser, options.har, options) : undefined,
   });
 }

@@ -1,7 +1,8 @@
+import type { DevFileOptions } from './dev-files';
 import { type Engine, type EngineOptions, openToolbox } from './engine';
 
 /** The command line's options, which can also choose the user's own browser. */
-export interface CommandOptions extends EngineOptions {
+export interface CommandOptions extends EngineOptions, DevFileOptions {
   extension?: boolean | undefined;
 }
 

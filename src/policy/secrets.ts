@@ -54,6 +54,8 @@ function isLogged(found: Beginning): boolean {
 /** Values that the model uses by name and never sees. */
 export class Secrets {
   private entries: Entry[] = [];
+  /** What was typed into password fields. It is kept out of logs. */
+  readonly typed = new Set<string>();
   private readonly used = new Set<Entry>();
 
   constructor(secrets: Record<string, Secret> = {}) {

@@ -62,6 +62,17 @@ export class Sites {
     );
   }
 
+  /** Whether a cookie of this domain is sent to one of them. A leading dot takes in the subdomains. */
+  getCookiesOf(domain: string): boolean {
+    const host = domain.replace(/^\./, '');
+    return this.patterns.some(
+      (pattern) =>
+        host === pattern.host ||
+        (pattern.subdomains && host.endsWith(`.${pattern.host}`)) ||
+        (domain !== host && pattern.host.endsWith(domain)),
+    );
+  }
+
   toString(): string {
     return this.written.join(', ');
   }

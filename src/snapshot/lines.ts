@@ -30,6 +30,8 @@ export interface FrameLines {
   focus?: Span | undefined;
   /** Some lines far below the screen were passed over. */
   skimmed?: boolean | undefined;
+  /** The browser has WebMCP. */
+  mayHaveTools?: boolean | undefined;
   /** The limit that cut the reading short, in words. */
   cut?: string | undefined;
   /** By key, the elements that have not always read as they do now. */

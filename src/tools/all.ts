@@ -2,7 +2,6 @@ import { act } from './act';
 import { evaluate } from './evaluate';
 import { extract } from './extract';
 import { navigate } from './navigate';
-import { readLogs } from './read-logs';
 import { recognizeImage } from './recognize-image';
 import { searchPage } from './search-page';
 import { tabs } from './tabs';
@@ -21,5 +20,4 @@ export const TOOLS = [
   recognizeImage,
   takeScreenshot,
   evaluate,
-  readLogs,
 ] as const satisfies readonly Tool[];

@@ -2,10 +2,9 @@ import * as z from 'zod/mini';
 import { observe } from '../session/observe';
 import type { Reply } from '../session/reply';
 import { Work } from '../session/work';
-import { joinRows, readOn, toRows } from '../snapshot/budget';
-import { escapeText, fence } from '../snapshot/format';
 import { hasCode, PagehandError } from '../utils/errors';
 import { abortable } from '../utils/waiting';
+import { fenceResult } from './result';
 import { defineTool } from './tool';
 
 export const evaluate = defineTool({
@@ -17,13 +16,7 @@ export const evaluate = defineTool({
   async run({ script }, { session, budget: whole, signal, skill }): Promise<Reply> {
     // A skill's script is an action, so its reply also says what changed.
     const budget = skill ? whole / 2 : whole;
-    const show = (text: string): string => {
-      const rows = toRows(escapeText(session.mask(text).slice(0, budget * 40)).split('\n'));
-      const shown = readOn(rows, 0, rows.length, budget - 40);
-      const rest =
-        shown.length < rows.length ? `\nCut: it has ${text.length} characters. Return less, or a slice of it.` : '';
-      return fence('result', joinRows(rows, shown)) + rest;
-    };
+    const show = (text: string): string => fenceResult(session.mask(text), budget);
     try {
       const tab = await session.tab();
       await session.policy.checkScript(tab, signal, skill);

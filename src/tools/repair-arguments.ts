@@ -1,6 +1,8 @@
 /** As much of JSON Schema as tools' arguments use. */
 export interface Schema {
   type?: unknown;
+  /** `JSON` marks a string that holds it. */
+  description?: string;
   properties?: Record<string, Schema>;
   required?: string[];
   items?: Schema;
@@ -20,6 +22,7 @@ function parseJson(text: string): unknown {
  */
 export function repairArguments(value: unknown, schema: Schema | undefined, parse = parseJson): unknown {
   const { type, properties, required, items } = schema ?? {};
+  if (schema?.description === 'JSON' && typeof value === 'object' && value) return JSON.stringify(value);
   if (type === 'string') return typeof value === 'number' || typeof value === 'boolean' ? String(value) : value;
   if (typeof value === 'string' && typeof type === 'string') {
     if (!value.trim()) return undefined;

@@ -7,7 +7,15 @@ import type { StepInput, StepListener, Steps } from '../session/steps';
 
 export type { ToolResult };
 
+/** Where the developer's tools keep their files. */
+export interface DevFiles {
+  /** Refuses now a file that cannot or may not be written. Gives what writes it, and then gives its path. */
+  prepare(kind: 'pdf' | 'trace' | 'storage', name?: string): Promise<(content: string | Uint8Array) => Promise<string>>;
+  read(name: string): Promise<string>;
+}
+
 export interface ToolContext {
+  devFiles?: DevFiles | undefined;
   session: Session;
   steps: Steps;
   signal: AbortSignal;
@@ -31,8 +39,8 @@ export interface Tool<
   input: Input;
   /** It changes nothing on the page. */
   readOnly?: boolean;
-  /** It is offered only when the user asks for it by name. */
-  optIn?: boolean;
+  /** It is offered only when the user asks for it by name, or for this group. */
+  optIn?: true | 'dev';
   /** It can start a navigation, and so has failed if the user's rules stop that. It asks the rules itself. */
   navigates?: boolean;
   /** It works when the page is lost or off limits. */

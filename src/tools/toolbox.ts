@@ -11,13 +11,18 @@ import { hasCode, PagehandError } from '../utils/errors';
 import { abortable, oneAtATime, withDeadline } from '../utils/waiting';
 import { TOOLS } from './all';
 import { parseInput, specOf } from './schema';
-import type { CallOptions, Tool, ToolContext, ToolResult, ToolSpec, Tools } from './tool';
+import type { CallOptions, DevFiles, Tool, ToolContext, ToolResult, ToolSpec, Tools } from './tool';
 
 export interface ToolboxOptions extends SessionOptions {
-  /** The opt-in tools to offer: `evaluate`, `read_logs`. */
+  /** The opt-in tools to offer: `evaluate`, the group `dev`, or one of its tools such as `read_logs`. */
   enable?: readonly string[] | undefined;
   /** The most tokens that a reply may take. The default is 3,000. */
   maxTokens?: number | undefined;
+  /** The tools of ./dev, where there can be a debugger. */
+  devTools?: readonly Tool[] | undefined;
+  devFiles?: DevFiles | undefined;
+  /** Runs while the browser is still open. */
+  beforeClose?: ((session: Session) => Promise<void>) | undefined;
   /** The engine is a script in the page, so the tools that need a browser are not offered. */
   inPage?: boolean | undefined;
 }
@@ -25,12 +30,14 @@ export interface ToolboxOptions extends SessionOptions {
 const BUDGET = 3000;
 /** Time enough for most actions, with their wait and the reply. */
 const LAST_STEP = 15_000;
-const ALL: readonly Tool[] = TOOLS;
+/** A script tag is built without these, and says so. */
+const NEEDS_DEBUGGER = ['read_logs', 'emulate', 'mock', 'pdf', 'trace', 'storage'];
 
 /** The tools over one browser. Every surface is this class behind another door. */
 export class Toolbox implements Tools {
   readonly session: Session;
   private readonly steps: Steps;
+  private readonly all: readonly Tool[];
   private readonly tools: Tool[];
   private readonly inTurn = oneAtATime();
 
@@ -40,13 +47,16 @@ export class Toolbox implements Tools {
     listeners = new Set<StepListener>(),
   ) {
     const { enable = [] } = options;
-    const optIn = ALL.filter((tool) => tool.optIn).map(({ name }) => name);
+    this.all = [...TOOLS, ...(options.devTools ?? [])];
+    const optIn = [
+      ...new Set(['dev', ...this.all.flatMap(({ name, optIn }) => (optIn ? name : [])), ...NEEDS_DEBUGGER]),
+    ];
     const unknown = enable.find((name) => !optIn.includes(name));
     if (unknown)
-      throw new PagehandError('input', `There is no opt-in tool ${quote(unknown)}. There are ${optIn.join(' and ')}.`);
+      throw new PagehandError('input', `There is no opt-in tool ${quote(unknown)}. There are ${optIn.join(', ')}.`);
     this.session = new Session(browser, options);
     this.steps = new Steps(this.session, listeners);
-    this.tools = ALL.filter((tool) => !tool.optIn || enable.includes(tool.name));
+    this.tools = this.all.filter(({ name, optIn }) => !optIn || enable.some((each) => each === name || each === optIn));
   }
 
   list(): ToolSpec[] {
@@ -70,6 +80,7 @@ export class Toolbox implements Tools {
       signal,
       skill,
       budget,
+      devFiles: this.options.devFiles,
       runningOut: () => Date.now() + LAST_STEP > (deadline ?? Infinity),
       progress: (facts) => {
         done = facts;
@@ -111,15 +122,21 @@ export class Toolbox implements Tools {
     return this.session.mask(text);
   }
 
-  close(): Promise<void> {
-    return this.session.browser.close();
+  async close(): Promise<void> {
+    try {
+      await this.options.beforeClose?.(this.session);
+    } finally {
+      await this.session.browser.close();
+    }
   }
 
   private find(name: string, forSkill: boolean): Tool {
-    const tool = (forSkill ? ALL : this.tools).find((each) => each.name === name);
+    const tool = (forSkill ? this.all : this.tools).find((each) => each.name === name);
     if (tool) return tool;
-    if (ALL.some((each) => each.name === name))
+    if (this.all.some((each) => each.name === name))
       throw new PagehandError('input', `${name} is off until the user enables it.`, { reason: { kind: 'disabled' } });
+    if (NEEDS_DEBUGGER.includes(name))
+      throw new PagehandError('unsupported', `A page script cannot do ${name}, which needs a debugger.`);
     const names = this.tools.map((each) => each.name).join(', ');
     throw new PagehandError('input', `There is no tool ${quote(name, 40)}. There are ${names}.`);
   }

@@ -2,10 +2,12 @@
 import type * as z from 'zod/mini';
 import type { PageText, ToolResult } from '../session/reply';
 import type { TOOLS } from './all';
+import type { DEV_TOOLS } from './dev';
 
-type Named<Name> = Extract<(typeof TOOLS)[number], { name: Name }>;
+type AnyTool = (typeof TOOLS | typeof DEV_TOOLS)[number];
+type Named<Name> = Extract<AnyTool, { name: Name }>;
 
-export type ToolName = (typeof TOOLS)[number]['name'];
+export type ToolName = AnyTool['name'];
 
 /** A name that is known only at run time, such as a model's choice, takes anything. */
 export type ToolInput<Name extends string> = Name extends ToolName ? z.input<Named<Name>['input']> : unknown;

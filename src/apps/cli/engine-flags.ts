@@ -30,10 +30,16 @@ export function addEngineFlags(command: Command): Command {
       'answer HTTP logins there with the password in PAGEHAND_HTTP_PASSWORD',
       httpAuth,
     )
+    .option(
+      '--storage-state <file>',
+      "start with the cookies and storage in this file of Playwright's format",
+      (file) => resolve(file),
+    )
+    .option('--har <file>', 'write all requests to this file when the browser closes', (file) => resolve(file))
     .addOption(sourceFlag())
     .option('--files <dir>', 'the folder that uploads may come from (default: the working directory)')
     .option('--downloads <dir>', 'the folder that downloads and large extractions go to')
-    .option('--enable <tools>', 'offer opt-in tools: evaluate, read_logs', list)
+    .option('--enable <tools>', 'offer opt-in tools: evaluate, dev', list)
     .option('--max-tokens <n>', 'the budget of one reply (default: 3000)', wholeNumber(200));
 }
 
@@ -61,6 +67,8 @@ function extensionFlag(): Option {
     'ignoreHttpsErrors',
     'grant',
     'httpAuth',
+    'storageState',
+    'har',
   ]);
 }
 

@@ -5,6 +5,7 @@ import { ReadingConsent } from '../../policy/consent';
 import { Sites } from '../../policy/sites';
 import type { Rules } from '../../policy/types';
 import type { StepListener } from '../../session/steps';
+import { DEV_TOOLS } from '../../tools/dev';
 import type { CallOptions, ToolResult, ToolSpec, Tools } from '../../tools/tool';
 import { Toolbox, type ToolboxOptions } from '../../tools/toolbox';
 import type { VisionOptions } from '../../vision/types';
@@ -141,7 +142,14 @@ export class Workspace implements Tools {
     const vision = { model, engine, files: chrome.runtime.getURL('/') };
     return new Toolbox(
       this.browser,
-      { ...this.options, state, source, rules: { ...rules, approveSite, consent: this.consent }, vision },
+      {
+        ...this.options,
+        state,
+        source,
+        rules: { ...rules, approveSite, consent: this.consent },
+        vision,
+        devTools: DEV_TOOLS,
+      },
       this.listeners,
     );
   }

@@ -1,9 +1,11 @@
 import type { Protocol } from 'devtools-protocol';
 import { PagehandError } from '../../utils/errors';
 import { delay, within } from '../../utils/waiting';
+import type { RequestListener, StorageState } from '../devtools';
 import type { Browser, BrowserEvent, DocumentFilter, Tab, TabInfo } from '../types';
 import { CdpConnection, type CdpSession, ProtocolError, type Transport } from './connection';
 import { copyCookies, keepSessionCookies } from './cookies';
+import type { CdpDevTools } from './dev';
 import { Downloads } from './downloads';
 import { NavigationFilter } from './navigation-filter';
 import { setPermissions } from './permissions';
@@ -24,6 +26,8 @@ export interface Link {
 export interface CdpOptions extends Omit<PromptOptions, 'unattended'> {
   /** Permissions that every site has, by their names in the Permissions API. */
   grant?: readonly string[] | undefined;
+  /** Gives the cookies and local storage that the browser starts with. */
+  storageState?: (() => Promise<StorageState>) | undefined;
   /** Where downloads go. Without it they go where the browser puts them. */
   downloads?: string | undefined;
   /** Work in a new browser context, with tabs of its own and a copy of the browser's cookies. */
@@ -61,6 +65,10 @@ export class CdpBrowser implements Browser {
   private loss: PagehandError | undefined;
   private closed = false;
   private unattended = false;
+  private dev: CdpDevTools | undefined;
+  private requestListener: RequestListener | undefined;
+  /** The sites that have been open, which may have storage. */
+  private readonly origins = new Set<string>();
   private filter: DocumentFilter | undefined;
   /** The whole browser's requests pass here, and those of tabs that are not ours go on untouched. */
   private readonly navigationFilter = new NavigationFilter((frameId) =>
@@ -72,7 +80,7 @@ export class CdpBrowser implements Browser {
     private readonly options: CdpOptions = {},
   ) {}
 
-  async current(): Promise<Tab> {
+  async current(): Promise<CdpTab> {
     const { root } = await this.start();
     const targetId = this.order.at(-1);
     if (!targetId) return this.openTab();
@@ -105,7 +113,7 @@ export class CdpBrowser implements Browser {
     return infos.sort((a, b) => a.id - b.id);
   }
 
-  async openTab(): Promise<Tab> {
+  async openTab(): Promise<CdpTab> {
     const { root, context } = await this.start();
     const { targetId } = await root.send('Target.createTarget', { url: 'about:blank', ...context });
     this.follow(targetId);
@@ -137,6 +145,27 @@ export class CdpBrowser implements Browser {
     const live = await this.live?.catch(() => undefined);
     const tab = await this.known.get(this.order.at(-1) ?? '')?.tab?.catch(() => undefined);
     return [...this.events.splice(0), ...(tab?.takeNotices() ?? []), ...((await live?.downloads.take()) ?? [])];
+  }
+
+  async devtools(): Promise<CdpDevTools> {
+    const { CdpDevTools } = await import('./dev');
+    this.dev ??= new CdpDevTools({
+      connection: () => this.start(),
+      current: () => this.current(),
+      tabOf: (targetId) => this.known.get(targetId)?.tab,
+      origins: this.origins,
+      granted: this.options.grant ?? [],
+    });
+    await this.current();
+    for (const { tab } of this.known.values()) {
+      const attached = await tab?.catch(() => undefined);
+      if (attached) this.dev.addTab(attached);
+    }
+    return this.dev;
+  }
+
+  listenToRequests(listener: RequestListener): void {
+    this.requestListener = listener;
   }
 
   async close(): Promise<void> {
@@ -182,6 +211,11 @@ export class CdpBrowser implements Browser {
       if (info.openerId && this.known.get(info.openerId)?.tab) this.opened(info.targetId, root);
       else this.order.unshift(info.targetId);
     });
+    root.on('Target.targetInfoChanged', ({ targetInfo: { targetId, url } }) => {
+      const known = this.known.get(targetId);
+      if (known) known.info.url = url;
+      if (known?.tab) this.noteOrigin(url);
+    });
     root.on('Target.targetDestroyed', ({ targetId }) => this.ended(targetId));
     const downloads = new Downloads(root, this.options.downloads ?? link.downloads, context);
     this.navigationFilter.watchBrowser(root);
@@ -193,7 +227,7 @@ export class CdpBrowser implements Browser {
     // A popup's first request is made before its tab is known. A browser with a window may have the user's own tabs.
     if (this.options.ignoreHttpsErrors && this.unattended)
       void root.tell('Security.setIgnoreCertificateErrors', { ignore: true });
-    await setPermissions(root, context, this.options.grant ?? [], 'granted').catch(async (error) => {
+    await this.prepare(root, context).catch(async (error) => {
       this.order = [];
       await link.close();
       throw error;
@@ -202,6 +236,21 @@ export class CdpBrowser implements Browser {
     const ordinary = this.order.findLast((id) => /^(https?|file|about):/.test(this.known.get(id)?.info.url ?? ''));
     if (ordinary) this.follow(ordinary);
     return { link, root, downloads, context };
+  }
+
+  /** Gives the browser what the user wants it to start with. */
+  private async prepare(root: CdpSession, context: Connected['context']): Promise<void> {
+    await setPermissions(root, context, this.options.grant ?? [], 'granted');
+    const state = await this.options.storageState?.();
+    if (!state) return;
+    const { writeStorage } = await import('./dev/storage');
+    const refused = await writeStorage({ connection: async () => ({ root, context }), origins: this.origins }, state);
+    if (refused.length)
+      this.events.push({ type: 'notice', text: `The browser did not take ${refused.length} of the saved cookies.` });
+  }
+
+  private noteOrigin(url: string): void {
+    if (/^https?:/.test(url)) this.origins.add(new URL(url).origin);
   }
 
   private opened(targetId: string, root: CdpSession): void {
@@ -239,6 +288,9 @@ export class CdpBrowser implements Browser {
       });
       const tab = new CdpTab(known.id, session, targetId, { ...this.options, unattended: this.unattended });
       if (this.filter) tab.restrict(this.filter);
+      tab.log.onRequest = this.requestListener;
+      this.dev?.addTab(tab);
+      this.noteOrigin(known.info.url);
       session.on('Inspector.targetCrashed', () => {
         if (targetId === this.order.at(-1)) this.loss = session.ended.reason;
       });

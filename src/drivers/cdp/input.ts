@@ -70,7 +70,7 @@ export class CdpInput implements Input {
     for (const { down, stroke } of changes) {
       const { key, code, keyCode: windowsVirtualKeyCode, modifiers } = stroke;
       const event = { key, code, windowsVirtualKeyCode, modifiers: bitsOf(modifiers), location: 1 };
-      await this.tab.guarded(() =>
+      await this.tab.deliver(() =>
         this.tab.session.send('Input.dispatchKeyEvent', { ...event, type: down ? 'rawKeyDown' : 'keyUp' }),
       );
     }
@@ -84,7 +84,7 @@ export class CdpInput implements Input {
       // A key event holds at most a few UTF-16 units; an input method enters the rest.
       const composed = text !== undefined && text.length > 1;
       const down = text && !composed ? { type: 'keyDown' as const, text } : { type: 'rawKeyDown' as const };
-      await this.tab.guarded(() =>
+      await this.tab.deliver(() =>
         Promise.all([
           session.send('Input.dispatchKeyEvent', { ...stroke, ...down, ...(command && { commands: [command] }) }),
           composed && session.send('Input.insertText', { text }),
@@ -95,7 +95,7 @@ export class CdpInput implements Input {
   }
 
   async insertText(_frame: Frame, text: string): Promise<void> {
-    await this.tab.guarded(() => this.tab.session.send('Input.insertText', { text }));
+    await this.tab.deliver(() => this.tab.session.send('Input.insertText', { text }));
   }
 
   /** Drops files from the disk on a point, as from a file manager. */
@@ -109,7 +109,7 @@ export class CdpInput implements Input {
     { top }: Spot,
     more: Partial<Protocol.Input.DispatchMouseEventRequest>,
   ): Promise<void> {
-    await this.tab.guarded(
+    await this.tab.deliver(
       () =>
         this.tab.session.send('Input.dispatchMouseEvent', {
           type,
@@ -127,7 +127,7 @@ export class CdpInput implements Input {
     { top }: Spot,
     data: Protocol.Input.DragData,
   ): Promise<void> {
-    await this.tab.guarded(() =>
+    await this.tab.deliver(() =>
       this.tab.session.send('Input.dispatchDragEvent', {
         type,
         x: top.x,

@@ -1,9 +1,19 @@
 import type { Protocol } from 'devtools-protocol';
 import { shorten } from '../../snapshot/format';
 import { within } from '../../utils/waiting';
-import { type Bodies, type ConsoleEntry, isProblem, type Log, type LogEntry, type RequestEntry } from '../log';
+import type { RequestListener } from '../devtools';
+import {
+  type Bodies,
+  type ConsoleEntry,
+  isProblem,
+  type Log,
+  type LogEntry,
+  type RequestEntry,
+  type SourcePlace,
+} from '../log';
 import type { CdpSession } from './connection';
 import { fromBrowser, fromConsoleCall, fromException, placeOf } from './console-entries';
+import type { SourceMaps } from './source-maps';
 import { isDocument, type Target, type Targets } from './targets';
 
 const KEPT = 1000;
@@ -27,16 +37,16 @@ interface Origin {
 /** A tab's requests and console messages. */
 export class TabLog implements Log {
   dropped = 0;
-  /** Hears of each request as it is made. Its entry fills in later, and `ended` is called once it is whole. */
-  onRequest: ((entry: RequestEntry) => { ended(): void }) | undefined;
+  onRequest: RequestListener | undefined;
   private readonly entries = new Set<LogEntry>();
   /** By the protocol's id for a request, and by its time and text for a message. */
   private readonly byKey = new Map<string, LogEntry>();
   private readonly keys = new WeakMap<LogEntry, string>();
   private readonly origins = new WeakMap<RequestEntry, Origin>();
-  private readonly listeners = new WeakMap<RequestEntry, { ended(): void }>();
+  private readonly listeners = new WeakMap<RequestEntry, (() => void) | undefined>();
   private readonly bodies = new Map<RequestEntry, Bodies>();
   private readonly watched = new WeakSet<CdpSession>();
+  private sourceMaps: Promise<SourceMaps> | undefined;
   private turn = 0;
   private requests = 0;
   private asked = false;
@@ -68,6 +78,17 @@ export class TabLog implements Log {
     if (kept.response !== undefined) return kept;
     const { body, base64Encoded } = (await ask(session.send('Network.getResponseBody', { requestId }))) ?? {};
     return { ...kept, response: body, base64: base64Encoded };
+  }
+
+  async originalOf(place: SourcePlace): Promise<SourcePlace> {
+    const { session, id } = this.targets.page;
+    this.sourceMaps ??= import('./source-maps').then(({ SourceMaps }) => new SourceMaps(session, id));
+    return (await within(ANSWER_WAIT, (await this.sourceMaps).originalOf(place))) ?? place;
+  }
+
+  /** The tab is about to open this address. The browser replays only the last 1,000 messages to a late listener. */
+  expect(url: string): void {
+    if (LOCAL.test(url)) void this.listen(true);
   }
 
   /** Notes that a mock answers this request. */
@@ -117,7 +138,9 @@ export class TabLog implements Log {
     session.on('Log.entryAdded', ({ entry }) => this.onMessage(entry.timestamp, fromBrowser(entry)));
     if (type !== 'page') return;
     session.on('Page.frameNavigated', ({ frame }) => {
-      if (frame.id === id) void this.listen(this.asked || LOCAL.test(frame.url));
+      if (frame.id !== id) return;
+      this.sourceMaps = undefined;
+      void this.listen(this.asked || LOCAL.test(frame.url));
     });
   }
 
@@ -150,7 +173,7 @@ export class TabLog implements Log {
     this.origins.set(entry, { session, requestId, timestamp, hasBody: Boolean(request.hasPostData) });
     this.add(requestId, entry);
     if (request.postData) this.keep(entry, { request: request.postData });
-    if (this.onRequest) this.listeners.set(entry, this.onRequest(entry));
+    if (this.onRequest) this.listeners.set(entry, this.onRequest(entry, this));
   }
 
   private onAnswer(requestId: string, response: Protocol.Network.Response, timestamp: number): void {
@@ -175,7 +198,7 @@ export class TabLog implements Log {
     if (entry.status && end.failure === 'net::ERR_ABORTED') delete end.failure;
     Object.assign(entry, end, { ms: this.since(entry, timestamp) });
     if (end.failure) entry.turn = ++this.turn;
-    this.listeners.get(entry)?.ended();
+    this.listeners.get(entry)?.();
     // The browser forgets bodies with their page, and these are the ones that are asked about afterwards.
     if (isProblem(entry) && entry.status) void this.bodiesOf(entry).then((bodies) => this.keep(entry, bodies));
   }

@@ -168,6 +168,12 @@ export class CdpTab implements Tab {
     return this.guard.run(work, limit);
   }
 
+  /** For input, which goes nowhere while one of the browser's own prompts is up. */
+  async deliver<Value>(send: () => Promise<Value>, limit?: number): Promise<Value> {
+    this.prompts.throwIfOpen();
+    return this.guarded(send, limit);
+  }
+
   /** After one call went unanswered, the next is refused quickly unless the page has come back. */
   async checkAwake(): Promise<void> {
     await this.guarded(() => this.session.tell('Runtime.evaluate', { expression: '0' }), SECOND_CHANCE);

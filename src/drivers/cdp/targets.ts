@@ -20,7 +20,7 @@ export class Targets {
   private readonly parents = new WeakMap<CdpSession, CdpSession>();
   private keepsShared = false;
 
-  constructor(private readonly page: Target) {}
+  constructor(readonly page: Target) {}
 
   get all(): Target[] {
     return [...this.attached];

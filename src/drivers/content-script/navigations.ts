@@ -22,12 +22,7 @@ export class Navigations {
     const { tabId, pending } = this;
     const { onBeforeNavigate, onCommitted, onErrorOccurred, onHistoryStateUpdated, onReferenceFragmentUpdated } =
       chrome.webNavigation;
-    const end = (details: {
-      tabId: number;
-      frameId: number;
-      error?: string;
-      transitionQualifiers?: string[];
-    }): void => {
+    const end = (details: { tabId: number; frameId: number; error?: string }): void => {
       if (details.tabId !== tabId) return;
       pending.delete(details.frameId);
       if (details.frameId !== 0) this.endedInFrames++;

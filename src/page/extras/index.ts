@@ -4,6 +4,8 @@ import { closedRoots } from '../dom/tree';
 import { calendarMethods } from './calendar';
 import { fileDropMethods } from './file-drop';
 import { layoutMethods } from './layout';
+import { overflowMethods } from './overflow';
+import { pageToolMethods } from './page-tools';
 import { pictureMethods } from './pictures';
 import { readoutMethods } from './readout';
 import { structureMethods } from './structure';
@@ -23,5 +25,7 @@ export function createExtras(context: PageContext, roots: typeof closedRoots) {
     ...calendarMethods(context),
     ...readoutMethods(context),
     ...fileDropMethods(context),
+    ...overflowMethods(context),
+    ...pageToolMethods(context),
   };
 }

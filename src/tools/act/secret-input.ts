@@ -11,6 +11,7 @@ const HARMLESS_KEYS = /^(Enter|Tab|Escape)$/;
 /** `text` with the values of the secrets that it names, if the field's own document may have them. */
 export async function withSecrets(step: Step, frame: Frame, field: Field, text: string): Promise<string> {
   if (field.secret || Secrets.isNamedIn(text)) step.facts.secret = step.facts.unseen = true;
+  if (field.secret && !Secrets.isNamedIn(text)) step.session.policy.secrets.typed.add(text);
   if (!Secrets.isNamedIn(text)) return text;
   const { policy } = step.session;
   const filled = policy.secrets.fillIn(text, (await policy.placeOf(frame)).origin ?? '');

@@ -89,6 +89,15 @@ describe('with the debugger', () => {
     expect(await client.act('click', uid)).toContain('real');
   }, 120_000);
 
+  test('input is refused while the browser asks the user for a passkey', async () => {
+    const ask = 'navigator.credentials.get({ publicKey: { challenge: new Uint8Array(16) } })';
+    await client.ok('navigate', {
+      url: site.page(`<button onclick="${ask}">Passkey</button>${BUTTON}`).replace(site.origin, site.other),
+    });
+    expect(await client.act('click', 'Passkey')).toContain('only the user can answer');
+    await client.refused('refused', 'takes no input while it asks the user for a passkey', 'click', 'Press');
+  });
+
   test('an open dialog can still be answered after an error', async () => {
     await open(`<button onclick="this.after(confirm('Sure?') ? 'Agreed' : 'No')">Ask</button>`);
     await client.act('click', 'Ask');

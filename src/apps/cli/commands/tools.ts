@@ -36,7 +36,7 @@ function commandOf(spec: CommandSpec): Command {
     .summary(spec.summary)
     .description(spec.description)
     .usage(`${spec.usage.join(' ')} [options]`.trim())
-    .helpGroup(spec.verb ? 'Act on the page:' : BROWSER_GROUP)
+    .helpGroup(spec.verb ? 'Act on the page:' : spec.dev ? 'Check your own app:' : BROWSER_GROUP)
     .allowExcessArguments();
   // Replies and errors speak of tools, so their names work too.
   if (!spec.verb && spec.tool !== spec.name) command.alias(spec.tool);
@@ -75,6 +75,7 @@ async function run(spec: CommandSpec, words: string[], { name, json, stdin, out,
     ? [(await (await import('node:stream/consumers')).text(process.stdin)).replace(/\r?\n$/, '')]
     : [];
   const { page, file, ...given } = placeWords(spec, [...words, ...piped]) as Input & { page?: string; file?: string };
+  if (spec.dev && file !== undefined) given.file = file;
   const options: InstanceOptions & Input = {};
   for (const [key, value] of Object.entries(flags)) (key in spec.flags ? given : options)[key] = value;
   for (const key of ['files', 'downloads'] as const) if (options[key]) options[key] = resolve(options[key]);
@@ -92,10 +93,11 @@ async function run(spec: CommandSpec, words: string[], { name, json, stdin, out,
       samePage: [page, ...(options.source ? ['--source', options.source] : [])],
     });
   }
-  if (typeof given.url === 'string') given.url = (await running()) ? addressOf(given.url) : firstAddressOf(given.url);
+  if (typeof given.url === 'string' && !spec.dev)
+    given.url = (await running()) ? addressOf(given.url) : firstAddressOf(given.url);
   if (tool === 'tabs') given.do ??= 'list';
   const input = verb ? { actions: [{ do: verb, ...given }] } : given;
-  const starts = 'url' in given || 'cdp' in options || 'extension' in options;
+  const starts = ('url' in given && !spec.dev) || 'cdp' in options || 'extension' in options;
   const reply = await callInstance(name, { tool, input, options, starts });
   if (spec.optIn && reply.code === 'input' && reply.failure?.reason?.kind === 'disabled') {
     reply.text += ` Close the browser, and open it with --enable ${tool}.`;

@@ -137,7 +137,12 @@ async function admitNearbyFile({ session }: Engine, input: unknown): Promise<voi
 /** Takes its options from the parent, and tells it when it listens, or why it cannot. */
 async function start(name: string): Promise<void> {
   const [options] = (await once(process, 'message')) as [InstanceOptions];
-  const toolbox = await openEngine({ ...options, state: readTrace(name) }, `pagehand (${name})`);
+  // Only MCP pays for a tool's description, and whoever types these commands can write any file.
+  const enable = [...(options.enable ?? []), 'dev'];
+  const toolbox = await openEngine(
+    { ...options, enable, anyFolder: true, state: readTrace(name) },
+    `pagehand (${name})`,
+  );
   const lock = await claim(socketName(name));
   // Another process has just taken the name, and the parent will talk to that one.
   if (!lock) return toolbox.close();

@@ -17,6 +17,8 @@ export interface CommandSpec {
   verb?: string;
   /** The browser must have been started with `--enable`. */
   optIn?: boolean;
+  /** It is one of the developer's tools. */
+  dev?: boolean;
   summary: string;
   description: string;
   /** Properties that are given by place: `<needed>` or `[optional]`. */
@@ -45,7 +47,24 @@ const TOOL_WORDING: Record<string, Wording> = {
   take_screenshot: { name: 'screenshot', usage: '[file]', examples: ['', '--labels', 'chart.png --uid 19'] },
   recognize_image: { usage: '[uid]', examples: ['19', '19 --question "Which month is highest?"'] },
   evaluate: { examples: ['document.title'] },
-  read_logs: { name: 'logs', examples: ['--kind console'] },
+  read_logs: { name: 'logs', examples: ['', '--kind problems', '--query /api/', '--id 12'] },
+  emulate: {
+    examples: [
+      '--device "iPhone 15"',
+      '--viewport 390x844 --color-scheme dark',
+      '--locale de-DE --timezone Europe/Berlin',
+      '--offline',
+      '--reset',
+    ],
+  },
+  mock: {
+    usage: '[url]',
+    examples: ["'**/api/cart' --status 500", `/api/stock --body '{"left": 0}' --delay 2000`, '--reset'],
+  },
+  pdf: { usage: '[file]', examples: ['invoice.pdf'] },
+  trace: { usage: '<do> [file]', examples: ['load', 'start', 'stop trace.json'] },
+  storage: { examples: ['save login.json', 'load login.json'] },
+  page_tool: { usage: '[name] [input]', examples: ['', `add_task '{"title": "Order paper"}'`] },
 };
 
 /** A verb's arguments that are given by place, in this order. The others are flags. */
@@ -63,7 +82,7 @@ export function commandsOf({
   inputSchema,
   optIn,
   verbs = [],
-}: ToolSpec & { optIn: boolean; verbs?: readonly Verb[] | undefined }): CommandSpec[] {
+}: ToolSpec & { optIn: boolean | 'dev'; verbs?: readonly Verb[] | undefined }): CommandSpec[] {
   const properties = (inputSchema.properties ?? {}) as Record<string, Property>;
   const required = (inputSchema.required ?? []).map((key) => `<${key}>`).join(' ');
   const { name = tool.replaceAll('_', '-'), usage = required, examples = [] } = TOOL_WORDING[tool] ?? {};
@@ -71,7 +90,8 @@ export function commandsOf({
   const own: CommandSpec = {
     name,
     tool,
-    optIn,
+    optIn: optIn === true,
+    dev: optIn === 'dev',
     summary: description.split(/[.;:](?: |$)/)[0] ?? '',
     description,
     usage: words(usage),
