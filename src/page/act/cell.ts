@@ -13,6 +13,7 @@ import {
 } from '../dom/tree';
 import { richText } from '../editors/editors';
 
+const CONTROL = 'a[href], button, summary, label, [role=button], [role=link]';
 const CELL = 'td, [role=gridcell], [role=cell]';
 const EDITOR =
   'textarea, select, [contenteditable=""], [contenteditable=true], input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit])';
@@ -32,9 +33,11 @@ export class Cell {
   /** Nothing for a control, which a click would set off. */
   static at(node: Node): Cell | undefined {
     const element = elementOf(node);
-    if (closest(element, 'a[href], button, summary, label, [role=button], [role=link]')) return undefined;
+    if (closest(element, CONTROL)) return undefined;
     const cell = closest(element, CELL) ?? (isText(node) ? element : undefined);
-    return cell && new Cell(cell);
+    const control = cell?.querySelector(CONTROL);
+    const isAllControl = control && squeeze(control.textContent ?? '') === squeeze(cell?.textContent ?? '');
+    return cell && !isAllControl ? new Cell(cell) : undefined;
   }
 
   /** The field that has opened: the one with the focus, or else one that lies over the cell. */

@@ -38,6 +38,8 @@ export interface Choice {
   command: boolean;
   /** Changes when it is ticked, also where only a class or a box in it says so. */
   look: string;
+  /** How many icons, drawn marks and checked boxes it shows. */
+  ticks: number;
 }
 
 const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
@@ -99,7 +101,7 @@ export class Dropdown {
 
   private findChoices(): Choice[] {
     const lists = this.lists();
-    const owned = lists.flatMap((list) => findAll(list, OPTION)).filter(isShown);
+    const owned = [...new Set(lists.flatMap((list) => findAll(list, OPTION)))].filter(isShown);
     if (owned.length) return owned.map(toChoice);
     // A virtual list may keep its roles on a hidden copy, and draw the real options beside it.
     const panes = lists
@@ -229,9 +231,18 @@ function groupOf(option: HTMLElement): string {
   return '';
 }
 
+function isTick(part: Element): boolean {
+  if (part.matches(':checked')) return true;
+  const isDrawn = (pseudo: string): boolean =>
+    !/^(none|normal)$/.test(windowOf(part).getComputedStyle(part, pseudo).content);
+  const isIcon = part.matches('svg, img') || isDrawn('::before') || isDrawn('::after');
+  return isIcon && part.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+}
+
 function toChoice(element: HTMLElement): Choice {
   const lines = [...descendants(element)].filter((node) => isElement(node) && !node.childElementCount).slice(0, 4);
   const aliases = [element.getAttribute('aria-label') ?? '', ...lines.map((line) => squeeze(line.textContent ?? ''))];
+  const parts = [element, ...element.querySelectorAll('*')].slice(0, 12);
   const marked = closest(element, '[aria-selected], [aria-checked]');
   return {
     element,
@@ -241,10 +252,8 @@ function toChoice(element: HTMLElement): Choice {
     disabled: isDisabled(element) || styleOf(element).cursor === 'not-allowed',
     several: Boolean(closest(element, '[aria-multiselectable=true], [role=menuitemcheckbox]')),
     command: element.matches('[role=menuitem], a, button') || element.querySelector('a, button') !== null,
-    look: [element, ...element.querySelectorAll('*')]
-      .slice(0, 12)
-      .map((each) => `${each.getAttribute('class')} ${each.matches(':checked')}`)
-      .join(),
+    ticks: parts.filter(isTick).length,
+    look: parts.map((each) => `${each.getAttribute('class')} ${each.matches(':checked')}`).join(),
     selected: marked?.matches('[aria-selected=true], [aria-checked=true]') ?? false,
   };
 }

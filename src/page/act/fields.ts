@@ -55,7 +55,7 @@ export interface FieldState {
   language: string | undefined;
   /** A slider's least and greatest value. */
   bounds: (number | null)[];
-  /** It says that it opens a popup. */
+  /** It says that it opens a popup other than a list. */
   opens: boolean;
   /** Its value without the completion that it offers, selected, after the caret. */
   typed: string | undefined;
@@ -121,7 +121,7 @@ export function stateOf(field: HTMLElement, editors: Editors, privacy: Privacy):
     hint: kind === 'text' ? hintOf(input) : '',
     language: languageOf(field),
     bounds: [field.ariaValueMin, field.ariaValueMax].map((bound) => (bound ? Number(bound) : null)),
-    opens: Boolean(closest(field, '[aria-haspopup]:not([aria-haspopup=false])')),
+    opens: Boolean(closest(field, '[aria-haspopup=dialog], [aria-haspopup=grid], [aria-haspopup=true]')),
     typed:
       input.selectionStart && input.selectionEnd === input.value.length
         ? input.value.slice(0, input.selectionStart)

@@ -136,20 +136,31 @@ async function choose(step: Step, target: ResolvedElement, option: Option, wasOp
   // under the cursor selected, so that alone is not enough.
   const chosen = option.selected && (option.several || shows((await frame.call('dropdownText', false)) ?? ''));
   const row = { frame, handle: option.handle };
-  let { look } = option;
+  const read = () =>
+    step.outcome(async () => ({
+      text: await frame.call('dropdownText'),
+      still: (await frame.call('options')).find(isIt),
+    }));
+  let hovered = option;
   if (!chosen) {
     // The pointer alone may change how it looks.
     await pointAt(step, row, {});
-    look = (await frame.call('options')).find(isIt)?.look ?? look;
+    hovered = (await frame.call('options')).find(isIt) ?? option;
     await clickOn(step, row);
   }
-  const after = await step.outcome(async () => ({
-    text: await frame.call('dropdownText'),
-    options: await frame.call('options'),
-  }));
+  let after = await read();
+  // Where only a tick says what is chosen, it shows afterwards that the click took the option out.
+  if (after?.still && !chosen) {
+    const [showed, showsNow] = [before, after.text].map((text) => shows(text ?? ''));
+    if (showed === showsNow ? after.still.ticks < hovered.ticks : showed) {
+      hovered = after.still;
+      await clickOn(step, { frame, handle: hovered.handle });
+      after = await read();
+    }
+  }
   if (!after || after.text === null) return;
-  const still = after.options.find(isIt);
-  const marked = still && (still.selected || still.look !== look);
+  const { still } = after;
+  const marked = still && (still.selected || still.look !== hovered.look || still.ticks > hovered.ticks);
   const taken = marked || after.text !== before || (shows(after.text) && (!still || option.selected));
   // A menu's button keeps its caption, and the menu closing is all the answer there is.
   if (!taken && (still || !option.command))

@@ -46,6 +46,17 @@ export async function enterText(
       ? { note: `; it offers ${step.quote(value)}` }
       : checkWrite(step, field, text, value, added);
   const read = async (): Promise<Field> => frame.call('field', await step.follow({ frame, handle }));
+  const inBlocks = async (block: number): Promise<string | undefined> =>
+    text.includes('\n') && holdsPart(text, (await frame.call('blocksAround', block)) ?? '')
+      ? ', and the blocks beside it'
+      : undefined;
+  // An editor may put new blocks in its place, and the focus in the last.
+  const inSuccessor = async (): Promise<string | undefined> => {
+    const next = await frame.call('field', (await frame.call('focused')).handle);
+    if (next.kind !== kind) return undefined;
+    const { refusal, note = '' } = judge(next);
+    return refusal ? inBlocks(next.handle) : note;
+  };
   const echoes = (): Promise<number> => frame.call('occurrences', handle, text);
   const echoed = kind === 'text' && text.trim() && !field.secret ? await echoes() : undefined;
   const keyless = kind === 'code' || !(text || (field.value && !added));
@@ -61,16 +72,15 @@ export async function enterText(
   const last = await step.outcome(read);
   if (last === undefined) {
     if (first && !taken) refuse('rejected', judge(first).refusal as string);
-    return taken ? '' : NOT_READ_BACK;
+    return taken ? '' : ((await step.afterwards(inSuccessor)) ?? NOT_READ_BACK);
   }
   const { refusal, note = '' } = judge(last);
   if (!refusal) return note;
   // A console takes each key out of its field, and shows it elsewhere.
   const drained = kind === 'text' && last.value.length < 2 && text.endsWith(last.value);
   if (drained && (field.sink || (!taken && echoed !== undefined && (await echoes()) > echoed))) return undefined;
-  if (kind === 'rich' && text.includes('\n') && last.value !== field.value) {
-    if (holdsPart(text, (await frame.call('blocksAround', handle)) ?? '')) return ', and the blocks beside it';
-  }
+  const spread = kind === 'rich' && last.value !== field.value && (await inBlocks(handle));
+  if (spread) return spread;
   if (taken && last.value === '')
     refuse('rejected', 'the page emptied the field afterwards. If it took the text for a list, the changes show that.');
   return refuse('rejected', refusal, { holds: field.secret ? undefined : last.value });

@@ -102,6 +102,14 @@ withBothInputs((stage, real) => {
     expect(await stage.evaluate('location.hash')).toBe('#bug');
   });
 
+  test('an option that only a tick shows as chosen stays chosen', async () => {
+    await stage.open(`<style>.on::before { content: '✓' }</style><div id=box role=combobox aria-label=Labels aria-controls=menu tabindex=0>Labels
+      <div id=menu role=listbox hidden style="position:absolute"><div role=option>bug</div><div role=option class=on>docs</div></div></div>
+      <script>onclick = ({ target }) => { if (target.role === 'option') target.classList.toggle('on'); else menu.hidden = target !== box }</script>`);
+    for (const label of ['docs', 'bug']) await stage.act('select', 'Labels', label);
+    expect(await stage.evaluate('[menu.querySelectorAll(".on").length, menu.hidden]')).toEqual([2, true]);
+  });
+
   test('options with one label, and suggestions', async () => {
     await stage.open(`<select id=a aria-label=Office><option>None<optgroup label=Maine><option value=e>Portland</optgroup>
       <optgroup label=Oregon><option value=w>Portland</optgroup><option value=1>Kim<option value=2>Kim<option>Oslo<option>Oslo</select>

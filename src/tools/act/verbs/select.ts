@@ -19,7 +19,7 @@ async function run(step: Step): Promise<string> {
   const value = step.value("the option's label");
   const target = await step.target();
   const field = await target.frame.call('field', target.handle);
-  if (field.kind === 'text' && isDatePicker(field, value) && target.element.role !== 'combobox')
+  if (field.kind === 'text' && isDatePicker(field, value) && (field.opens || target.element.role !== 'combobox'))
     return fillIn(step, target, value);
   // The browser draws the suggestions of a datalist where no input reaches them.
   const suggestions = field.kind === 'text' ? await target.frame.call('nativeOptions', field.handle) : [];
