@@ -11,17 +11,21 @@ import { useStage } from './stage';
 export function withBothInputs(define, flags = []) {
   describe('real input', () => {
     const stage = useStage(flags);
-    // An emulation lasts as long as its connection.
+    // An emulation ends when any connection to its tab does, so meanwhile `evaluate` uses the same one.
     let socket: WebSocket | undefined;
+    const send = async (method, params) => {
+      socket.send(JSON.stringify({ id: 1, method, params }));
+      return JSON.parse((await once(socket, 'message'))[0]).result;
+    };
     stage.platform = async (platform) => {
+      stage.evaluate = stage.chromium.evaluate;
       if (!platform) return socket?.terminate();
       const tabs = await (await fetch(`${stage.chromium.endpoint}/json`)).json();
       socket = new WebSocket(tabs.find(({ type }) => type === 'page').webSocketDebuggerUrl);
       await once(socket, 'open');
-      socket.send(
-        JSON.stringify({ id: 1, method: 'Emulation.setUserAgentOverride', params: { userAgent: 'Tests', platform } }),
-      );
-      await once(socket, 'message');
+      await send('Emulation.setUserAgentOverride', { userAgent: 'Tests', platform });
+      stage.evaluate = async (expression) =>
+        (await send('Runtime.evaluate', { expression, returnByValue: true })).result.value;
     };
     define(stage, true);
   });

@@ -44,6 +44,8 @@ export interface Choice {
 
 const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
 
+/** No part of a label, as it comes and goes. */
+const TICK = /^[✓✔☑☒☐•●○]\s*|\s*[✓✔]$/g;
 const MOST_IN_GROUP = 100;
 
 export class Dropdown {
@@ -242,17 +244,18 @@ function isTick(part: Element): boolean {
 function toChoice(element: HTMLElement): Choice {
   const lines = [...descendants(element)].filter((node) => isElement(node) && !node.childElementCount).slice(0, 4);
   const aliases = [element.getAttribute('aria-label') ?? '', ...lines.map((line) => squeeze(line.textContent ?? ''))];
+  const text = textOf(element, false);
   const parts = [element, ...element.querySelectorAll('*')].slice(0, 12);
   const marked = closest(element, '[aria-selected], [aria-checked]');
   return {
     element,
-    label: textOf(element, false) || (aliases[0] as string),
+    label: text.replace(TICK, '') || text || (aliases[0] as string),
     group: groupOf(element),
-    aliases: aliases.filter(Boolean),
+    aliases: [...aliases, text].filter(Boolean),
     disabled: isDisabled(element) || styleOf(element).cursor === 'not-allowed',
     several: Boolean(closest(element, '[aria-multiselectable=true], [role=menuitemcheckbox]')),
     command: element.matches('[role=menuitem], a, button') || element.querySelector('a, button') !== null,
-    ticks: parts.filter(isTick).length,
+    ticks: parts.filter(isTick).length + Number(/[✓✔☑☒]/.test(text)),
     look: parts.map((each) => `${each.getAttribute('class')} ${each.matches(':checked')}`).join(),
     selected: marked?.matches('[aria-selected=true], [aria-checked=true]') ?? false,
   };

@@ -16,15 +16,18 @@ withBothInputs(
         <input id=a aria-label=Code value=QX-55><input id=b aria-label=Target><input id=key type=password aria-label=Key value=tr0ub4dor>
         <button onclick="navigator.clipboard.writeText(key.value)">Copy key</button>
         <button onclick="a.select(); document.execCommand('copy')">Copy code</button>`);
-      expect(await stage.act('click', 'Share')).toContain('<page copied>\nhttps://files.example/\\[k7\\]\n</page>');
-      expect(await stage.act('click', 'Help')).not.toContain('k7');
-      expect(await stage.act('press', 'Cell', 'Control+V')).toContain('Got https://files.example/');
-      expect(await stage.act('click', 'Copy key')).toContain('<page copied>\n••••');
       await stage.act('selecttext', 'Code', 'QX');
       expect(await stage.act('press', undefined, 'Control+C')).toContain('<page copied>\nQX\n');
+      expect(await stage.act('click', 'Help')).not.toContain('copied');
+      expect(await stage.act('press', 'Cell', 'Control+V')).toContain('Got QX');
       await stage.act('press', 'Target', 'Control+V');
       expect(await stage.evaluate('b.value')).toBe('QX');
-      if (real) expect(await stage.act('click', 'Copy code')).toContain('<page copied>\nQX-55');
+      // The browser lets a page write to the clipboard only on real input.
+      const shared = await stage.act('click', 'Share');
+      expect(shared).toContain(real ? '<page copied>\nhttps://files.example/\\[k7\\]\n</page>' : 'NotAllowedError');
+      if (!real) return expect(shared).not.toContain('copied');
+      expect(await stage.act('click', 'Copy key')).toContain('<page copied>\n••••');
+      expect(await stage.act('click', 'Copy code')).toContain('<page copied>\nQX-55');
     });
 
     test.runIf(real)(
