@@ -111,9 +111,9 @@ export function useVisitor() {
     stage.tools = userOf(stage);
     const { go } = stage;
     // What was shown of one page says nothing of the next.
-    stage.go = (url) => {
+    stage.go = (...args) => {
       stage.tools = userOf(stage);
-      return go(url);
+      return go(...args);
     };
     stage.startModel = async (...script) => {
       models.push(await startModel(...script));

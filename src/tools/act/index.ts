@@ -22,7 +22,7 @@ export const act = defineTool({
     const outcomes: Outcome[] = [];
     for (let index = 0; ; index++) {
       const each = actions[index] as Action;
-      context.progress({ outcomes: [...outcomes], untried: actions.length - index - 1 });
+      context.progress({ outcomes: [...outcomes], untried: actions.length - index - 1 || undefined });
       await steps.start(each);
       const performed = await perform(each, context);
       const { outcome, work: { pending = [] } = {} } = performed;
