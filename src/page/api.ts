@@ -14,6 +14,7 @@ import type { createExtras } from './extras';
 import { Counters } from './identity/counters';
 import { Records } from './identity/records';
 import { Registry, type Staleness } from './identity/registry';
+import { listPageTools, modelContextOf } from './page-tools';
 import { Additions, type Searches } from './read/additions';
 import type { AxPart } from './read/adopt';
 import { Privacy } from './read/privacy';
@@ -71,6 +72,7 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
     });
   };
   const context: PageContext = { win, registry, reader, editors, privacy, signal: lifetime.signal, node };
+  const hasTools = modelContextOf(win) && { mayHaveTools: true };
   let extras: Record<string, (...args: never[]) => unknown> | undefined;
 
   return {
@@ -82,8 +84,9 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
       const lines = reader.read(options);
       additions.changes.watch(reader.roots);
       counters.watch(reader.roots);
-      return lines;
+      return { ...lines, ...hasTools };
     },
+    pageTools: () => listPageTools(win),
     linesOnScreen: (): number[] => reader.linesOnScreen(),
     pinPassages: (passages: Passage[]) => reader.pinPassages(passages),
     pinHeadings: (headings: { line: number; name: string }[]) => reader.pinHeadings(headings),
@@ -180,7 +183,10 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
         else reader.handles[what].add(each);
       }
     },
-    readTree: (tree: AxPart, options: ReadOptions): FrameLines => reader.readTree(tree, revealed, options),
+    readTree: (tree: AxPart, options: ReadOptions): FrameLines => ({
+      ...reader.readTree(tree, revealed, options),
+      ...hasTools,
+    }),
     dispose: (): void => lifetime.abort(),
   };
 }

@@ -1,5 +1,6 @@
 import type { Frame } from '../drivers/types';
 import type { FrameLines, ReadOptions, Span, Wording } from '../snapshot/lines';
+import { pageToolLines } from '../snapshot/page-tools';
 import { hasCode, PagehandError } from '../utils/errors';
 import { delay, within } from '../utils/waiting';
 import type { Session } from './session';
@@ -26,6 +27,8 @@ export class Capture {
   title = '';
   url = '';
   readonly lines: string[] = [];
+  /** The lines that name the page's WebMCP tools. */
+  tools: string[] = [];
   readonly headings: { line: number; level: number }[] = [];
   readonly runOn = new Set<number>();
   /** The lines of the UID that was asked for. */
@@ -59,6 +62,7 @@ export class Capture {
         capture.url = session.mask(read.url);
         capture.deadline = Date.now() + ALL_FRAMES_WAIT;
         await capture.add(capture.top, read, undefined);
+        if (read.mayHaveTools) await capture.readTools();
         if (!options.links && !options.hidden && !capture.skimmed) session.latest = capture;
         return capture;
       } catch (error) {
@@ -108,6 +112,15 @@ export class Capture {
       }
     }
     return uids;
+  }
+
+  private async readTools(): Promise<void> {
+    const { policy, mask } = this.session;
+    const tools = (await within(FRAME_WAIT, this.top.call('pageTools'))) ?? [];
+    this.tools = pageToolLines(
+      tools.filter(({ origin }) => policy.allowsSite(origin)),
+      mask,
+    );
   }
 
   private async read(frame: Frame): Promise<FrameLines> {

@@ -39,6 +39,7 @@ export interface Seen {
   top: Frame;
   url: string;
   lines: readonly string[];
+  tools: readonly string[];
 }
 
 /** The latest screenshot, for `at` without a target. */
@@ -108,8 +109,8 @@ export class Session {
   }
 
   /** Makes a reading the one that changes are reported against. */
-  remember({ top, url, lines }: Capture): void {
-    this.seen.set(top.tab, { top, url, lines });
+  remember({ top, url, lines, tools }: Capture): void {
+    this.seen.set(top.tab, { top, url, lines, tools });
   }
 
   async tab(): Promise<Tab> {

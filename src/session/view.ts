@@ -42,7 +42,10 @@ async function fitChanges(
 ): Promise<PageText> {
   const { top, url, lines } = capture;
   const seen = session.seen.get(top.tab);
-  const changes = seen?.top !== top || (scrolled && !fits(lines, budget)) ? undefined : changedLines(seen.lines, lines);
+  const changes =
+    seen?.top !== top || (scrolled && !fits(lines, budget))
+      ? undefined
+      : changedLines([...seen.tools, ...seen.lines], [...capture.tools, ...lines]);
   const moved = seen?.url !== url;
   // An application that swaps most of the page under a new address has navigated.
   if (!changes || (moved && changes.length > Math.max(lines.length / 2, 5)))
@@ -76,11 +79,12 @@ async function fitSnapshot(
   again: Continuation = {},
 ): Promise<PageText> {
   const { lines, top } = capture;
-  const { head, room } = begin(session, capture, 'snapshot', budget);
+  const tools = capture.tools.slice(0, countFitting(capture.tools, budget / 4));
+  const { head, room } = begin(session, capture, 'snapshot', budget - estimateTokens(tools.join('\n')));
   // Changes are reported against a plain, whole reading.
   if (capture === session.latest) session.remember(capture);
   session.reading = undefined;
-  if (fits(lines, room)) return { ...head, lines };
+  if (fits(lines, room)) return { ...head, lines: tools.length ? [...tools, ...lines] : lines };
 
   const rows = toRows(lines, capture.runOn);
   const outlineRoom = room * OUTLINE_SHARE;
@@ -94,7 +98,7 @@ async function fitSnapshot(
     ? [`Not shown, of ${capture.skimmed ? 'over ' : ''}${lines.length} lines (open by uid): ${kept.join(' ')}`]
     : [];
   const more = shown.length < rows.length ? { from: from + 1, ...again } : undefined;
-  return { ...head, lines: [...joinRows(rows, shown), ...rest], more };
+  return { ...head, lines: [...tools, ...joinRows(rows, shown), ...rest], more };
 }
 
 /** Headings of what is not shown, or where there are none, its first words at even steps. */

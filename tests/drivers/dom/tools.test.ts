@@ -31,7 +31,7 @@ test('the script is at most 100 KB gzipped, and fetches nothing to read and act'
 
 test('the tools have the same schemas and checks as everywhere else', async () => {
   await page.open('', `{ panel: false, enable: ['evaluate'] }`);
-  const offered = TOOLS.filter(({ name }) => !/^(tabs|take_screenshot|read_logs)$/.test(name));
+  const offered = TOOLS.filter(({ name }) => !/^(tabs|take_screenshot|page_tool)$/.test(name));
   expect(await page.evaluate('agent.list()')).toEqual(offered.map(specOf));
   expect((await page.call('act', { actions: [] })).text).toMatch(/actions: Too small/);
 });
