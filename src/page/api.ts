@@ -16,9 +16,10 @@ import { Records } from './identity/records';
 import { Registry, type Staleness } from './identity/registry';
 import { listPageTools, modelContextOf } from './page-tools';
 import { Additions, type Searches } from './read/additions';
-import type { AxPart } from './read/adopt';
+import type { AxPart, adoptTree } from './read/adopt';
 import { Privacy } from './read/privacy';
 import { type PageOptions, Reader } from './read/reader';
+import { Restyles } from './read/restyles';
 import { createSyntheticInput } from './synthetic';
 import { cssHover } from './synthetic/hover';
 
@@ -47,7 +48,7 @@ export interface Checked {
 /** All that can be asked of one document. Arguments and results are JSON, so that any driver can carry them. */
 export type PageApi = ReturnType<typeof createPageApi>;
 
-export function createPageApi(win: Win, options: PageOptions = {}) {
+export function createPageApi(win: Win, options: PageOptions = {}, adopt?: typeof adoptTree) {
   const lifetime = new win.AbortController();
   const counters = new Counters(win, lifetime.signal);
   const registry = new Registry(new Records(win, counters, lifetime.signal), counters);
@@ -62,6 +63,7 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
   lifetime.signal.addEventListener('abort', () => watcher.stop());
   const copies = new Copies(win, privacy, lifetime.signal);
   const additions = new Additions(win, lifetime.signal);
+  const restyles = new Restyles(win, lifetime.signal);
   let delegates: WeakRef<Node>[] = [];
   const revealed = new Map<number, WeakRef<Node>>();
   const node = (handle: number): Node => {
@@ -77,9 +79,10 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
 
   return {
     read(options: ReadOptions): FrameLines {
-      delegates = delegates.filter((root) => root.deref());
+      // A debugger also finds those of the frames within, which each have an engine of their own.
+      delegates = delegates.filter((root) => dom(root.deref())?.ownerDocument === win.document);
       for (const root of delegates.flatMap((each) => each.deref() ?? [])) {
-        if (root.isConnected && isElement(root)) collectHandlers(root, reader.handles);
+        if (dom(root).isConnected && isElement(root)) collectHandlers(root, reader.handles);
       }
       const lines = reader.read(options);
       additions.changes.watch(reader.roots);
@@ -91,14 +94,17 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
     pinPassages: (passages: Passage[]) => reader.pinPassages(passages),
     pinHeadings: (headings: { line: number; name: string }[]) => reader.pinHeadings(headings),
     describe: (handle: number, widely: boolean) => reader.describe(node(handle), widely),
-    location: () => ({ url: win.location.href, origin: win.origin, title: win.document.title }),
+    closedSections: (lines: number[]) => reader.closedSections(lines),
+    /** What only looks different since the last action's input. No name means the page as a whole. */
+    restyled: () => restyles.take().map(({ element, how }) => ({ name: reader.describe(element, false, 3), how })),
+    location: () => ({ url: win.location.href, origin: win.origin, title: dom(win.document).title }),
     /** What the screen shows, also where a snapshot masks it. */
     shownTexts(): string[] {
       const fields = [win.document, ...reader.roots].flatMap((root) => [
-        ...root.querySelectorAll<HTMLInputElement>('input:not([type=password], [type=hidden]), textarea'),
+        ...dom(root).querySelectorAll<HTMLInputElement>('input:not([type=password], [type=hidden]), textarea'),
       ]);
       // biome-ignore lint/performance/useDomNodeTextContent: only rendered text can be in a picture.
-      const texts = [win.document.body?.innerText, ...reader.roots.map((root) => root.textContent)];
+      const texts = [dom(win.document).body?.innerText, ...reader.roots.map((root) => root.textContent)];
       return [...fields.map(({ value }) => value), ...texts].map((text) => text ?? '');
     },
     /** Holds the element that the user pointed at in the extension, whose picker runs in another world. */
@@ -121,7 +127,7 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
       if (!entry) return { role: 'link', name: '', stale: 'gone' };
       const { words, name } = shown ?? entry.first ?? entry;
       // Reading the element that has its id now hands the key over, if that leaves no doubt.
-      const heir = !registry.find(key) && entry.id && win.document.getElementById(entry.id);
+      const heir = !registry.find(key) && entry.selector && dom(win.document).querySelector(entry.selector);
       if (heir) reader.readPart(heir);
       const present = registry.find(key) ?? heir;
       if (!present) return { role: entry.role, name, stale: 'gone' };
@@ -137,6 +143,7 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
       registry.release();
       copies.text = undefined;
       watcher.start();
+      restyles.start(() => reader.roots);
     },
     /** Waits for that work, and names the frames, which may have work of their own. */
     async settle(watch: Watch, ms: number) {
@@ -183,8 +190,13 @@ export function createPageApi(win: Win, options: PageOptions = {}) {
         else reader.handles[what].add(each);
       }
     },
-    readTree: (tree: AxPart, options: ReadOptions): FrameLines => ({
-      ...reader.readTree(tree, revealed, options),
+    /** Says, in words, what a debugger's search left out. */
+    unsearched(limit: string): void {
+      reader.unsearched = limit;
+    },
+    /** Only a debugger has the accessibility tree, so its entry brings the code that reads one. */
+    readTree: (tree: AxPart, read: ReadOptions): FrameLines => ({
+      ...reader.readFrom((walk) => (adopt as typeof adoptTree)(tree, revealed, walk), read),
       ...hasTools,
     }),
     dispose: (): void => lifetime.abort(),

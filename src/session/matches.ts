@@ -1,5 +1,6 @@
 import { GAP } from '../snapshot/budget';
 import { shortenLine } from '../snapshot/excerpt';
+import { formatName, parseElements, uidsIn } from '../snapshot/format';
 import { excerpt, formatPassage, searchOrMatch } from '../snapshot/search';
 import { Capture } from './capture';
 import type { Session } from './session';
@@ -24,6 +25,7 @@ export async function findMatches(session: Session, query: string): Promise<Matc
     .map((match) => ({ line: match.line, pieces: excerpt(lines[match.line] as string, match) }));
   const passages = matches.flatMap(({ pieces }) => pieces.filter((piece) => typeof piece !== 'string'));
   const uids = await capture.pin(passages, (frame, local) => frame.call('pinPassages', local));
+  const closed = await closedSections(session, capture, matches);
   const matched = new Set(matches.map(({ line }) => line));
   let last = -1;
   const blocks = matches.map(({ line, pieces }) => {
@@ -35,9 +37,42 @@ export async function findMatches(session: Session, query: string): Promise<Matc
       if (last >= 0 && index > last + 1 && around.length > 1 && last !== heading) block.push(GAP);
       const marked = pieces.map((piece) => (typeof piece === 'string' ? piece : formatPassage(piece, uids.get(piece))));
       block.push(index === line ? marked.join('') : shortenLine(lines[index] as string, 100));
+      if (index === line && closed.has(line)) block.push(`(That match is ${closed.get(line)}.)`);
       last = index;
     }
     return block.join('\n');
   });
   return { capture, blocks, total: all.length };
+}
+
+/** For a query that matches nothing shown: the closed sections that hold it. Their text stays unsaid, as it is not rendered. */
+export async function findClosed(session: Session, query: string): Promise<{ capture: Capture; places: string[] }> {
+  const capture = await Capture.take(session, { hidden: true });
+  const closed = await closedSections(session, capture, await searchOrMatch(capture.lines, query));
+  return { capture, places: [...new Set(closed.values())] };
+}
+
+/** By line, the closed section that it is in. */
+async function closedSections(
+  session: Session,
+  capture: Capture,
+  matches: { line: number }[],
+): Promise<Map<number, string>> {
+  const places = new Map<number, string>();
+  const found = matches.slice(0, MOST_WITH_CONTEXT * 2).map(({ line }) => ({ at: line, ...capture.origin(line) }));
+  for (const frame of new Set(found.map((each) => each.frame))) {
+    const own = found.filter((each) => each.frame === frame);
+    const sections = await frame.call(
+      'closedSections',
+      own.map(({ line }) => line),
+    );
+    for (const [index, { at }] of own.entries()) {
+      const section = sections[index];
+      const uid = section?.opener && session.uids.uidOf(frame, section.opener);
+      const line = uid ? capture.lines.find((each) => uidsIn(each).includes(uid)) : undefined;
+      const opener = parseElements(line ?? '').find((element) => element.uid === uid);
+      if (section) places.set(at, `in a closed section${opener ? `, which ${formatName(opener)} opens` : ''}`);
+    }
+  }
+  return places;
 }

@@ -1,5 +1,6 @@
 // Fits the page's text into a budget.
 import { joinRows, pickOutline, pickRows, type Row, readOn, toRows } from '../snapshot/budget';
+import { condense } from '../snapshot/condense';
 import { changedLines } from '../snapshot/diff';
 import { shortenLine } from '../snapshot/excerpt';
 import { formatElement, parseLine, plainText, shorten, squeeze } from '../snapshot/format';
@@ -7,6 +8,7 @@ import { countFitting, estimateTokens } from '../snapshot/tokens';
 import { PagehandError } from '../utils/errors';
 import type { Capture } from './capture';
 import type { Continuation, Listing, PageText, View } from './reply';
+import { restyledLines } from './restyles';
 import type { Session } from './session';
 
 type ViewOf<Kind> = Extract<View, { kind: Kind }>;
@@ -51,7 +53,8 @@ async function fitChanges(
   if (!changes || (moved && changes.length > Math.max(lines.length / 2, 5)))
     return fitSnapshot(session, capture, budget);
   session.remember(capture);
-  const short = changes.map((line) => shortenLine(line, LONGEST_CHANGED_LINE));
+  if (!changes.length) changes.push(...(await restyledLines(session, capture)));
+  const short = changes.map((line) => shortenLine(condense(line), LONGEST_CHANGED_LINE));
   const count = countFitting(short, budget - 60);
   const omitted =
     count < short.length ? `${short.length - count} more lines changed. Read them with take_snapshot.` : undefined;
@@ -67,6 +70,10 @@ function begin(session: Session, capture: Capture, kind: 'snapshot' | 'part', bu
   return { head: { kind, title, url, snapshotId: `s${session.snapshots}`, omitted }, room };
 }
 
+function linesWithin({ lines }: Capture, budget: number): string[] {
+  return budget === Number.POSITIVE_INFINITY ? lines : lines.map(condense);
+}
+
 function fits(lines: readonly string[], budget: number): boolean {
   return budget === Number.POSITIVE_INFINITY || countFitting(lines, budget - OVERHEAD) === lines.length;
 }
@@ -78,7 +85,8 @@ async function fitSnapshot(
   budget: number,
   again: Continuation = {},
 ): Promise<PageText> {
-  const { lines, top } = capture;
+  const { top } = capture;
+  const lines = linesWithin(capture, budget);
   const tools = capture.tools.slice(0, countFitting(capture.tools, budget / 4));
   const { head, room } = begin(session, capture, 'snapshot', budget - estimateTokens(tools.join('\n')));
   // Changes are reported against a plain, whole reading.
@@ -130,7 +138,7 @@ function entry(uid: number | undefined, role: string, name: string): string[] {
 }
 
 function fitPart(session: Session, { capture, from, span, again }: ViewOf<'part'>, budget: number): PageText {
-  const rows = toRows(capture.lines, capture.runOn);
+  const rows = toRows(span ? capture.lines : linesWithin(capture, budget), capture.runOn);
   const rowOf = (line: number): number => {
     const index = rows.findIndex((row) => row.line >= line);
     return index < 0 ? rows.length : index;

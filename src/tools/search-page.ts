@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { findMatches } from '../session/matches';
+import { findClosed, findMatches } from '../session/matches';
 import { quote } from '../snapshot/format';
 import { defineTool } from './tool';
 
@@ -17,6 +17,18 @@ export const searchPage = defineTool({
     if (session.seen.get(top.tab)?.top !== top) session.remember(capture);
     const unread = cuts.size ? ` Not all was searched: ${[...cuts].join('; ')}.` : '';
     if (!total) {
+      const closed = await findClosed(session, query);
+      if (closed.places.length) {
+        return {
+          message: `No match for ${quote(session.mask(query))} is shown now. Open what holds it, or call take_snapshot with "hidden": true.`,
+          view: {
+            kind: 'list',
+            name: 'matches',
+            lines: closed.places.map((place) => `(A match is ${place}.)`),
+            capture: closed.capture,
+          },
+        };
+      }
       const advice = 'Try fewer words, or a glob such as "pay*card".';
       return { message: `No match for ${quote(session.mask(query))} in ${lines.length} lines. ${advice}${unread}` };
     }

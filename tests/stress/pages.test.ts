@@ -57,3 +57,9 @@ test('a regex that backtracks', async () => {
   expect(await stage.ok('search_page', { query: '/(a+)+$/' })).toMatch(/^No match|^Nothing/);
   expect((await stage.call('search_page', { query: '/(a*)*\\1b/' })).isError).toBe(true);
 });
+
+test('the limit on listeners is named', async () => {
+  const page = await stage.open(`<script>for (let n = 0; n < 5001; n++)
+    document.documentElement.appendChild(document.createElement('i')).addEventListener('click', () => {})</script>`);
+  expect(page).toContain('over 5000 elements have a listener');
+});

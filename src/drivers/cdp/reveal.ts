@@ -62,12 +62,15 @@ export class Revealer {
     if (!objectId) return;
     const { listeners } = await session.send('DOMDebugger.getEventListeners', { objectId, depth: -1, pierce: true });
     void session.tell('Runtime.releaseObject', { objectId });
-    const nodes = (wanted: string, except = new Set<number>()): number[] =>
-      listeners
-        .flatMap(({ type, backendNodeId: id }) =>
-          id && (handleOf(type) ?? type) === wanted && !except.has(id) ? id : [],
-        )
-        .slice(0, MOST_LISTENERS);
+    let cut = false;
+    const nodes = (wanted: string, except = new Set<number>()): number[] => {
+      const ids = listeners.flatMap(({ type, backendNodeId: id }) =>
+        id && (handleOf(type) ?? type) === wanted && !except.has(id) ? id : [],
+      );
+      const distinct = [...new Set(ids)];
+      cut ||= distinct.length > MOST_LISTENERS;
+      return distinct.slice(0, MOST_LISTENERS);
+    };
     // Only a framework's root, which listens to everything on behalf of others, cares for this event.
     const delegates = new Set(nodes('encrypted'));
     await Promise.all([
@@ -75,6 +78,8 @@ export class Revealer {
       this.send('drops', nodes('drops', delegates)),
       this.send('delegates', [...delegates]),
     ]);
+    const limit = `over ${MOST_LISTENERS} elements have a listener, so later ones may lack a UID (search_page gives one)`;
+    if (cut) await this.frame.call('unsearched', limit);
   }
 
   private async closedRoots(objectId: string): Promise<void> {

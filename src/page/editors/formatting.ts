@@ -1,5 +1,5 @@
 // What an editor shows beside its words. It is said after them, so that its text can be copied and searched as it is.
-import { shorten, squeeze } from '../../snapshot/format';
+import { squeeze } from '../../snapshot/format';
 import { dom } from '../dom/native';
 import {
   activeElement,
@@ -25,9 +25,10 @@ const FORMATS: [name: string, holds: (style: CSSStyleDeclaration, element: Eleme
   ['struck', ({ textDecorationLine }) => textDecorationLine.includes('line-through')],
 ];
 
+/** A long text is cut between words, as half of a secret would not be masked. */
 function quoted(text: string): string {
-  const words = squeeze(text);
-  return `"${words.length > 80 ? `${shorten(words, 50)}${words.slice(-25)}` : words}"`;
+  const words = squeeze(text).split(' ');
+  return `"${(words.length > 14 ? [...words.slice(0, 8), '…', ...words.slice(-4)] : words).join(' ')}"`;
 }
 
 /** Such as `(bold: "May"; selected: "on Friday")`. */

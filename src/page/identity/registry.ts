@@ -1,7 +1,9 @@
 import type { Wording } from '../../snapshot/lines';
+import { dom } from '../dom/native';
 import { elementOf, isElement, isText } from '../dom/tree';
 import { type Counters, differInNumbers } from './counters';
 import type { Records, RowRecord } from './records';
+import { stepperPlace } from './steppers';
 
 /** What an element stood for when it was last read. */
 export interface Entry extends Wording {
@@ -9,7 +11,8 @@ export interface Entry extends Wording {
   key: number;
   node: WeakRef<Node>;
   role: string;
-  id: string;
+  /** Finds an element that is drawn in its stead: its id, as a rule. */
+  selector: string;
   address: string | null;
   record: RowRecord | undefined;
   /** For a passage of text: which characters of the node. */
@@ -35,7 +38,7 @@ export class Registry {
   private readonly byNode = new WeakMap<Node, Entry>();
   // One element can be both a control and its background picture.
   private readonly imageByNode = new WeakMap<Node, Entry>();
-  private readonly byId = new Map<string, Entry>();
+  private readonly bySelector = new Map<string, Entry>();
   private next = 1;
   private sweepAt = REMEMBERED_GONE;
   private held: Node[] = [];
@@ -59,16 +62,16 @@ export class Registry {
     const record = this.records.of(element);
     const words = wordsOf(node, role);
     const address = addressOf(element, role);
-    const id = isElement(node) ? (node.getAttribute('id') ?? '') : '';
     const byNode = role === 'img' ? this.imageByNode : this.byNode;
     let entry = byNode.get(node);
     if (entry && String(entry.passage) !== String(passage)) entry = undefined;
+    const selector = entry?.selector.includes('>') ? entry.selector : selectorOf(node, role, name, !entry);
     if (entry && (entry.retired || this.isOther(entry, node, record, words, address))) {
       entry.retired = true;
       entry = undefined;
-    } else if (!entry && id) {
-      const former = this.byId.get(id);
-      const left = former && !former.retired && !former.node.deref()?.isConnected;
+    } else if (!entry && selector) {
+      const former = this.bySelector.get(selector);
+      const left = former && !former.retired && !dom(former.node.deref())?.isConnected;
       const same = left && former.role === role && former.address === address;
       if (same && this.counters.same(former.name, name, node) && this.records.isRedrawn(former.record, record, node)) {
         entry = former;
@@ -94,7 +97,7 @@ export class Registry {
         node: new WeakRef(node),
         role,
         name,
-        id,
+        selector,
         words,
         address,
         record,
@@ -107,7 +110,7 @@ export class Registry {
       this.entries.set(entry.key, entry);
       byNode.set(node, entry);
     }
-    if (id) this.byId.set(id, entry);
+    if (selector) this.bySelector.set(selector, entry);
     return entry.key;
   }
 
@@ -123,7 +126,7 @@ export class Registry {
   /** Why an element must be refused to one who was shown it as `shown`, if it must. */
   staleness(entry: Entry, shown: Wording = entry): Staleness | undefined {
     const node = entry.node.deref();
-    if (!node?.isConnected) return 'gone';
+    if (!node || !dom(node).isConnected) return 'gone';
     this.records.expire();
     const element = elementOf(node);
     const words = wordsOf(node, entry.role);
@@ -147,7 +150,7 @@ export class Registry {
   /** The node of a key or of a held number, if it is in the document. */
   find(handle: number): Node | undefined {
     const node = handle < 0 ? this.held[-handle - 1] : this.entries.get(handle)?.node.deref();
-    return node?.isConnected ? node : undefined;
+    return dom(node)?.isConnected ? node : undefined;
   }
 
   private isOther(entry: Entry, node: Node, record: Entry['record'], words: string, address: string | null): boolean {
@@ -163,18 +166,24 @@ export class Registry {
 
   /** Forgets all but the newest of the elements that left the document. */
   private sweep(): void {
-    const gone = [...this.entries.values()].filter(({ node, retired }) => retired || !node.deref()?.isConnected);
+    const gone = [...this.entries.values()].filter(({ node, retired }) => retired || !dom(node.deref())?.isConnected);
     for (const entry of gone.slice(0, -REMEMBERED_GONE / 2)) {
       entry.retired = true;
       this.entries.delete(entry.key);
-      if (this.byId.get(entry.id) === entry) this.byId.delete(entry.id);
+      if (this.bySelector.get(entry.selector) === entry) this.bySelector.delete(entry.selector);
     }
     this.sweepAt = this.entries.size * 2 + REMEMBERED_GONE;
   }
 }
 
+function selectorOf(node: Node, role: string, name: string, isNew: boolean): string {
+  if (!isElement(node)) return '';
+  const id = dom(node).getAttribute('id');
+  return id ? `#${CSS.escape(id)}` : isNew ? stepperPlace(node, role, name) : '';
+}
+
 function addressOf(element: Element, role: string): string | null {
-  return role === 'link' ? element.getAttribute('href') : null;
+  return role === 'link' ? dom(element).getAttribute('href') : null;
 }
 
 /** A link that still leads to the same place is the same link, whatever it counts. */
@@ -184,11 +193,11 @@ function isPlace(address: string | null): boolean {
 
 function wordsOf(node: Node, role: string): string {
   if (isText(node)) return node.data.slice(0, 300);
-  const label = (node as Element).getAttribute('aria-label');
+  const label = dom(node as Element).getAttribute('aria-label');
   if (role === 'img' || !WORDED.test(role)) return role === 'checkbox' || role === 'radio' ? (label ?? '') : '';
   return (
     label ||
-    (node.textContent ?? '').slice(0, 300) ||
+    (dom(node).textContent ?? '').slice(0, 300) ||
     ((node as HTMLInputElement).type === 'submit' ? (node as HTMLInputElement).value : '')
   );
 }

@@ -4,10 +4,11 @@ import { Renderer } from '../../snapshot/render';
 import type { Passage } from '../../snapshot/search';
 import type { Part } from '../../snapshot/tree';
 import { boxOf, intersection, viewportOf } from '../dom/geometry';
+import { dom } from '../dom/native';
 import { ancestry, descendants, elementOf, isElement, isText, type Win } from '../dom/tree';
 import type { Editors } from '../editors/editors';
 import type { Registry } from '../identity/registry';
-import { type AxPart, adoptTree } from './adopt';
+import { closedAround, openerOf } from './closed';
 import type { Handles } from './inferred';
 import { hintFor, Labels } from './names';
 import type { Privacy } from './privacy';
@@ -26,6 +27,8 @@ export class Reader {
   readonly handles: Handles;
   /** The shadow roots met in the last reading. */
   roots: ShadowRoot[] = [];
+  /** In words, a limit that the driver's search for listeners reached. */
+  unsearched = '';
   private last: Renderer<Node> | undefined;
   private readonly tokens = new WeakMap<Node, number>();
   private readonly frames: WeakRef<HTMLElement>[] = [];
@@ -41,17 +44,21 @@ export class Reader {
   }
 
   read(options: ReadOptions): FrameLines {
-    const { documentElement } = this.win.document;
+    const page = dom(this.win.document);
     const skimmer = options.skim ? new Skimmer(this.win, options.skim) : undefined;
     const walk = new Walk({ ...this.context(options), skimmer });
-    const lines = this.finish(walk.from(documentElement ?? this.win.document.createElement('html')), options);
+    const lines = this.finish(walk.from(page.documentElement ?? page.createElement('html')), options);
     this.roots = walk.roots;
-    return { ...lines, cut: walk.cut, skimmed: skimmer?.skipped };
+    return {
+      ...lines,
+      cut: [walk.cut, this.unsearched].filter(Boolean).join('; ') || undefined,
+      skimmed: skimmer?.skipped,
+    };
   }
 
-  /** The same, from Chrome's accessibility tree. `nodes` are the ones that the tree's parts refer to. */
-  readTree(tree: AxPart, nodes: ReadonlyMap<number, WeakRef<Node>>, options: ReadOptions): FrameLines {
-    return this.finish(adoptTree(tree, nodes, this.context(options)), options);
+  /** The same, from another source than the walk. */
+  readFrom(source: (context: WalkContext) => Part<Node>, options: ReadOptions): FrameLines {
+    return this.finish(source(this.context(options)), options);
   }
 
   /** The lines of one element, leaving the last reading as it is. */
@@ -75,7 +82,7 @@ export class Reader {
     const isShown = (node: Node): boolean => {
       const parent = isText(node) ? node.parentElement : null;
       if (!parent) return shows(node);
-      const { top, bottom } = parent.getBoundingClientRect();
+      const { top, bottom } = dom(parent).getBoundingClientRect();
       const far = (bottom > top && bottom < -viewport.height) || top > 2 * viewport.height;
       return !far && shows(isHuge(node as Text) ? parent : node);
     };
@@ -109,13 +116,23 @@ export class Reader {
     });
   }
 
+  /** For each of these lines of the last reading that is in a closed section, the key of the control that opens it. */
+  closedSections(lines: number[]): ({ opener: number | null } | null)[] {
+    const { registry } = this;
+    return lines.map((line) => {
+      const section = this.sourcesOf(line).slice(0, 20).map(closedAround).find(Boolean);
+      const opener = section && openerOf(section, (element) => Boolean(registry.entryOf(element)));
+      return section ? { opener: (opener && registry.entryOf(opener)?.key) ?? null } : null;
+    });
+  }
+
   /** Names a node for a message: as the control that it is in, or with `widely` as the dialog or overlay. */
   describe(node: Node, widely: boolean, reach = 6): ElementName | null {
     const { registry } = this;
-    const chain = ancestry(node).filter(({ localName }) => localName !== 'html' && localName !== 'body');
+    const chain = ancestry(node).filter((each) => !dom(each).matches('html, body'));
     const wide = widely
-      ? (chain.find((element) => element.matches('dialog, [role$=dialog]')) ??
-        chain[0]?.querySelector<HTMLElement>('dialog, [role$=dialog]') ??
+      ? (chain.find((element) => dom(element).matches('dialog, [role$=dialog]')) ??
+        dom(chain[0])?.querySelector<HTMLElement>('dialog, [role$=dialog]') ??
         chain.find((element) => this.win.getComputedStyle(element).position === 'fixed'))
       : chain.slice(0, reach).find((element) => registry.entryOf(element));
     const element = wide ?? chain[0];
@@ -161,7 +178,7 @@ export class Reader {
     const rendered = this.render(tree, options);
     this.last = rendered;
     return {
-      title: this.win.document.title,
+      title: dom(this.win.document).title,
       url: this.win.location.href,
       lines: rendered.out.lines,
       frames: rendered.frames.map(({ line, source }) => ({ line, token: this.tokenOf(source as HTMLElement) })),

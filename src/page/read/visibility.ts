@@ -20,11 +20,12 @@ export function shownWhenFolded(
   element: HTMLElement,
   tag: string,
   style: CSSStyleDeclaration,
+  mayBeHidden = true,
 ): HTMLElement[] | undefined {
   if (tag === 'details' && !element.hasAttribute('open')) {
     return [...element.children].filter((child) => isTag(child, 'summary')).slice(0, 1);
   }
   // Reading this property of every element would slow the walk.
-  const folds = tag === 'div' || tag === 'section' || dom(element).hidden;
+  const folds = tag === 'div' || tag === 'section' || (mayBeHidden && dom(element).hidden);
   return folds && style.contentVisibility === 'hidden' ? [] : undefined;
 }

@@ -1,13 +1,11 @@
 import { squeeze } from '../../snapshot/format';
 import { branch, leaf, type Part, type PartKind, type Widget } from '../../snapshot/tree';
 import { messageOf } from '../../utils/errors';
-import { isMapOf } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { isElement, isFrame, isIgnored, isRendered, isTag, shadowOf, type Win } from '../dom/tree';
+import { isElement, isFrame, isIgnored, isRendered, shadowOf, type Win } from '../dom/tree';
 import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
 import { howClosed } from './closed';
 import { generatedText, mayHaveGeneratedText } from './generated';
-import { familyOf, firstOf, iconName, swatchColour } from './icons';
 import { addressOf, altOf, imageWidget, isPictureSized } from './images';
 import { type Handles, inferWidget, isPlainControl, type Surroundings } from './inferred';
 import { Limits } from './limits';
@@ -16,10 +14,12 @@ import { withPlayback } from './media';
 import { ariaName } from './names';
 import { LONG_LIST, type Skimmer } from './skim';
 import { markStandouts, stylingOf } from './standouts';
+import { isStruck, strike } from './struck';
 import { TextReader } from './text';
 import { minuteOf, placeEvents } from './timetable';
 import { isOpaque, isUnseen, shownWhenFolded } from './visibility';
 import { explicitRole, standIn, type WidgetContext, widgetOf } from './widgets';
+import { areasOf, nameWordlessCell } from './wordless';
 
 export interface WalkContext extends WidgetContext {
   win: Win;
@@ -198,13 +198,14 @@ export class Walk {
       // An element's content is drawn after the image that stands for it.
       this.content(element, tag, style, widget?.shape === 'leaf' ? out : into, scope);
     }
-    const isSection = kind === 'block' && this.depth > 1 && !outer.control && scope.visible;
+    const isSection = kind === 'block' && attributes.length && this.depth > 1 && !outer.control && scope.visible;
     if (part && isSection && this.words > words && this.limits.characters - characters > SHORTEST_SECTION) {
       const note = howClosed(element, style, this.words - words > 1 && !outer.listed ? this.depth : undefined);
       if (note) this.close(part, note, closed);
     }
-    if (part && kind === 'cell' && this.words === words && scope.visible) this.wordlessCell(part);
-    if (tag === 'img' && scope.visible && attributes.includes('usemap')) this.areas(element as HTMLImageElement, out);
+    if (part && kind === 'cell' && this.words === words && scope.visible) nameWordlessCell(part);
+    if (tag === 'img' && scope.visible && attributes.includes('usemap'))
+      out.push(...areasOf(element as HTMLImageElement, context));
     if (apart) this.texts.separate();
     if (boxed) out.push(leaf('text', element, ' '));
   }
@@ -300,7 +301,7 @@ export class Walk {
       this.context.privacy.watch(root);
     }
     const assigned = tag === 'slot' ? (element as HTMLSlotElement).assignedNodes?.() : undefined;
-    const shown = this.context.hidden ? undefined : shownWhenFolded(element, tag, style);
+    const shown = this.context.hidden ? undefined : shownWhenFolded(element, tag, style, outer.marked);
     if (assigned?.length) for (const node of assigned) this.node(node, style, out, { ...outer, generated: undefined });
     else if (shown) for (const child of shown) this.guarded(child, out, scope);
     else if (this.context.skimmer && !root && dom(element).childElementCount > LONG_LIST) {
@@ -370,28 +371,6 @@ export class Walk {
     const text = drawing && visible && !muted && title.parentElement?.localName !== 'svg' && squeeze(title.textContent);
     if (text && !isIgnored(title)) out.push(leaf('hint', title.parentElement as Node, text));
   }
-
-  private areas(image: HTMLImageElement, out: Parts): void {
-    const maps = dom(image.getRootNode() as Document).querySelectorAll('map');
-    for (const area of [...maps].find((map) => isMapOf(image, map))?.querySelectorAll('area') ?? []) {
-      const widget = isIgnored(area) ? undefined : widgetOf(area, 'area', area.href ? '' : 'button', this.context);
-      if (widget && (area.href || area.alt)) out.push(branch<Node>('inline', area, widget));
-    }
-  }
-
-  /** An icon beside words decorates them, but one that has a cell to itself is the cell's value: a tick, a red light. */
-  private wordlessCell({ source, children }: Part<Node>): void {
-    const hasContent = (part: Part<Node>): unknown =>
-      part.widget || (part.kind === 'hint' ? 1 : part.children.some(hasContent));
-    if (!dom(source as Element).firstElementChild || children.some(hasContent)) return;
-    const family = familyOf(source as Element)
-      .slice(1)
-      .filter((each) => isRendered(each) || dom(each).localName === 'use');
-    if (family.some((each) => isIgnored(each) || isTag(each, 'label'))) return;
-    const name = firstOf(family, (each) => dom(each).getAttribute('title') || ariaName(each) || iconName(each));
-    const seen = name || firstOf(family, swatchColour);
-    if (seen) children.push(leaf('hint', source, `(${seen})`));
-  }
 }
 
 /** A computed style is live, and making one costs as much as reading three of its properties. */
@@ -416,30 +395,6 @@ function isPlaying(element: HTMLElement, tag: string): boolean {
 
 function isCodeCell(style: CSSStyleDeclaration, { holder }: Scope): boolean {
   return holder.kind === 'cell' && /^(pre(?!-line)|break)/.test(style.whiteSpace);
-}
-
-function isStruck(tag: string, style: CSSStyleDeclaration): boolean {
-  return tag === 'del' || style.textDecorationLine.includes('line-through');
-}
-
-/** Puts `~~` round the words, of which each line and each control has its own. */
-function strike(parts: Parts): void {
-  let run: Parts = [];
-  const close = (): void => {
-    const [first, last] = [run[0], run.at(-1)];
-    if (first) first.text = first.text.replace(/\S/, '~~$&');
-    if (last) last.text = `${last.text.trimEnd()}~~${last.text.slice(last.text.trimEnd().length)}`;
-    run = [];
-  };
-  for (const part of parts) {
-    if (part.kind === 'text' || part.kind === 'verbatim') {
-      if (part.text.trim()) run.push(part);
-    } else {
-      close();
-      strike(part.children);
-    }
-  }
-  close();
 }
 
 export function frameWidget(element: HTMLElement): Widget {

@@ -1,0 +1,46 @@
+// What a reply with a budget says more briefly. `full: true`, a search and a UID give these lines whole.
+import { formatElement, parseLine, type Segment } from './format';
+
+const MOST_ALIKE = 100;
+const SHORTEST_TITLE = 10;
+const FEWEST_REPEATS = 3;
+
+export function condense(line: string): string {
+  if (line.length < 150 || (!line.includes('][') && !line.includes('|'))) return line;
+  const segments = parseLine(line);
+  return (withoutAlike(segments) ?? withoutTitles(segments))?.join('') ?? line;
+}
+
+/** A heat map has an element for each day of the year. */
+function withoutAlike(segments: Segment[]): string[] | undefined {
+  const shapes = segments.filter(
+    ({ element }) => /^(clickable|shape)$/.test(element?.role ?? '') && !element?.states.length,
+  );
+  if (shapes.length <= MOST_ALIKE) return undefined;
+  const kinds = new Set(shapes.map(({ text }) => /\p{L}+/u.exec(text)?.[0]));
+  if (kinds.size > shapes.length / 8) return undefined;
+  const [first, , third] = shapes;
+  const left = new Set(shapes.slice(2, -1));
+  const note = ` (${left.size} more like these; open by uid ${first?.element?.uid}) `;
+  const kept = segments.filter((segment) => segment === third || !left.has(segment));
+  return kept.map((segment) => (segment === third ? note : segment.raw.replace(/^\s+$/, '')));
+}
+
+/** Each control in a row may name the row for screen readers: Edit “Spring plan”, Trash “Spring plan”. */
+function withoutTitles(segments: Segment[]): string[] | undefined {
+  const elements = segments.flatMap(({ element }) => element ?? []);
+  if (elements.length > 40) return undefined;
+  const titles = segments.map(({ element, text }) =>
+    (element ? element.value || element.name : text).replace(/^[\s|]+|[\s|]+$/g, ''),
+  );
+  const repeats = (title: string): number =>
+    elements.filter(({ name }) => name !== title && name.includes(title)).length;
+  const at = titles.findIndex((title) => title.length >= SHORTEST_TITLE && repeats(title) >= FEWEST_REPEATS);
+  const title = titles[at];
+  if (!title) return undefined;
+  return segments.map(({ raw, element }, index) =>
+    element && index !== at && element.name !== title && element.name.includes(title)
+      ? formatElement({ ...element, name: element.name.replace(title, '…') })
+      : raw,
+  );
+}
