@@ -1,5 +1,6 @@
 // Popups and file choosers, which a browser opens only for real input. The drivers whose input is made by script catch
 // them here. Runs in the page.
+import { dom } from '../page/dom/native';
 import { isTag, type Win } from '../page/dom/tree';
 import { unwatched } from './dom/watch';
 import { wrapMethod } from './wrap-method';
@@ -15,7 +16,7 @@ export function interceptOpeningEvents(win: Win, handlers: OpeningHandlers, sign
   win.addEventListener('click', (event) => onClick(win, event, handlers), { capture: true, signal });
   const onSubmit = (event: SubmitEvent): void => {
     const form = event.target as HTMLFormElement;
-    if (opensTab(win, event.submitter?.getAttribute('formtarget') ?? form.getAttribute('target')))
+    if (opensTab(win, event.submitter?.getAttribute('formtarget') ?? dom(form).getAttribute('target')))
       unlessPrevented(event, () => handlers.popup(actionOf(win, form), 'form'));
   };
   win.addEventListener('submit', onSubmit, { capture: true, signal });
@@ -37,7 +38,9 @@ export function interceptOpeningCalls(win: Win, handlers: OpeningHandlers, signa
     win.HTMLFormElement.prototype,
     'submit',
     (call, form) =>
-      opensTab(win, form.getAttribute('target')) && handlers.popup(actionOf(win, form), 'form') ? undefined : call(),
+      opensTab(win, dom(form).getAttribute('target')) && handlers.popup(actionOf(win, form), 'form')
+        ? undefined
+        : call(),
     signal,
   );
   wrapMethod(
@@ -47,13 +50,13 @@ export function interceptOpeningCalls(win: Win, handlers: OpeningHandlers, signa
     signal,
   );
   const click = (call: () => unknown, element: HTMLElement): unknown => {
-    if (element.isConnected) return call();
+    if (dom(element).isConnected) return call();
     const listener = (event: Event): void => onClick(win, event, handlers);
-    unwatched(() => element.addEventListener('click', listener, true));
+    unwatched(() => dom(element).addEventListener('click', listener, true));
     try {
       return call();
     } finally {
-      element.removeEventListener('click', listener, true);
+      dom(element).removeEventListener('click', listener, true);
     }
   };
   wrapMethod(win.HTMLElement.prototype, 'click', click, signal);
@@ -79,24 +82,24 @@ function unlessPrevented(event: Event, takeOver: () => boolean): void {
   };
   const signal = AbortSignal.timeout(0);
   unwatched(() => {
-    for (const node of path) node.addEventListener(event.type, last, { signal });
+    for (const node of path) dom(node).addEventListener(event.type, last, { signal });
   });
 }
 
 function actionOf(win: Win, form: HTMLFormElement): string {
-  return form.getAttribute('action') ?? win.location.href;
+  return dom(form).getAttribute('action') ?? win.location.href;
 }
 
 /** Whether a link or a form with this `target` leads out of the tab. */
 function opensTab(win: Win, target: string | null): boolean {
-  const name = target || win.document.querySelector('base[target]')?.getAttribute('target') || '_self';
+  const name = target || dom(win.document).querySelector('base[target]')?.getAttribute('target') || '_self';
   const isFrame = (): boolean => [win, win.parent].some((each) => hasFrame(each, name));
   return !/^_(self|top|parent)$/i.test(name) && name !== win.name && !isFrame();
 }
 
 function hasFrame(win: Window, name: string): boolean {
   try {
-    return win.document.querySelector(`:is(iframe, frame)[name="${CSS.escape(name)}"]`) !== null;
+    return dom(win.document).querySelector(`:is(iframe, frame)[name="${CSS.escape(name)}"]`) !== null;
   } catch {
     return false;
   }

@@ -1,5 +1,6 @@
 import { createPageApi, type PageApi } from '../../page/api';
 import { dispatch, unwrap } from '../../page/dispatch';
+import { dom } from '../../page/dom/native';
 import { elementOf, type Win } from '../../page/dom/tree';
 import type { Gesture } from '../../page/synthetic';
 import { PagehandError } from '../../utils/errors';
@@ -44,7 +45,7 @@ export class DomFrame implements Frame {
 
   get gone(): boolean {
     if (this.life.signal.aborted) return true;
-    return Boolean(this.owner) && this.document.defaultView?.frameElement == null;
+    return Boolean(this.owner) && dom(this.document).defaultView?.frameElement == null;
   }
 
   async call<M extends PageMethod>(method: M, ...args: Parameters<PageApi[M]>): Promise<PageResult<M>> {
@@ -69,7 +70,7 @@ export class DomFrame implements Frame {
     if (!element?.contentWindow) return 'it is gone';
     const document = element.contentDocument;
     if (!document) return `a page script cannot enter a frame from another origin. ${USE_EXTENSION}`;
-    if (document.URL === 'about:blank' && /^https?:/.test(element.src)) return 'it is loading';
+    if (dom(document).URL === 'about:blank' && /^https?:/.test(element.src)) return 'it is loading';
     return this.tab.frameOf(document, { frame: this, token });
   }
 

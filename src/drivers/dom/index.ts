@@ -1,3 +1,4 @@
+import { dom } from '../../page/dom/native';
 import type { Win } from '../../page/dom/tree';
 import { PagehandError } from '../../utils/errors';
 import type { Browser, BrowserEvent, Tab, TabInfo } from '../types';
@@ -28,7 +29,7 @@ export class DomBrowser implements Browser {
 
   async tabs(): Promise<TabInfo[]> {
     const { id, win } = this.tab;
-    return [{ id, title: win.document.title, url: win.location.href, current: true }];
+    return [{ id, title: dom(win.document).title, url: win.location.href, current: true }];
   }
 
   openTab = oneTab;

@@ -1,3 +1,4 @@
+import { dom } from '../../page/dom/native';
 import type { Win } from '../../page/dom/tree';
 import { quote } from '../../snapshot/format';
 import { messageOf, PagehandError } from '../../utils/errors';
@@ -47,7 +48,7 @@ export class DomTab implements Tab {
     let frame = this.frames.get(document);
     if (!frame) {
       for (const [old, { gone }] of this.frames) if (gone) this.frames.delete(old);
-      frame = new DomFrame(this, document.defaultView as Win, owner);
+      frame = new DomFrame(this, dom(document).defaultView as Win, owner);
       this.frames.set(document, frame);
       this.watch(frame);
     }
@@ -101,7 +102,7 @@ export class DomTab implements Tab {
     const onLoad = ({ target }: Event): void => {
       frameLoaded ||= 'contentWindow' in (target as Element);
     };
-    document.addEventListener('load', onLoad, { capture: true, signal: AbortSignal.timeout(TRAVERSAL) });
+    dom(document).addEventListener('load', onLoad, { capture: true, signal: AbortSignal.timeout(TRAVERSAL) });
     const traverses = to === 'back' || to === 'forward';
     if (traverses) history[to]();
     else if (to === 'reload') {
@@ -162,7 +163,7 @@ export class DomTab implements Tab {
   }
 
   private addresses(): string {
-    return [...this.frames.values()].map(({ gone, document }) => gone || document.URL).join();
+    return [...this.frames.values()].map(({ gone, document }) => gone || dom(document).URL).join();
   }
 
   private watch(frame: DomFrame): void {

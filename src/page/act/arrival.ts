@@ -1,5 +1,6 @@
 import type { Point } from '../dom/geometry';
 import { INPUT } from '../dom/input-events';
+import { dom } from '../dom/native';
 import { activeElement, type Win } from '../dom/tree';
 import { nextFrame } from './timing';
 
@@ -36,7 +37,8 @@ export class Arrival {
     this.listening = new win.AbortController();
     // The list of a select, or an input's own picker, takes the keys while it is open.
     this.heard = activeElement(win.document)?.matches(':is(select, input):is(:open)') ?? false;
-    this.shows = () => Boolean(under?.matches(OPAQUE)) && (kind === 'move' || activeElement(win.document) === under);
+    this.shows = () =>
+      Boolean(dom(under)?.matches(OPAQUE)) && (kind === 'move' || activeElement(win.document) === under);
     const hear = (): void => {
       this.heard = true;
     };

@@ -1,5 +1,6 @@
 import { squeeze } from '../../snapshot/format';
 import { type Box, boxOf, centre, intersection } from '../dom/geometry';
+import { dom } from '../dom/native';
 import {
   activeElement,
   closest,
@@ -55,7 +56,7 @@ export class Cell {
     const isOpen = editor && this.editors().includes(editor);
     if (isOpen && (isWithin(editor, element) || !closest(editor, CELL))) return null;
     const { x, y } = centre(box);
-    const hit = element.isConnected ? element : elementAt(this.document, x, y);
+    const hit = dom(element).isConnected ? element : elementAt(this.document, x, y);
     return hit
       ? richText(closest(hit, CELL) ?? hit)
           .split('\n')
@@ -70,8 +71,9 @@ export class Cell {
   }
 
   private editors(): HTMLElement[] {
-    return findAll(this.document.documentElement, EDITOR).filter(
-      (each) => each.checkVisibility({ opacityProperty: true, visibilityProperty: true }) && each.offsetWidth > 11,
+    return findAll(dom(this.document).documentElement, EDITOR).filter(
+      (each) =>
+        dom(each).checkVisibility({ opacityProperty: true, visibilityProperty: true }) && dom(each).offsetWidth > 11,
     );
   }
 }

@@ -1,4 +1,15 @@
-import { type Box, boxOf, centre, fromFrame, intersection, type Point, rangeOf, viewportOf } from '../dom/geometry';
+import {
+  type Box,
+  boxOf,
+  centre,
+  fromFrame,
+  imageOf,
+  intersection,
+  type Point,
+  rangeOf,
+  viewportOf,
+} from '../dom/geometry';
+import { dom } from '../dom/native';
 import {
   ancestry,
   closest,
@@ -50,7 +61,7 @@ export async function findClickPoint(
   if (!passive && (isDisabled(element) || (isTag(element, 'label') && element.control?.matches(':disabled')))) {
     return { obstacle: 'disabled' };
   }
-  const modal = [...win.document.querySelectorAll('dialog:modal')].at(-1);
+  const modal = [...dom(win.document).querySelectorAll('dialog:modal')].at(-1);
   if (closest(element, '[inert]')) return { obstacle: 'inert', cover: modal };
   await stillness(win, element);
   const accepts = acceptor(element);
@@ -85,7 +96,7 @@ export function holderOf(element: HTMLElement, cover?: Node): HTMLElement | unde
   const holder = ancestry(element)
     .slice(1)
     .find((each) => {
-      const { x, width, height } = each.getBoundingClientRect();
+      const { x, width, height } = dom(each).getBoundingClientRect();
       const { visibility, pointerEvents } = styleOf(each);
       return (
         width > 3 &&
@@ -96,21 +107,20 @@ export function holderOf(element: HTMLElement, cover?: Node): HTMLElement | unde
         (!cover || isWithin(cover, each))
       );
     });
-  return holder?.matches('html, body') ? undefined : holder;
+  return dom(holder)?.matches('html, body') ? undefined : holder;
 }
 
 /** Says whether a pointer that meets an element works the target. */
 export function acceptor(target: HTMLElement): (hit: Element) => boolean {
-  const isFieldLike = isField(target) || target.matches(FIELD);
+  const isFieldLike = isField(target) || dom(target).matches(FIELD);
   const labels = isFieldLike ? new Labels().of(target) : [];
   return (hit) => {
     if (isWithin(hit, target)) return true;
-    if (isTag(target, 'area')) return isTag(hit, 'img');
     const control = closest(hit, CONTROL);
     if (control && !isWithin(target, control)) return false;
     if (labels.some((label) => isWithin(hit, label))) return true;
     // Text and pictures often let the pointer through to the control that they are in.
-    if (isWithin(target, hit) && !target.matches(CONTROL))
+    if (isWithin(target, hit) && !dom(target).matches(CONTROL))
       return styleOf(target).pointerEvents === 'none' && isSnug(hit, target);
     return (
       isFieldLike &&
@@ -123,7 +133,7 @@ export function acceptor(target: HTMLElement): (hit: Element) => boolean {
 
 /** Whether a wrapper is one widget's own frame, where a placeholder or a drawn box may lie over the real field. */
 function isSnug(wrapper: Element, target: Element): boolean {
-  if (wrapper.localName === 'body' || wrapper.localName === 'html') return false;
+  if (dom(wrapper).localName === 'body' || dom(wrapper).localName === 'html') return false;
   const others = findAll(wrapper, 'input:not([type=hidden]), textarea').filter(
     (field) => field !== target && boxOf(field).width > 2,
   );
@@ -135,7 +145,7 @@ function isInside(inner: Box, outer: Box): boolean {
 }
 
 async function stillness(win: Win, element: Element): Promise<void> {
-  const moving = (): boolean => ancestry(element).some((each) => each.getAnimations().some(isUnderWay));
+  const moving = (): boolean => ancestry(element).some((each) => dom(each).getAnimations().some(isUnderWay));
   for (const deadline = Date.now() + LONGEST_MOVE; moving() && Date.now() < deadline; ) await nextFrame(win);
 }
 
@@ -144,20 +154,24 @@ async function reach(win: Win, element: HTMLElement, box: () => Box, attempt: ()
   if (first.point || first.obstacle === 'hidden') return first;
   const panes = ancestry(element)
     .slice(1)
-    .filter((each) => each.scrollHeight > each.clientHeight || each.scrollWidth > each.clientWidth);
-  const offsets = panes.map(({ scrollLeft, scrollTop }) => ({ left: scrollLeft, top: scrollTop }));
+    .filter((each) => dom(each).scrollHeight > dom(each).clientHeight || dom(each).scrollWidth > dom(each).clientWidth);
+  const offsets = panes.map((pane) => ({ left: dom(pane).scrollLeft, top: dom(pane).scrollTop }));
   const settled = async (): Promise<Attempt> => {
     await nextFrame(win);
     return { ...attempt(), scrolled: true };
   };
 
-  element.scrollIntoView({ block: 'center', inline: 'nearest', behavior: 'instant' });
+  dom((isTag(element, 'area') && imageOf(element)) || element).scrollIntoView({
+    block: 'center',
+    inline: 'nearest',
+    behavior: 'instant',
+  });
   let last = attempt();
   if (last.point) return settled();
-  const { scrollingElement } = win.document;
+  const { scrollingElement } = dom(win.document);
   for (const pane of [element, ...panes].filter((each) => each === scrollingElement || scrolls(each, styleOf(each)))) {
     const stops = [0.5, ...STOPS];
-    const across = pane.scrollWidth > pane.clientWidth ? stops : [];
+    const across = dom(pane).scrollWidth > dom(pane).clientWidth ? stops : [];
     // Sticky columns are avoided as bars are, and then both at once.
     const places = [
       ...stops.map((stop) => [undefined, stop]),
@@ -168,13 +182,13 @@ async function reach(win: Win, element: HTMLElement, box: () => Box, attempt: ()
         pane === scrollingElement ? viewportOf(pane) : (intersection(boxOf(pane), viewportOf(pane)) ?? boxOf(pane));
       const { x, y } = centre(box());
       const left = side || x < frame.x || x > frame.x + frame.width ? x - frame.x - frame.width * (side ?? 0.5) : 0;
-      pane.scrollBy({ left, top: y - frame.y - frame.height * stop, behavior: 'instant' });
+      dom(pane).scrollBy({ left, top: y - frame.y - frame.height * stop, behavior: 'instant' });
       const next = attempt();
       if (next.point) return settled();
       if (!last.cover) last = next;
     }
   }
-  for (const [index, pane] of panes.entries()) pane.scrollTo({ ...offsets[index], behavior: 'instant' });
+  for (const [index, pane] of panes.entries()) dom(pane).scrollTo({ ...offsets[index], behavior: 'instant' });
   return last;
 }
 
@@ -221,10 +235,11 @@ function passageOf({ node, passage }: ClickTarget): Range {
 
 function boxesOf(target: ClickTarget): Box[] {
   const { node } = target;
+  if (isTag(node, 'area')) return [boxOf(node)];
   const element = elementOf(node);
   if (styleOf(element).visibility !== 'visible') return [];
   const rects = (owner: Element | Range): Box[] =>
-    [...owner.getClientRects()].filter(({ width, height }) => width && height).slice(0, 8);
+    [...dom(owner).getClientRects()].filter(({ width, height }) => width && height).slice(0, 8);
   const range = passageOf(target);
   if (isText(node)) return rects(range);
   const own = rects(element);
@@ -233,7 +248,7 @@ function boxesOf(target: ClickTarget): Box[] {
   if (!tiny) return [...own, ...labels];
   // An element without a size is worked through what overflows it, its label, or its widget's frame.
   const inner = findAll(element, '*').slice(0, 20).flatMap(rects);
-  const isFieldLike = element.checkVisibility() && (isField(element) || element.matches(FIELD));
+  const isFieldLike = dom(element).checkVisibility() && (isField(element) || dom(element).matches(FIELD));
   const wrappers = isFieldLike
     ? ancestry(element)
         .slice(1, 4)
@@ -252,7 +267,7 @@ function* pointsOn(element: Element, boxes: Box[]): Generator<Point> {
       }
     }
   }
-  for (const shape of [element, ...element.children].slice(0, 5) as SVGGeometryElement[]) {
+  for (const shape of [element, ...dom(element).children].slice(0, 5) as SVGGeometryElement[]) {
     const matrix = 'getTotalLength' in shape && shape.getScreenCTM();
     if (!matrix) continue;
     for (const part of [0.5, 0.3, 0.7, 0.1, 0.9]) {

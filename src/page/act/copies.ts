@@ -1,4 +1,5 @@
 import { COPIED, INPUT, INPUT_EFFECT } from '../dom/input-events';
+import { dom } from '../dom/native';
 import { activeElement, isField, type Win } from '../dom/tree';
 import { MASK, type Privacy } from '../read/privacy';
 import { selectedText } from './selection';
@@ -25,7 +26,7 @@ export class Copies {
         if (last === event && event.defaultPrevented && !secret) note(event.clipboardData?.getData('text/plain'));
       };
       // Added now, these come after the page's own, wherever one of them stops the event.
-      for (const each of event.composedPath()) each.addEventListener(event.type, replaced, { once: true });
+      for (const each of event.composedPath()) dom(each).addEventListener(event.type, replaced, { once: true });
     };
     const options = { capture: true, signal };
     win.addEventListener(INPUT, () => (this.until = Date.now() + INPUT_EFFECT), options);

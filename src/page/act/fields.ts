@@ -1,4 +1,5 @@
 import { squeeze } from '../../snapshot/format';
+import { dom } from '../dom/native';
 import {
   activeElement,
   ancestry,
@@ -70,16 +71,20 @@ export function fieldOf(node: Node): HTMLElement {
   const element = elementOf(node);
   const editor = codeEditorOf(element);
   if (editor) return editor;
-  if (element.matches('input, textarea, select') || (element.matches('html, body') && !element.isContentEditable))
+  if (
+    dom(element).matches('input, textarea, select') ||
+    (dom(element).matches('html, body') && !dom(element).isContentEditable)
+  )
     return element;
-  if (element.isContentEditable) return ancestry(element).findLast((each) => each.isContentEditable) ?? element;
-  if (element.matches(`${TOGGLE}, [role=slider]`)) return element;
+  if (dom(element).isContentEditable)
+    return ancestry(element).findLast((each) => dom(each).isContentEditable) ?? element;
+  if (dom(element).matches(`${TOGGLE}, [role=slider]`)) return element;
   const control = (closest(element, 'label') as HTMLLabelElement | undefined)?.control;
   if (control) return control;
   const inner = findAll(element, `${ENTRY}, ${TOGGLE}`).filter(
-    (each) => isRendered(each) || each.matches('[type=file]'),
+    (each) => isRendered(each) || dom(each).matches('[type=file]'),
   );
-  return inner.length === 1 && !element.matches('form, dialog, main, [role$=dialog]')
+  return inner.length === 1 && !dom(element).matches('form, dialog, main, [role$=dialog]')
     ? (inner[0] as HTMLElement)
     : element;
 }
@@ -88,35 +93,37 @@ function kindOf(field: HTMLElement): FieldKind {
   if (codeEditorOf(field)) return 'code';
   if (isTextField(field)) return 'text';
   if (isTag(field, 'select')) return 'select';
-  if (field.matches(TOGGLE)) return 'toggle';
+  if (dom(field).matches(TOGGLE)) return 'toggle';
   if (isTag(field, 'input'))
     return field.type === 'file' ? 'file' : /button|submit|reset|image/.test(field.type) ? 'other' : 'picker';
-  if (field.isContentEditable) return 'rich';
-  return field.hasAttribute('aria-valuenow') ? 'stepper' : 'other';
+  if (dom(field).isContentEditable) return 'rich';
+  return dom(field).hasAttribute('aria-valuenow') ? 'stepper' : 'other';
 }
 
 export function stateOf(field: HTMLElement, editors: Editors, privacy: Privacy): FieldState {
   const kind = kindOf(field);
   const input = (kind === 'code' ? inputOf(field) : field) as HTMLInputElement;
   const aria =
-    field.getAttribute('aria-checked') ?? field.getAttribute('aria-pressed') ?? field.getAttribute('aria-selected');
+    dom(field).getAttribute('aria-checked') ??
+    dom(field).getAttribute('aria-pressed') ??
+    dom(field).getAttribute('aria-selected');
   const native =
     isTag(field, 'input') && kind === 'toggle' ? (field.indeterminate ? 'mixed' : field.checked) : undefined;
   const limits = ['min', 'max', 'step', 'maxlength', 'aria-valuemin', 'aria-valuemax'].filter((name) =>
-    field.hasAttribute(name),
+    dom(field).hasAttribute(name),
   );
   return {
     kind,
-    type: isField(field) ? field.type : (field.getAttribute('role') ?? ''),
+    type: isField(field) ? field.type : (dom(field).getAttribute('role') ?? ''),
     value: readValue(field, kind, editors),
     secret: privacy.isSecret(field),
     disabled: isDisabled(input) || Boolean(closest(field, '[inert]')),
-    readOnly: (kind !== 'code' && input.readOnly === true) || input.getAttribute('aria-readonly') === 'true',
+    readOnly: (kind !== 'code' && input.readOnly === true) || dom(input).getAttribute('aria-readonly') === 'true',
     multiline: kind === 'file' ? input.multiple : kind !== 'text' || isTag(field, 'textarea'),
-    sink: kind === 'text' && (field.offsetWidth < 12 || styleOf(field).opacity === '0'),
+    sink: kind === 'text' && (dom(field).offsetWidth < 12 || styleOf(field).opacity === '0'),
     checked: native ?? (aria === 'mixed' ? aria : aria === null && kind !== 'toggle' ? undefined : aria === 'true'),
     limits: limits
-      .map((name) => `${name.replace('aria-value', '')} ${Number.parseFloat(field.getAttribute(name) ?? '')}`)
+      .map((name) => `${name.replace('aria-value', '')} ${Number.parseFloat(dom(field).getAttribute(name) ?? '')}`)
       .join(', '),
     hint: kind === 'text' ? hintOf(input) : '',
     language: languageOf(field),
@@ -135,14 +142,15 @@ export function languageOf(element: Element): string | undefined {
 
 function hintOf(field: Field): string {
   const around = ['aria-labelledby', 'aria-describedby'].flatMap((name) => referenced(field, name));
-  const beside = field.nextElementSibling?.matches('small, span, p') ? [field.nextElementSibling] : [];
+  const next = field.nextElementSibling;
+  const beside = next && dom(next).matches('small, span, p') ? [next] : [];
   const texts = [...(field.labels ?? []), ...around, ...beside].map(({ textContent }) => textContent?.slice(0, 200));
-  return [field.placeholder, field.ariaLabel, field.title, ...texts].join('\n');
+  return [field.placeholder, field.ariaLabel, dom(field).title, ...texts].join('\n');
 }
 
 /** In a block editor each paragraph is an editing host of its own. */
 export function blocksAround(block: HTMLElement): string | null {
-  const hosts = (each: HTMLElement): number => each.querySelectorAll('[contenteditable]').length;
+  const hosts = (each: HTMLElement): number => dom(each).querySelectorAll('[contenteditable]').length;
   const editor = ancestry(block)
     .slice(1, 6)
     .find((each) => hosts(each) > hosts(block) + 1);
@@ -152,7 +160,7 @@ export function blocksAround(block: HTMLElement): string | null {
 function readValue(field: HTMLElement, kind: FieldKind, editors: Editors): string {
   if (kind === 'code') return editors.read(field, true).text;
   if (kind === 'rich') return richText(field);
-  if (kind === 'stepper') return field.getAttribute('aria-valuenow') ?? '';
+  if (kind === 'stepper') return dom(field).getAttribute('aria-valuenow') ?? '';
   if (isTag(field, 'select')) return [...field.selectedOptions].map(({ label }) => squeeze(label)).join(', ');
   return isField(field) ? field.value : '';
 }
@@ -160,20 +168,20 @@ function readValue(field: HTMLElement, kind: FieldKind, editors: Editors): strin
 /** Gives the field the focus, and says whether it has it. */
 export function focus(field: HTMLElement): boolean {
   const input = codeEditorOf(field) ? inputOf(field) : field;
-  if (!hasFocus(input)) (input.matches('html, body') ? windowOf(input) : input).focus();
+  if (!hasFocus(input)) (dom(input).matches('html, body') ? windowOf(input) : dom(input)).focus();
   return hasFocus(input);
 }
 
 export function hasFocus(element: HTMLElement): boolean {
-  const active = activeElement(element.ownerDocument);
+  const active = activeElement(dom(element).ownerDocument);
   // The body is a document's active element even while another frame has the focus.
-  if (!active || (active.localName === 'body' && !element.ownerDocument.hasFocus())) return false;
+  if (!active || (dom(active).localName === 'body' && !dom(dom(element).ownerDocument).hasFocus())) return false;
   return ancestry(active).includes(element);
 }
 
 /** Selects all of a field, or one passage of a rich editor, or puts the caret at the end. False if the passage is not there. */
 export function selectIn(field: HTMLElement, what: 'all' | 'leftover' | 'end' | { passage: string }): boolean {
-  const selection = field.ownerDocument.getSelection() as Selection;
+  const selection = dom(dom(field).ownerDocument).getSelection() as Selection;
   if (isField(field)) {
     // A mask's own pattern is no leftover, and it has put the caret where typing starts.
     if (what !== 'leftover' || /^[\p{L}\d.,]+$/u.test(field.value)) field.select();
@@ -197,7 +205,7 @@ export function selectIn(field: HTMLElement, what: 'all' | 'leftover' | 'end' | 
 
 function announce(field: HTMLElement, ...types: string[]): void {
   for (const type of types)
-    field.dispatchEvent(new (windowOf(field).Event)(type, { bubbles: true, composed: type === 'input' }));
+    dom(field).dispatchEvent(new (windowOf(field).Event)(type, { bubbles: true, composed: type === 'input' }));
 }
 
 /** Sets a value that cannot be typed. One that the input cannot hold changes nothing. */
@@ -223,9 +231,9 @@ export function commit(field: Field): void {
   // The browser sends its own on blur or Enter, and the page should hear of one edit once.
   const repeat = new win.AbortController();
   const options = { capture: true, signal: repeat.signal };
-  const root = field.getRootNode();
-  root.addEventListener('input', () => repeat.abort(), options);
-  root.addEventListener(
+  const root = dom(field).getRootNode();
+  dom(root).addEventListener('input', () => repeat.abort(), options);
+  dom(root).addEventListener(
     'change',
     (event) => {
       if (event.target === field && event.isTrusted && field.value === value) event.stopImmediatePropagation();
@@ -240,7 +248,7 @@ export function codeBoxes(field: HTMLElement): HTMLElement[] {
   const isBox = (each: HTMLElement): boolean =>
     isTag(each, 'input') &&
     isTextField(each) &&
-    (each.maxLength === 1 || (each.offsetWidth < 72 && each.maxLength <= 2));
+    (each.maxLength === 1 || (dom(each).offsetWidth < 72 && each.maxLength <= 2));
   if (!isBox(field)) return [];
   for (const wrapper of ancestry(field).slice(1, 6)) {
     const inputs = findAll(wrapper, 'input').filter(isRendered);
@@ -256,9 +264,9 @@ export function codeBoxes(field: HTMLElement): HTMLElement[] {
 export function nativeOptions(field: HTMLSelectElement | HTMLInputElement) {
   return [...((isTag(field, 'select') ? field : field.list)?.options ?? [])].map((option) => ({
     label: squeeze(option.label || option.value),
-    group: squeeze(option.closest('optgroup')?.label ?? ''),
+    group: squeeze(dom(option).closest('optgroup')?.label ?? ''),
     value: option.value,
-    disabled: option.matches(':disabled'),
+    disabled: dom(option).matches(':disabled'),
   }));
 }
 

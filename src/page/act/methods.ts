@@ -1,6 +1,7 @@
 import type { PageContext } from '../api';
 import type { Point } from '../dom/geometry';
-import { activeElement, elementAt, elementOf, type Field, isField, isTag } from '../dom/tree';
+import { dom } from '../dom/native';
+import { activeElement, elementAt, elementOf, type Field, isField, isFrame } from '../dom/tree';
 import { clipboard, codeEditorOf } from '../editors/editors';
 import { Arrival, type InputDetails, type InputKind } from './arrival';
 import { Cell } from './cell';
@@ -45,7 +46,7 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
   const toClickPoint = ({ cover, ...rest }: Attempt): ClickPoint => ({ ...rest, cover: cover && registry.hold(cover) });
   const frameOr = (found: HTMLElement): { handle: number; frame?: number } => ({
     handle: registry.hold(found),
-    ...((isTag(found, 'iframe') || found.localName === 'frame') && { frame: reader.tokenOf(found) }),
+    ...(isFrame(found) && { frame: reader.tokenOf(found) }),
   });
   let dropdown: Dropdown | undefined;
   let cell: Cell | undefined;
@@ -105,8 +106,8 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     inputArrived: (): Promise<boolean> => arrival.arrived(),
     /** How often the text occurs in the element's document or shadow root, whatever its white space. */
     occurrences(handle: number, text: string): number {
-      const root = node(handle).getRootNode();
-      const all = (root === win.document ? win.document.body : root).textContent ?? '';
+      const root = dom(node(handle)).getRootNode();
+      const all = (root === win.document ? dom(win.document).body : root).textContent ?? '';
       return all.replace(/\s+/g, '').split(text.replace(/\s+/g, '')).length - 1;
     },
     /** The text of the editor that the element is one block of, if it is. */
@@ -127,7 +128,7 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     },
     /** Whether the last native drag ended with nothing taking the drop. */
     dropRefused: (): boolean => guard.takeRefusedDrop(),
-    focused: () => frameOr(activeElement(win.document) ?? win.document.documentElement),
+    focused: () => frameOr(activeElement(win.document) ?? dom(win.document).documentElement),
 
     /** Notes that what happens next to this element, or with `edited` to its row's text, is our own doing. */
     touch(handle: number, edited: boolean): void {
@@ -151,7 +152,7 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     /** Selects a passage if `around`, which holds it, occurs once; gives how often it does. In code it is only found. */
     selectText(handle: number, passage: string, around: string): number {
       const field = fieldOf(node(handle));
-      if (isField(field) && field.offsetWidth > 11) return selectInField(field, passage, around);
+      if (isField(field) && dom(field).offsetWidth > 11) return selectInField(field, passage, around);
       const [range, ...others] = rangesOf(scopeOf(node(handle)), passage, around);
       if (!range || others.length) return others.length && others.length + 1;
       if (codeEditorOf(field)) passageInCode = range;

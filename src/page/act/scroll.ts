@@ -1,4 +1,5 @@
 import { boxOf, centre, intersection, type Point, viewportOf } from '../dom/geometry';
+import { dom } from '../dom/native';
 import { ancestry, elementAt, elementOf, findAll, isTag, isWithin, styleOf, type Win, windowOf } from '../dom/tree';
 import { codeEditorOf } from '../editors/editors';
 import { sendWheel } from '../synthetic/scroll';
@@ -25,27 +26,29 @@ export interface Scrolled {
 }
 
 function range(pane: Element, sideways: boolean): number {
-  return sideways ? pane.scrollWidth - pane.clientWidth : pane.scrollHeight - pane.clientHeight;
+  return sideways ? dom(pane).scrollWidth - dom(pane).clientWidth : dom(pane).scrollHeight - dom(pane).clientHeight;
 }
 
 function canScroll(pane: Element, sideways: boolean): boolean {
   if (range(pane, sideways) <= 1) return false;
-  if (pane === pane.ownerDocument.scrollingElement) return true;
+  if (pane === dom(dom(pane).ownerDocument).scrollingElement) return true;
   // The body's overflow belongs to the viewport, unless the root has its own.
-  if (pane.localName === 'body' && styleOf(pane.ownerDocument.documentElement).overflow === 'visible') return false;
+  if (dom(pane).localName === 'body' && styleOf(dom(dom(pane).ownerDocument).documentElement).overflow === 'visible')
+    return false;
   return /auto|scroll/.test(styleOf(pane)[sideways ? 'overflowX' : 'overflowY']);
 }
 
 /** The pane for a target: itself or the nearest around it. With no target, the page or its largest pane. */
 function paneFor(win: Win, target: Node | undefined, sideways = false): Element | undefined {
-  const { scrollingElement, documentElement } = win.document;
+  const { scrollingElement, documentElement } = dom(win.document);
   if (target) {
     const [own, ...around] = ancestry(target);
     if (own && (canScroll(own, sideways) || canScroll(own, true))) return own;
     // A grid or a list box often scrolls in a wrapper inside it.
-    const inner = own?.matches('[role$=grid], [role=listbox], [role=tree], [role=table], [role$=dialog], dialog')
-      ? largest(own, sideways)
-      : undefined;
+    const inner =
+      own && dom(own).matches('[role$=grid], [role=listbox], [role=tree], [role=table], [role$=dialog], dialog')
+        ? largest(own, sideways)
+        : undefined;
     return inner ?? around.find((each) => canScroll(each, sideways)) ?? around.find((each) => canScroll(each, true));
   }
   return scrollingElement && canScroll(scrollingElement, sideways)
@@ -71,13 +74,13 @@ export function scroll(win: Win, target: Node | undefined, movement: Movement): 
 export function scrollPane(pane: Element, movement: Movement): Scrolled {
   const { screens } = movement;
   const sideways = movement.sideways || range(pane, false) <= 1 || (!canScroll(pane, false) && canScroll(pane, true));
-  const offset = (): number => (sideways ? pane.scrollLeft : pane.scrollTop);
+  const offset = (): number => (sideways ? dom(pane).scrollLeft : dom(pane).scrollTop);
   const before = offset();
   const { width, height } = viewportOf(pane);
   const by = sideways
-    ? { left: screens * Math.min(pane.clientWidth, width) }
-    : { top: screens * Math.min(pane.clientHeight, height) };
-  pane.scrollBy({ ...by, behavior: 'instant' });
+    ? { left: screens * Math.min(dom(pane).clientWidth, width) }
+    : { top: screens * Math.min(dom(pane).clientHeight, height) };
+  dom(pane).scrollBy({ ...by, behavior: 'instant' });
   const total = range(pane, sideways);
   // Offsets are negative in a reversed or right-to-left pane.
   const position =
@@ -88,9 +91,9 @@ export function scrollPane(pane: Element, movement: Movement): Scrolled {
 /** The box around the target that clips its content and may move it on the wheel, if no real pane is nearer. */
 export function wheelPane(target: Node, sideways = false): HTMLElement | undefined {
   const clips = (each: Element): boolean =>
-    styleOf(each).overflowY === 'hidden' && range(each, sideways) > 40 && each.clientHeight > 60;
+    styleOf(each).overflowY === 'hidden' && range(each, sideways) > 40 && dom(each).clientHeight > 60;
   const pane = codeEditorOf(target) ?? ancestry(target).find((each) => canScroll(each, sideways) || clips(each));
-  return pane && !canScroll(pane, sideways) && pane.localName !== 'body' ? pane : undefined;
+  return pane && !canScroll(pane, sideways) && dom(pane).localName !== 'body' ? pane : undefined;
 }
 
 export function deltaOf(pane: Element, { screens, sideways }: Movement): Point {
@@ -102,10 +105,12 @@ export function deltaOf(pane: Element, { screens, sideways }: Movement): Point {
 /** Changes whenever what is drawn in the element moves on the page. */
 export function lookOf(element: Element): string {
   const { scrollX, scrollY } = windowOf(element);
-  const boxes = [element, ...element.querySelectorAll('*')].slice(0, 300).map((part) => part.getBoundingClientRect());
+  const boxes = [element, ...dom(element).querySelectorAll('*')]
+    .slice(0, 300)
+    .map((part) => dom(part).getBoundingClientRect());
   return (
     boxes.map(({ x, y }) => `${Math.round(x + scrollX)} ${Math.round(y + scrollY)}`).join() +
-    element.textContent?.slice(0, 2000)
+    dom(element).textContent?.slice(0, 2000)
   );
 }
 
@@ -119,7 +124,7 @@ export async function offerWheel(
   movement: Movement,
   keys: Modifier[],
 ): Promise<'moved' | 'drawn' | 'taken' | 'ignored'> {
-  const { documentElement } = win.document;
+  const { documentElement } = dom(win.document);
   const native = keys.length ? undefined : paneFor(win, target, movement.sideways);
   if (native && (!target || isWithin(native, target))) return 'ignored';
   const { x, y } = centre(boxOf(target ?? documentElement));
@@ -134,5 +139,5 @@ export async function offerWheel(
   for (let frames = 0; frames < WHEEL_FRAMES && look() === before; frames++) await nextFrame(win);
   if (look() !== before) return 'moved';
   if (!taken) return 'ignored';
-  return isTag(under, 'canvas') || pane.querySelector('canvas') ? 'drawn' : 'taken';
+  return isTag(under, 'canvas') || dom(pane).querySelector('canvas') ? 'drawn' : 'taken';
 }

@@ -1,6 +1,8 @@
 // Finds a passage among an element's texts, and selects it.
+
 import escapeStringRegexp from 'escape-string-regexp';
 import type { Point } from '../dom/geometry';
+import { dom } from '../dom/native';
 import { ancestry, descendants, elementOf, type Field, isField, isText, styleOf, windowOf } from '../dom/tree';
 import { clipboard, codeEditorOf, inputOf } from '../editors/editors';
 
@@ -21,7 +23,7 @@ function offsetsIn(text: string, passage: string, around: string): [number, numb
 export function rangesOf(root: HTMLElement, passage: string, around = passage): Range[] {
   const texts = [...descendants(root)].filter(
     (node): node is Text =>
-      isText(node) && (elementOf(node).checkVisibility() || styleOf(elementOf(node)).display === 'contents'),
+      isText(node) && (dom(elementOf(node)).checkVisibility() || styleOf(elementOf(node)).display === 'contents'),
   );
   const position = (offset: number, atEnd: boolean): [Text, number] => {
     let left = offset;
@@ -32,7 +34,7 @@ export function rangesOf(root: HTMLElement, passage: string, around = passage): 
   return offsetsIn(texts.map(({ data }) => data).join(''), passage, around)
     .slice(0, 100)
     .map(([start, end]) => {
-      const range = windowOf(root).document.createRange();
+      const range = dom(windowOf(root).document).createRange();
       range.setStart(...position(start, false));
       range.setEnd(...position(end, true));
       return range;
@@ -59,11 +61,13 @@ export function scopeOf(node: Node): HTMLElement {
 /** Selects as the mouse does: toolbars for a selection come up when its button does. */
 export function selectAsMouse(range: Range): void {
   const last = elementOf(range.endContainer);
-  last.scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
+  dom(last).scrollIntoView({ block: 'nearest', inline: 'nearest', behavior: 'instant' });
   selectRange(range);
   const { x: clientX, y: clientY } = edgeOf(range, true);
   for (const type of ['pointerup', 'mouseup'])
-    last.dispatchEvent(new (windowOf(last).PointerEvent)(type, { bubbles: true, composed: true, clientX, clientY }));
+    dom(last).dispatchEvent(
+      new (windowOf(last).PointerEvent)(type, { bubbles: true, composed: true, clientX, clientY }),
+    );
 }
 
 export function edgeOf(range: Range, end: boolean): Point {

@@ -1,4 +1,5 @@
 import { boxOf, centre } from '../dom/geometry';
+import { dom } from '../dom/native';
 import { ancestry, findAll, styleOf } from '../dom/tree';
 
 const LARGEST_THUMB = 50;
@@ -16,11 +17,11 @@ function track(thumb: HTMLElement): HTMLElement | undefined {
 export function thumbsIn(element: HTMLElement): HTMLElement[] {
   return [element, ...findAll(element, '[style]').slice(0, 50)].filter((each) => {
     const { width, height } = boxOf(each);
-    const { left, right, top, bottom, transform } = each.style;
+    const { left, right, top, bottom, transform } = dom(each).style;
     const placed = (left || right || top || bottom || transform) && styleOf(each).position !== 'static';
     const thumbLike = width > 3 && Math.max(width, height) < Math.min(LARGEST_THUMB, 3 * Math.min(width, height));
     // The filled part of a track is placed too, and has its length set.
-    const along = placed && thumbLike && !/%/.test(each.style.width + each.style.height) && track(each);
+    const along = placed && thumbLike && !/%/.test(dom(each).style.width + dom(each).style.height) && track(each);
     return along && Math.min(boxOf(along).width, boxOf(along).height) < LARGEST_THUMB;
   });
 }

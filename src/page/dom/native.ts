@@ -16,7 +16,7 @@ const THROUGH_PROTOTYPE: ProxyHandler<object> = {
  * The built-in properties of a node that may be a form or a document: `dom(element).parentElement`.
  * Read from the result, but never keep it or pass it on, since it need not be the node itself.
  */
-export function dom<T extends EventTarget | null | undefined>(node: T): T {
+export function dom<T extends EventTarget | Range | null | undefined>(node: T): T {
   // No name can shadow a symbol, and unlike `instanceof` this holds for the nodes of any frame.
   const type = (node as { [Symbol.toStringTag]?: string } | null | undefined)?.[Symbol.toStringTag];
   if (!node || (type !== 'HTMLFormElement' && type !== 'HTMLDocument')) return node;

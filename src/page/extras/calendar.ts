@@ -1,9 +1,11 @@
 // Reads a calendar by what all have: the numbers from 1 to 28 or more, with a month, a year and arrows above them.
+
 import { squeeze } from '../../snapshot/format';
 import { datesIn, monthIn } from '../../utils/dates';
 import { chooseNative, languageOf, setValue } from '../act/fields';
 import type { PageContext } from '../api';
 import { boxOf, centre } from '../dom/geometry';
+import { dom } from '../dom/native';
 import {
   ancestry,
   descendants,
@@ -101,11 +103,11 @@ function monthOf(days: HTMLElement[], field: HTMLElement): Month | undefined {
 function arrowsOf({ root, days }: Month, field: HTMLElement): HTMLElement[] {
   const top = boxOf(days[0] as HTMLElement).y;
   const isControl = (each: HTMLElement): boolean =>
-    each.matches('a, button, [role=button]') || styleOf(each).cursor === 'pointer';
+    dom(each).matches('a, button, [role=button]') || styleOf(each).cursor === 'pointer';
   const isArrow = (each: HTMLElement): boolean => {
     const { y, width, height } = boxOf(each);
-    const text = each.textContent ?? '';
-    const namesDate = /\d/.test(text) || monthIn(text, languageOf(field)) > 0 || each.matches('select, input');
+    const text = dom(each).textContent ?? '';
+    const namesDate = /\d/.test(text) || monthIn(text, languageOf(field)) > 0 || dom(each).matches('select, input');
     return (
       y + height <= top + 2 &&
       Math.max(width, height) < LARGEST_ARROW &&
@@ -127,7 +129,7 @@ function arrowsOf({ root, days }: Month, field: HTMLElement): HTMLElement[] {
 export function calendarMethods({ win, registry, node }: PageContext) {
   let others = new Set<HTMLElement>();
   let latest: Month | undefined;
-  const runs = (): HTMLElement[][] => runsOfDays(win.document.documentElement);
+  const runs = (): HTMLElement[][] => runsOfDays(dom(win.document).documentElement);
   const distance = (field: HTMLElement, days: HTMLElement[]): number => {
     const [from, to] = [centre(boxOf(field)), centre(boxOf(days[14] as HTMLElement))];
     return Math.hypot(from.x - to.x, from.y - to.y);
@@ -169,7 +171,9 @@ export function calendarMethods({ win, registry, node }: PageContext) {
       if (!field) return false;
       if (!isTag(field, 'select')) {
         const isSet = !field.readOnly && setValue(field, String(year));
-        return isSet && field.dispatchEvent(new win.KeyboardEvent('keyup', { key: String(year % 10), bubbles: true }));
+        return (
+          isSet && dom(field).dispatchEvent(new win.KeyboardEvent('keyup', { key: String(year % 10), bubbles: true }))
+        );
       }
       const gaps = [...field.options].map(({ label }) => Math.abs(Number.parseInt(label, 10) - year) || 0);
       chooseNative(field, gaps.indexOf(Math.min(...gaps)));

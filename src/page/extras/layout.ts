@@ -2,6 +2,7 @@ import { untracked } from '../../utils/waiting';
 import { sleep } from '../act/timing';
 import type { PageContext } from '../api';
 import { type Box, boxOf, centre, fromFrame, intersection, viewportOf } from '../dom/geometry';
+import { dom } from '../dom/native';
 import { ancestry, elementAt, elementOf, findAll, isField, isWithin, styleOf } from '../dom/tree';
 
 /** The browser works on several frames at once, and starts the last of these only when the first is on screen. */
@@ -22,7 +23,7 @@ function clippedBox(node: Node): Box | undefined {
   const [own, ...around] = ancestry(node);
   let { position } = styleOf(own as Element);
   for (const element of around) {
-    if (!box || position === 'fixed' || /^(body|html)$/.test(element.localName)) break;
+    if (!box || position === 'fixed' || /^(body|html)$/.test(dom(element).localName)) break;
     const style = styleOf(element);
     if (position === 'absolute' && style.position === 'static') continue;
     position = style.position;
@@ -48,11 +49,12 @@ export function layoutMethods({ win, node, registry, reader, privacy }: PageCont
 
   return {
     metrics(): Metrics {
-      const { scrollWidth, scrollHeight, clientWidth } = win.document.scrollingElement ?? win.document.documentElement;
+      const { scrollWidth, scrollHeight, clientWidth } =
+        dom(win.document).scrollingElement ?? dom(win.document).documentElement;
       const { scrollX: x, scrollY: y, innerWidth: width, innerHeight: height } = win;
       // A right-to-left page grows to the left of its origin.
       const left =
-        styleOf(win.document.documentElement).direction === 'rtl' ? Math.min(0, clientWidth - scrollWidth) : 0;
+        styleOf(dom(win.document).documentElement).direction === 'rtl' ? Math.min(0, clientWidth - scrollWidth) : 0;
       return {
         viewport: { x, y, width, height },
         page: { x: left, y: 0, width: Math.max(scrollWidth, clientWidth), height: Math.max(scrollHeight, height) },
@@ -67,12 +69,12 @@ export function layoutMethods({ win, node, registry, reader, privacy }: PageCont
       const hit = elementAt(win.document, box.x + box.width / 2, box.y + 2);
       // A header that stays in place hides what is at the very edge.
       if (hit && !isWithin(hit, element) && !isWithin(element, hit))
-        element.scrollIntoView({ block: 'center', behavior: 'instant' });
+        dom(element).scrollIntoView({ block: 'center', behavior: 'instant' });
     },
 
     /** Resolves once the document is on screen as it is now. A screenshot does not wait for a frame of another site. */
     async drawn(): Promise<void> {
-      if (win.document.hidden) return;
+      if (dom(win.document).hidden) return;
       const late = sleep(win, LONGEST_DRAWING);
       for (let frames = 0; frames < FRAMES_UNDER_WAY; frames++)
         await Promise.race([late, new Promise((resolve) => untracked(() => win.requestAnimationFrame(resolve)))]);
@@ -104,18 +106,18 @@ export function layoutMethods({ win, node, registry, reader, privacy }: PageCont
 
     /** Held numbers for the fields that show in the clear what snapshots mask. */
     secretFields: (): number[] =>
-      findAll(win.document.documentElement, 'input:not([type=password]), textarea')
+      findAll(dom(win.document).documentElement, 'input:not([type=password]), textarea')
         .filter((field) => isField(field) && field.value && privacy.isSecret(field))
         .map((field) => registry.hold(field)),
 
     frameTokens: (): number[] =>
-      findAll(win.document.documentElement, 'iframe, frame')
+      findAll(dom(win.document).documentElement, 'iframe, frame')
         .filter((frame) => frame.checkVisibility())
         .map((frame) => reader.tokenOf(frame)),
   };
 }
 
 function isBeside(hit: HTMLElement, element: HTMLElement): boolean {
-  const parent = element.parentElement;
-  return Boolean(parent?.contains(hit)) && boxOf(hit).height < 2 * boxOf(element).height + 20;
+  const parent = dom(element).parentElement;
+  return Boolean(dom(parent)?.contains(hit)) && boxOf(hit).height < 2 * boxOf(element).height + 20;
 }

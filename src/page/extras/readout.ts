@@ -1,4 +1,5 @@
 import type { PageContext } from '../api';
+import { dom } from '../dom/native';
 import { ancestry, descendants, elementOf, isField, isText } from '../dom/tree';
 
 const NUMBER = /(?:(?<![\w\s])-|^-|(?<=[:(] )-)?\d+(?:[,\u00a0\u202f]\d{3}(?!\d))*(?:[.,]\d+)?/g;
@@ -11,7 +12,7 @@ export function readoutMethods({ node, privacy }: PageContext) {
     numbersNear(handle: number): Record<string, number> {
       const numbers: Record<string, number> = {};
       const around = ancestry(node(handle)).filter(
-        (each, n) => n < 2 || (n < 7 && (each.textContent?.length ?? 0) < MOST_TEXT),
+        (each, n) => n < 2 || (n < 7 && (dom(each).textContent?.length ?? 0) < MOST_TEXT),
       );
       const owners = new Set<HTMLElement>();
       for (const each of around.flatMap((root) => [...descendants(root)]))
@@ -20,7 +21,7 @@ export function readoutMethods({ node, privacy }: PageContext) {
         if (!ids.has(owner)) ids.set(owner, ids.size);
         const text = isField(owner)
           ? owner.value
-          : [...owner.childNodes]
+          : [...dom(owner).childNodes]
               .filter(isText)
               .map(({ data }) => data)
               .join('');

@@ -30,13 +30,13 @@ export function structureMethods(context: PageContext) {
   const { win, node, registry, reader, editors, privacy } = context;
   let elements: WeakRef<HTMLElement>[] = [];
   const kept: WeakRef<HTMLElement>[] = [];
-  const { documentElement } = win.document;
+  const { documentElement } = dom(win.document);
   const part = (id: number): HTMLElement => elements[id]?.deref() ?? documentElement;
 
   return {
     /** The document, or only what is `within` a kept element. */
     readOutline({ uid, within }: { uid?: number | undefined; within?: number | undefined }): Reading {
-      const top = within === undefined ? win.document.documentElement : kept[within]?.deref();
+      const top = within === undefined ? dom(win.document).documentElement : kept[within]?.deref();
       const outline = top?.isConnected ? new Outline(context, top) : undefined;
       const found = outline?.elements ?? [];
       elements = found.map((element) => new WeakRef(element));
@@ -61,12 +61,12 @@ export function structureMethods(context: PageContext) {
       const editor = codeEditorOf(element);
       if (editor) return editors.read(editor, true);
       if (isTag(element, 'textarea') || (isField(element) && /^(text|password|email|url)$/.test(element.type))) {
-        const isFilter = element.closest('table, [role$=grid]') && !element.value;
+        const isFilter = dom(element).closest('table, [role$=grid]') && !element.value;
         return isFilter ? null : { text: privacy.valueOf(element), whole: true };
       }
       const listing = listingText(closest(element, 'table'));
       if (listing !== undefined) return { text: listing, whole: true };
-      const host = ancestry(element).findLast((each) => each.isContentEditable) ?? closest(element, 'pre');
+      const host = ancestry(element).findLast((each) => dom(each).isContentEditable) ?? closest(element, 'pre');
       return host ? { text: privacy.screen(richText(host)), whole: true } : null;
     },
 
@@ -83,8 +83,8 @@ export function structureMethods(context: PageContext) {
     /** Moves a kept pane as far towards `to` as it goes, and says where it is then. */
     scrollKept(number: number, to: Partial<Point>): Scroll {
       const pane = paneOf(kept[number]?.deref() ?? documentElement);
-      pane.scrollTo({ left: to.x, top: to.y, behavior: 'instant' });
-      return { x: pane.scrollLeft, y: pane.scrollTop, extent: pane.scrollHeight };
+      dom(pane).scrollTo({ left: to.x, top: to.y, behavior: 'instant' });
+      return { x: dom(pane).scrollLeft, y: dom(pane).scrollTop, extent: dom(pane).scrollHeight };
     },
 
     /** Turns the wheel over a kept part. The event is not trusted, so only the part's own script answers it. */

@@ -1,4 +1,5 @@
 // Listeners and closed shadow roots cannot be listed by a script, only seen as they are made. Runs in the main world.
+import { dom } from '../dom/native';
 import type { Win } from '../dom/tree';
 
 export type Handle = 'clicks' | 'drops';
@@ -20,7 +21,7 @@ export function hookListeners(win: Win, note: (element: Element, handle: Handle)
   prototype.addEventListener = new win.Proxy(prototype.addEventListener, {
     apply(original, target: Element | undefined, args) {
       const handle = handleOf(args[0]);
-      if (handle && target?.nodeType === 1) note(target, handle);
+      if (handle && target && dom(target).nodeType === 1) note(target, handle);
       return apply(original, target, args);
     },
   });
@@ -57,22 +58,23 @@ export interface Unseen {
 
 /** Tells a debugger when its search for listeners and closed roots would find nothing new. */
 export function trackUnseen(win: Win): Unseen {
-  const late = win.document.readyState !== 'loading' || win.document.body !== null;
+  const late = dom(win.document).readyState !== 'loading' || dom(win.document).body !== null;
   const marked = new win.WeakSet<Element>();
   const attributes = HANDLERS.map((name) => `[${name}]`).join();
   const counts = { listeners: 0, roots: 0 };
   const note = (element: Element, what: keyof typeof counts): void => {
     marked.add(element);
-    if (element.isConnected) counts[what]++;
+    if (dom(element).isConnected) counts[what]++;
   };
   hookListeners(win, (element) => note(element, 'listeners'));
   hookClosedRoots(win, ({ host }) => note(host, 'roots'));
-  const has = (element: Element): boolean => marked.has(element) || element.shadowRoot !== null;
+  const has = (element: Element): boolean => marked.has(element) || dom(element).shadowRoot !== null;
   return {
     counts: () => `${counts.listeners} ${counts.roots}`,
     mayBeIn(element) {
-      if (late || has(element) || element.matches(attributes) || element.querySelector(attributes)) return true;
-      for (const inner of element.getElementsByTagName('*')) if (has(inner)) return true;
+      if (late || has(element) || dom(element).matches(attributes) || dom(element).querySelector(attributes))
+        return true;
+      for (const inner of dom(element).getElementsByTagName('*')) if (has(inner)) return true;
       return false;
     },
   };

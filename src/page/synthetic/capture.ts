@@ -1,3 +1,4 @@
+import { dom } from '../dom/native';
 import type { Win } from '../dom/tree';
 
 /** The element that has captured the pointer during one press. */
@@ -27,7 +28,7 @@ export function emulateCapture(view: Win): Capture {
   });
   return {
     get element() {
-      return element?.isConnected ? element : undefined;
+      return dom(element)?.isConnected ? element : undefined;
     },
     end: () => void Object.assign(prototype, { setPointerCapture, releasePointerCapture, hasPointerCapture }),
   };

@@ -1,3 +1,4 @@
+import { dom } from '../dom/native';
 import { ancestry, type Win } from '../dom/tree';
 
 /** A drag by the HTML drag-and-drop events, which a browser starts only for a real mouse. */
@@ -13,7 +14,7 @@ export class NativeDrag {
 
   /** Nothing if `pressed` is not draggable, or the page refuses the drag. */
   static start(view: Win, pressed: Element, at: MouseEventInit): NativeDrag | undefined {
-    const source = ancestry(pressed).find((element) => (element as HTMLElement).draggable);
+    const source = ancestry(pressed).find((element) => dom(element).draggable);
     if (!source) return undefined;
     // A transfer made by script ignores writes to these two, and libraries read them back.
     const dataTransfer = Object.defineProperties(new view.DataTransfer(), {
@@ -43,6 +44,6 @@ export class NativeDrag {
   }
 
   private send(target: Element, type: string, at: MouseEventInit): boolean {
-    return target.dispatchEvent(new this.view.DragEvent(type, { ...at, dataTransfer: this.dataTransfer }));
+    return dom(target).dispatchEvent(new this.view.DragEvent(type, { ...at, dataTransfer: this.dataTransfer }));
   }
 }

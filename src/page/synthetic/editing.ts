@@ -1,4 +1,5 @@
 import { COPIED, INPUT } from '../dom/input-events';
+import { dom } from '../dom/native';
 import { isTextField, type Win } from '../dom/tree';
 import { LIKE_REAL } from './events';
 import type { Focus } from './focus';
@@ -22,7 +23,7 @@ const COMMANDS = {
 export type InputType = keyof typeof COMMANDS;
 
 export function isEditable(element: HTMLElement): boolean {
-  return isTextField(element) || element.isContentEditable;
+  return isTextField(element) || dom(element).isContentEditable;
 }
 
 /** Changes text at the caret through the browser's own editing commands, which keep undo, `maxlength` and `input`. */
@@ -50,17 +51,17 @@ export class Editing {
     const targetRanges = range ? [new this.view.StaticRange(range)] : [];
     // Editing commands skip this event, and many rich editors do their work in it.
     const before = new this.view.InputEvent('beforeinput', { ...LIKE_REAL, inputType, data, targetRanges });
-    if (!target.dispatchEvent(before)) return;
+    if (!dom(target).dispatchEvent(before)) return;
     if (isTextField(target)) this.focus.willEdit(target);
-    this.view.document.execCommand(COMMANDS[inputType], false, data);
+    dom(this.view.document).execCommand(COMMANDS[inputType], false, data);
   }
 
   selectAll(): void {
     const target = this.focus.element;
     if (isTextField(target)) target.select();
-    else this.view.document.execCommand('selectAll');
+    else dom(this.view.document).execCommand('selectAll');
     // The browser's own comes a task later, after the next key has gone to an editor that tracks the selection.
-    this.view.document.dispatchEvent(new this.view.Event('selectionchange'));
+    dom(this.view.document).dispatchEvent(new this.view.Event('selectionchange'));
   }
 
   moveCaret(direction: string, unit: string, extend: boolean): void {
@@ -70,7 +71,7 @@ export class Editing {
   copy(type: 'copy' | 'cut'): void {
     const target = this.focus.element;
     const { event, data } = this.clipboardEvent(type);
-    const handled = !target.dispatchEvent(event);
+    const handled = !dom(target).dispatchEvent(event);
     if (!handled) {
       if ((target as HTMLInputElement).type === 'password') return;
       const selected = isTextField(target)

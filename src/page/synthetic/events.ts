@@ -1,3 +1,4 @@
+import { dom } from '../dom/native';
 import type { Win } from '../dom/tree';
 
 /** How the events that a person causes travel. */
@@ -9,14 +10,14 @@ export function fires(target: EventTarget, type: string, action: () => void): bo
   const note = (): void => {
     fired = true;
   };
-  target.addEventListener(type, note, true);
+  dom(target).addEventListener(type, note, true);
   action();
-  target.removeEventListener(type, note, true);
+  dom(target).removeEventListener(type, note, true);
   return fired;
 }
 
 /** Tells the page that a control has a new value, as the browser does when a person sets it in one go. */
 export function announceValue(view: Win, control: Element): void {
-  control.dispatchEvent(new view.Event('input', { bubbles: true, composed: true }));
-  control.dispatchEvent(new view.Event('change', { bubbles: true }));
+  dom(control).dispatchEvent(new view.Event('input', { bubbles: true, composed: true }));
+  dom(control).dispatchEvent(new view.Event('change', { bubbles: true }));
 }

@@ -1,4 +1,5 @@
 import { commit } from '../act/fields';
+import { dom } from '../dom/native';
 import { activeElement, ancestry, type Field, isIgnored, isRendered, shadowOf, type Win } from '../dom/tree';
 import { fires } from './events';
 
@@ -13,7 +14,7 @@ export class Focus {
   constructor(private readonly view: Win) {}
 
   get element(): HTMLElement {
-    return (activeElement(this.view.document) ?? this.view.document.documentElement) as HTMLElement;
+    return (activeElement(this.view.document) ?? dom(this.view.document).documentElement) as HTMLElement;
   }
 
   /** Focuses what a press on `target` would. */
@@ -24,14 +25,14 @@ export class Focus {
   tab(backwards: boolean): void {
     const { document } = this.view;
     const from = this.element;
-    const order = (element: HTMLElement): number => (element.tabIndex > 0 ? element.tabIndex : 2 ** 15);
-    const stops = elementsIn(from.closest('dialog:modal') ?? document)
+    const order = (element: HTMLElement): number => (dom(element).tabIndex > 0 ? dom(element).tabIndex : 2 ** 15);
+    const stops = elementsIn(dom(from).closest('dialog:modal') ?? document)
       .filter((element) => element === from || isTabStop(element))
       .sort((a, b) => order(a) - order(b));
     const next = stops.at((stops.indexOf(from) + (backwards ? -1 : 1)) % stops.length);
     this.moveTo(next);
-    next?.scrollIntoView({ block: 'nearest' });
-    if (next?.localName === 'input') (next as HTMLInputElement).select();
+    dom(next)?.scrollIntoView({ block: 'nearest' });
+    if (dom(next)?.localName === 'input') (next as HTMLInputElement).select();
   }
 
   /** A browser sends no focus events while its window is in the background, so then they are made here. */
@@ -39,12 +40,12 @@ export class Focus {
     const previous = this.element;
     if (next === previous) return;
     this.commit();
-    const move = (): void => (next ? next.focus({ preventScroll: true }) : previous.blur());
-    const background = !this.view.document.hasFocus();
+    const move = (): void => (next ? dom(next).focus({ preventScroll: true }) : dom(previous).blur());
+    const background = !dom(this.view.document).hasFocus();
 
     const sent = fires(next ?? previous, next ? 'focus' : 'blur', move);
     if (!background || sent || this.element === previous) return;
-    if (previous !== this.view.document.body) this.send(previous, ['blur', 'focusout'], next);
+    if (previous !== dom(this.view.document).body) this.send(previous, ['blur', 'focusout'], next);
     if (next) this.send(next, ['focus', 'focusin'], previous);
   }
 
@@ -54,7 +55,7 @@ export class Focus {
     const paid = (): void => {
       if (this.edited?.field === field) this.edited = undefined;
     };
-    field.addEventListener('change', paid, { once: true });
+    dom(field).addEventListener('change', paid, { once: true });
   }
 
   /** Sends the `change` that typing owes when the field is left or Enter is pressed. */
@@ -66,24 +67,27 @@ export class Focus {
 
   private send(target: Element, [own, bubbling]: [string, string], relatedTarget?: Element): void {
     const init = { composed: true, view: this.view, relatedTarget };
-    target.dispatchEvent(new this.view.FocusEvent(own, init));
-    target.dispatchEvent(new this.view.FocusEvent(bubbling, { ...init, bubbles: true }));
+    dom(target).dispatchEvent(new this.view.FocusEvent(own, init));
+    dom(target).dispatchEvent(new this.view.FocusEvent(bubbling, { ...init, bubbles: true }));
   }
 }
 
 function isFocusable(element: Element): boolean {
-  if (element.getAttribute('contenteditable') === 'false' && !element.hasAttribute('tabindex')) return false;
-  return (element.matches(FOCUSABLE) && !element.matches(':disabled')) || Boolean(shadowOf(element)?.delegatesFocus);
+  if (dom(element).getAttribute('contenteditable') === 'false' && !dom(element).hasAttribute('tabindex')) return false;
+  return (
+    (dom(element).matches(FOCUSABLE) && !dom(element).matches(':disabled')) ||
+    Boolean(shadowOf(element)?.delegatesFocus)
+  );
 }
 
 function isTabStop(element: HTMLElement): boolean {
   const { type, name, checked } = element as HTMLInputElement;
-  if (!element.matches(FOCUSABLE) || !isFocusable(element) || Number(element.getAttribute('tabindex')) < 0)
+  if (!dom(element).matches(FOCUSABLE) || !isFocusable(element) || Number(dom(element).getAttribute('tabindex')) < 0)
     return false;
   if (type === 'radio' && name && !checked && radiosWith(element as HTMLInputElement).some((radio) => radio.checked)) {
     return false;
   }
-  return isRendered(element) && !element.closest('[inert]');
+  return isRendered(element) && !dom(element).closest('[inert]');
 }
 
 /** The enabled radio buttons in the group of `radio`. */
@@ -94,7 +98,7 @@ export function radiosWith(radio: HTMLInputElement): HTMLInputElement[] {
 }
 
 function elementsIn(root: ParentNode): HTMLElement[] {
-  return [...root.querySelectorAll<HTMLElement>('*')].flatMap((element) => {
+  return [...dom(root).querySelectorAll<HTMLElement>('*')].flatMap((element) => {
     if (ancestry(element).some(isIgnored)) return [];
     const shadow = shadowOf(element);
     return shadow ? [element, ...elementsIn(shadow)] : element;

@@ -1,3 +1,4 @@
+import { dom } from '../dom/native';
 import { isRendered, windowOf } from '../dom/tree';
 
 /**
@@ -6,11 +7,11 @@ import { isRendered, windowOf } from '../dom/tree';
  * for that or for what holds it inside `target` counts.
  */
 export function cssHover(target: Element, sought?: Element): 'needed' | 'unknown' | undefined {
-  const root = target.getRootNode() as Document | ShadowRoot;
+  const root = dom(target).getRootNode() as Document | ShadowRoot;
   const hovered = `:is(${pathsTo(target)})`;
   const win = windowOf(target);
   const counts = (each: Element): boolean =>
-    sought ? each.contains(sought) && !each.contains(target) : !isRendered(each);
+    sought ? dom(each).contains(sought) && !dom(each).contains(target) : !isRendered(each);
   let unknown = false;
   const rulesOf = (sheet: CSSStyleSheet | null): CSSRule[] => {
     try {
@@ -27,11 +28,11 @@ export function cssHover(target: Element, sought?: Element): 'needed' | 'unknown
     const shows = style && ((style.display && style.display !== 'none') || style.visibility === 'visible');
     if (style && (shows || sought) && HOVER.test(selector)) {
       // `:is` forgives what cannot be queried, such as a pseudo-element.
-      if ([...root.querySelectorAll(`:is(${selector.split(HOVER).join(hovered)})`)].some(counts)) return true;
+      if ([...dom(root).querySelectorAll(`:is(${selector.split(HOVER).join(hovered)})`)].some(counts)) return true;
     }
     return (styleSheet ? rulesOf(styleSheet) : [...(cssRules ?? [])]).some((inner) => reveals(inner, selector));
   };
-  const rules = [...root.styleSheets, ...root.adoptedStyleSheets].flatMap(rulesOf);
+  const rules = [...dom(root).styleSheets, ...dom(root).adoptedStyleSheets].flatMap(rulesOf);
   if (rules.some((rule) => reveals(rule, ':root'))) return 'needed';
   return unknown ? 'unknown' : undefined;
 }
@@ -41,8 +42,8 @@ const HOVER = /(?<!\\):hover\b/;
 
 /** A selector for the element, and one for each ancestor in its tree. */
 function pathsTo(element: Element): string[] {
-  const parent = element.parentElement;
-  const nth = `:nth-child(${[...(element.parentNode?.children ?? [])].indexOf(element) + 1})`;
+  const parent = dom(element).parentElement;
+  const nth = `:nth-child(${[...(dom(dom(element).parentNode)?.children ?? [])].indexOf(element) + 1})`;
   const above = parent ? pathsTo(parent) : [];
   return [parent ? `${above[0]} > ${nth}` : `${nth}:not(* *)`, ...above];
 }

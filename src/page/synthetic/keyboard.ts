@@ -1,4 +1,5 @@
 import { flagsOf, type KeyStroke, keyChanges, type Modifier } from '../act/keys';
+import { dom } from '../dom/native';
 import { isTextField, type Win } from '../dom/tree';
 import { type Editing, type InputType, isEditable } from './editing';
 import { announceValue, LIKE_REAL } from './events';
@@ -45,7 +46,8 @@ export class Keyboard {
     if (wanted) this.act(stroke, shortcut);
     const target = this.focus.element;
     const released = this.send('keyup', stroke);
-    if (wanted && released && key === ' ' && target.matches(`${BUTTON}, [type=checkbox], [type=radio]`)) target.click();
+    if (wanted && released && key === ' ' && dom(target).matches(`${BUTTON}, [type=checkbox], [type=radio]`))
+      dom(target).click();
   }
 
   hold(before: Modifier[], after: Modifier[]): void {
@@ -53,7 +55,7 @@ export class Keyboard {
   }
 
   private send(type: string, { key, code, keyCode, modifiers }: KeyStroke, more?: KeyboardEventInit): boolean {
-    return this.focus.element.dispatchEvent(
+    return dom(this.focus.element).dispatchEvent(
       new this.view.KeyboardEvent(type, {
         ...LIKE_REAL,
         view: this.view,
@@ -99,10 +101,10 @@ export class Keyboard {
 
   private enter(shift: boolean): void {
     const target = this.focus.element;
-    if (target.localName === 'textarea') this.editing.edit('insertLineBreak');
-    else if (target.isContentEditable) this.editing.edit(shift ? 'insertLineBreak' : 'insertParagraph');
-    else if (target.matches(`${BUTTON}, :any-link`)) target.click();
-    else if (target.localName === 'input') {
+    if (dom(target).localName === 'textarea') this.editing.edit('insertLineBreak');
+    else if (dom(target).isContentEditable) this.editing.edit(shift ? 'insertLineBreak' : 'insertParagraph');
+    else if (dom(target).matches(`${BUTTON}, :any-link`)) dom(target).click();
+    else if (dom(target).localName === 'input') {
       this.focus.commit();
       const { form } = target as HTMLInputElement;
       if (form) submitImplicitly(form);
@@ -111,9 +113,9 @@ export class Keyboard {
 
   private escape(): void {
     const { document } = this.view;
-    const popover = [...document.querySelectorAll<HTMLElement>(':popover-open:not([popover=manual])')].at(-1);
+    const popover = [...dom(document).querySelectorAll<HTMLElement>(':popover-open:not([popover=manual])')].at(-1);
     const dialog =
-      this.focus.element.closest<HTMLDialogElement>('dialog:modal') ?? document.querySelector('dialog:modal');
+      dom(this.focus.element).closest<HTMLDialogElement>('dialog:modal') ?? dom(document).querySelector('dialog:modal');
     if (popover) popover.hidePopover();
     else if (dialog?.dispatchEvent(new this.view.Event('cancel', { cancelable: true }))) dialog.close();
   }
@@ -122,13 +124,13 @@ export class Keyboard {
     const target = this.focus.element;
     const input = target as HTMLInputElement;
     const arrow = unit === 'character' || unit === 'line';
-    if (target.localName === 'select') {
+    if (dom(target).localName === 'select') {
       this.moveOption(target as HTMLSelectElement, sign, arrow);
     } else if (input.type === 'radio' && arrow) {
       const group = radiosWith(input);
       const next = group.at((group.indexOf(input) + sign) % group.length);
       this.focus.moveTo(next);
-      next?.click();
+      dom(next)?.click();
     } else if (input.type === 'range' || (input.type === 'number' && unit === 'line' && !input.readOnly)) {
       const before = input.value;
       const steps = unit === 'lineboundary' ? 1e9 * sign : unit === 'character' ? sign : -sign * (arrow ? 1 : 10);
@@ -155,10 +157,10 @@ export class Keyboard {
 
 /** https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#implicit-submission */
 function submitImplicitly(form: HTMLFormElement): void {
-  const controls = [...(form.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('button, input')].filter(
-    (control) => control.form === form,
-  );
+  const controls = [
+    ...(dom(form).getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('button, input'),
+  ].filter((control) => control.form === form);
   const button = controls.find(({ type }) => type === 'submit' || type === 'image');
   if (button) button.click();
-  else if (controls.filter(isTextField).length < 2) form.requestSubmit();
+  else if (controls.filter(isTextField).length < 2) dom(form).requestSubmit();
 }

@@ -1,5 +1,6 @@
 import { flagsOf, type Modifier } from '../act/keys';
 import type { Point } from '../dom/geometry';
+import { dom } from '../dom/native';
 import { ancestry, elementAt, type Win } from '../dom/tree';
 import { type Capture, emulateCapture } from './capture';
 import { NativeDrag } from './drag';
@@ -104,7 +105,7 @@ export class Mouse {
   }
 
   private hit(): Element {
-    return elementAt(this.view.document, this.at.x, this.at.y) ?? this.view.document.documentElement;
+    return elementAt(this.view.document, this.at.x, this.at.y) ?? dom(this.view.document).documentElement;
   }
 
   private hover(target: Element | undefined): void {
@@ -119,15 +120,15 @@ export class Mouse {
       };
       if (previous) send(previous, 'out', target, true);
       for (const left of before) if (!now.includes(left)) send(left, 'leave', target, false);
-      if (target) send(target, 'over', previous?.isConnected ? previous : undefined, true);
+      if (target) send(target, 'over', dom(previous)?.isConnected ? previous : undefined, true);
       for (const entered of now.toReversed()) if (!before.includes(entered)) send(entered, 'enter', previous, false);
     }
   }
 
   private placeCaret(target: Element, count: number): void {
-    if (!(target as HTMLElement).isContentEditable) return;
+    if (!dom(target as HTMLElement).isContentEditable) return;
     const selection = this.view.getSelection();
-    const caret = this.view.document.caretPositionFromPoint?.(this.at.x, this.at.y);
+    const caret = dom(this.view.document).caretPositionFromPoint?.(this.at.x, this.at.y);
     if (!caret || !this.focus.element.contains(caret.offsetNode)) return;
     selection?.collapse(caret.offsetNode, caret.offset);
     if (count < 2) return;
@@ -152,11 +153,11 @@ export class Mouse {
   }
 
   private mouse(target: Element, type: string, more?: MouseEventInit): boolean {
-    return target.dispatchEvent(new this.view.MouseEvent(type, this.init(more)));
+    return dom(target).dispatchEvent(new this.view.MouseEvent(type, this.init(more)));
   }
 
   private pointer(target: Element, type: string, more?: MouseEventInit): boolean {
     const pointer = { pointerId: 1, pointerType: 'mouse', isPrimary: true, pressure: this.press ? 0.5 : 0 };
-    return target.dispatchEvent(new this.view.PointerEvent(type, { ...this.init(more), ...pointer }));
+    return dom(target).dispatchEvent(new this.view.PointerEvent(type, { ...this.init(more), ...pointer }));
   }
 }

@@ -1,4 +1,5 @@
 import type { Point } from '../dom/geometry';
+import { dom } from '../dom/native';
 import { ancestry, type Win, windowOf } from '../dom/tree';
 import { LIKE_REAL } from './events';
 
@@ -6,15 +7,15 @@ import { LIKE_REAL } from './events';
 export function sendWheel(target: Element, { x, y }: Point, init: MouseEventInit): boolean {
   // Some editors read only the old properties, which count the other way.
   const wheel = { ...LIKE_REAL, ...init, deltaX: x, deltaY: y, wheelDeltaX: -x, wheelDeltaY: -y };
-  return target.dispatchEvent(new (windowOf(target).WheelEvent)('wheel', wheel));
+  return dom(target).dispatchEvent(new (windowOf(target).WheelEvent)('wheel', wheel));
 }
 
 /** Scrolls the nearest pane round `target` that can move that way, as the wheel and the paging keys do. */
 export function scrollFrom(view: Win, target: Element, distance: (paneHeight: number) => number): void {
   const panes = ancestry(target).filter((element) => /auto|scroll/.test(view.getComputedStyle(element).overflowY));
-  for (const pane of [...panes, view.document.scrollingElement]) {
-    const before = pane?.scrollTop;
-    pane?.scrollBy({ top: distance(pane.clientHeight), behavior: 'instant' });
-    if (pane?.scrollTop !== before) return;
+  for (const pane of [...panes, dom(view.document).scrollingElement]) {
+    const before = dom(pane)?.scrollTop;
+    if (pane) dom(pane).scrollBy({ top: distance(dom(pane).clientHeight), behavior: 'instant' });
+    if (dom(pane)?.scrollTop !== before) return;
   }
 }

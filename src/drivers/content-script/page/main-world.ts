@@ -1,4 +1,5 @@
 // The entry that runs among the page's own scripts, to learn what a debugger would have been told.
+import { dom } from '../../../page/dom/native';
 import { hookFilePickers } from '../../../page/main-world/file-pickers';
 import { hookListeners } from '../../../page/main-world/hooks';
 import { serveMainWorld } from '../../../page/main-world/server';
@@ -18,11 +19,11 @@ function watchListeners(): void {
   });
   addEventListener(REVEAL, () => {
     const found = (node: Node | undefined, detail: Handle): unknown =>
-      node?.isConnected && node.dispatchEvent(new CustomEvent(FOUND, { detail, composed: true }));
+      node && dom(node).isConnected && dom(node).dispatchEvent(new CustomEvent(FOUND, { detail, composed: true }));
     for (const each of noted.clicks) found(each.deref(), 'clicks');
     for (const each of noted.drops) found(each.deref(), 'drops');
-    for (const element of document.querySelectorAll<HTMLElement>('body *')) {
-      if (element.onclick) found(element, 'clicks');
+    for (const element of dom(document).querySelectorAll<HTMLElement>('body *')) {
+      if (dom(element).onclick) found(element, 'clicks');
     }
   });
 }
@@ -45,7 +46,7 @@ function watchDialogs(): void {
 function watchOpenings(): void {
   interceptOpeningCalls(window, {
     popup(address, by) {
-      const url = address && URL.parse(address, document.baseURI)?.href;
+      const url = address && URL.parse(address, dom(document).baseURI)?.href;
       if (!url || navigator.userActivation.isActive) return false;
       return tell(by === 'form' ? { type: 'form-popup' } : { type: 'open', url });
     },
