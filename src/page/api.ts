@@ -87,6 +87,7 @@ export function createPageApi(win: Win, options: PageOptions = {}, adopt?: typeo
       const lines = reader.read(options);
       additions.changes.watch(reader.roots);
       counters.watch(reader.roots);
+      restyles.noteReading([...lines.lines]);
       return { ...lines, ...hasTools };
     },
     pageTools: () => listPageTools(win),

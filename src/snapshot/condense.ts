@@ -1,9 +1,10 @@
 // What a reply with a budget says more briefly. `full: true`, a search and a UID give these lines whole.
-import { formatElement, parseLine, type Segment } from './format';
+import { formatElement, parseLine, type Segment, type SnapshotElement } from './format';
 
 const MOST_ALIKE = 100;
 const SHORTEST_TITLE = 10;
 const FEWEST_REPEATS = 3;
+const QUOTED = /[“„«「"]\s?([^“”„«»「」"]+?)\s?[”“»」"]/;
 
 export function condense(line: string): string {
   if (line.length < 150 || (!line.includes('][') && !line.includes('|'))) return line;
@@ -30,16 +31,16 @@ function withoutAlike(segments: Segment[]): string[] | undefined {
 function withoutTitles(segments: Segment[]): string[] | undefined {
   const elements = segments.flatMap(({ element }) => element ?? []);
   if (elements.length > 40) return undefined;
-  const titles = segments.map(({ element, text }) =>
-    (element ? element.value || element.name : text).replace(/^[\s|]+|[\s|]+$/g, ''),
-  );
-  const repeats = (title: string): number =>
-    elements.filter(({ name }) => name !== title && name.includes(title)).length;
-  const at = titles.findIndex((title) => title.length >= SHORTEST_TITLE && repeats(title) >= FEWEST_REPEATS);
-  const title = titles[at];
+  const namesOf = (title: string): SnapshotElement[] => elements.filter(({ name }) => name.includes(title));
+  const texts = segments.map(({ element, text }) => element?.value || text.replace(/^[\s|]+|[\s|]+$/g, ''));
+  const title = texts
+    .flatMap((text) => [text, QUOTED.exec(text)?.[1] ?? ''])
+    .find((text) => text.length >= SHORTEST_TITLE && namesOf(text).length > FEWEST_REPEATS);
   if (!title) return undefined;
-  return segments.map(({ raw, element }, index) =>
-    element && index !== at && element.name !== title && element.name.includes(title)
+  const holders = namesOf(title);
+  const kept = holders.find(({ role }) => role === 'link') ?? holders[0];
+  return segments.map(({ raw, element }) =>
+    element && element !== kept && element.name !== title && holders.includes(element)
       ? formatElement({ ...element, name: element.name.replace(title, '…') })
       : raw,
   );

@@ -38,6 +38,7 @@ const MOST_TOLD = 4;
 export class Restyles {
   private readonly changed = new Map<HTMLElement, Restyle>();
   private readonly observer: MutationObserver;
+  private lines: string[] = [];
   private added: Node[] = [];
   private inputAt = 0;
   private pressed = false;
@@ -61,6 +62,12 @@ export class Restyles {
     this.roots = roots;
   }
 
+  /** Where lines changed, they tell what happened, and a style that changed with them is no news later. */
+  noteReading(lines: string[]): void {
+    if (this.changed.size && lines.join() !== this.lines.join()) this.changed.clear();
+    this.lines = lines;
+  }
+
   /** Each element that now looks different, and how. */
   take(): { element: HTMLElement; how: string }[] {
     this.note(this.observer.takeRecords());
@@ -74,6 +81,7 @@ export class Restyles {
         !this.added.some((node) => isWithin(element, node)),
     );
     const told = lasting.map(([element, { before }]) => ({ element, how: describe(element, before) }));
+    this.changed.clear();
     return told.filter(({ how }) => how).slice(0, MOST_TOLD);
   }
 

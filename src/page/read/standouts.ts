@@ -297,14 +297,13 @@ function contrastRecords(peers: Peer[], variants: Variant[], likeness: Likeness)
     return bold.filter((variant) => !variant.peers.some(isHeader)).map((variant) => [variant, 'bold']);
   const [common, ...others] = worded;
   if (likeness === 'text' || !common?.peers[1]) return [];
-  // Stripes may come from a row's place, so two neighbours give the usual looks.
-  let usual: [Look, Look] | undefined;
   return others.flatMap((variant): [Variant, string][] => {
-    const alternates = peers.length > 3 && variant.peers.length >= peers.length >> 1;
-    if (alternates || variant.peers.length === common.peers.length || variant.peers.some(isHeader)) return [];
-    const look = lookAt(variant.peers);
-    usual ??= [lookAt(common.peers), lookAt(common.peers.slice(1))];
-    if (isDimmed(look, usual[0])) return [[variant, 'dimmed']];
+    if (variant.peers.length === common.peers.length || variant.peers.some(isHeader)) return [];
+    // Stripes may come from a row's place, so it is compared with the usual rows of odd and of even places.
+    const places = groupBy(common.peers, (peer) => String(peers.indexOf(peer) % 2));
+    if (places.length < 2 && peers.length > 3) return [];
+    const [look, usual] = [lookAt(variant.peers), places.map(lookAt)];
+    if (usual.every((each) => isDimmed(look, each))) return [[variant, 'dimmed']];
     return look.paper && usual.every(({ paper }) => paper !== look.paper) ? [[variant, 'highlighted']] : [];
   });
 }

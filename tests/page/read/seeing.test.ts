@@ -47,10 +47,11 @@ test('the one among its like that a style sets apart says so', async () => {
 test('stripes, a main button, a header and a red theme add nothing', async () => {
   const html = `<div><button class="btn primary">Save</button><button class=btn>Copy</button><button class=btn>Cancel</button></div>
     <table><tr class=head><th>Part<th>Price${each([0, 1, 2, 3, 4], (n) => `<tr class="r${n % 2}"><td>Part ${n}<td>${n} €`)}</table>
+    <table id=z>${each(['a', 'b', 'c', 'b', 'a', 'b', 'c'], (kind) => `<tr class="post ${kind}"><td>Post ${kind}<td>May`)}</table>
     <header class=top><p>Welcome</p><p>Back</p></header><div class=a><p>One</p><p>Two</p></div><input aria-label=A><input aria-label=B>
     <p>See <a href=/1>this</a>, then also <a href=/2 class=primary>that</a> and lastly <a href=/3>these</a>.`;
   const style =
-    '.primary, .r1, .top { background: #05c } .head, .top { font-weight: 700 } input { border: 1px solid red }';
+    '.primary, .r1, .top, #z tr:nth-child(odd) { background: #05c } .head, .top { font-weight: 700 } input { border: 1px solid red }';
   expect(await read(`<style>${style}</style>${html}`)).toBe(await read(html));
 });
 
