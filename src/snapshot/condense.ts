@@ -35,7 +35,10 @@ function withoutTitles(segments: Segment[]): string[] | undefined {
   const texts = segments.map(({ element, text }) => element?.value || text.replace(/^[\s|]+|[\s|]+$/g, ''));
   const title = texts
     .flatMap((text) => [text, QUOTED.exec(text)?.[1] ?? ''])
-    .find((text) => text.length >= SHORTEST_TITLE && namesOf(text).length > FEWEST_REPEATS);
+    .find(
+      (text) =>
+        text.length >= SHORTEST_TITLE && namesOf(text).filter(({ name }) => name !== text).length >= FEWEST_REPEATS,
+    );
   if (!title) return undefined;
   const holders = namesOf(title);
   const kept = holders.find(({ role }) => role === 'link') ?? holders[0];

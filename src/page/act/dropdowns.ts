@@ -1,6 +1,8 @@
 // Finds a dropdown's options by what appears when it opens, so that it needs no knowledge of any library.
+
 import { squeeze } from '../../snapshot/format';
 import { boxOf } from '../dom/geometry';
+import { dom } from '../dom/native';
 import {
   activeElement,
   ancestry,
@@ -60,7 +62,7 @@ export class Dropdown {
   ) {}
 
   opening(): void {
-    const texts = this.shownTexts(this.win.document.documentElement);
+    const texts = this.shownTexts(dom(this.win.document).documentElement);
     this.before = new Set([...texts.map(elementOf), ...texts.map(placeOf), ...this.shownFields()]);
   }
 
@@ -68,7 +70,7 @@ export class Dropdown {
   folded(): boolean {
     if (this.findChoices().length || this.filter()) return false;
     const places = [...(this.before ?? [])].filter((each) => typeof each === 'string');
-    return places.length - this.shownTexts(this.win.document.documentElement).length > 1;
+    return places.length - this.shownTexts(dom(this.win.document).documentElement).length > 1;
   }
 
   private isNew(node: Node): boolean {
@@ -96,7 +98,7 @@ export class Dropdown {
       .find((each) => !closest(each, 'label, a, button, summary'));
     const init = { bubbles: true, composed: true, view: this.win };
     for (const type of ['pointerdown', 'mousedown', 'pointerup', 'mouseup', 'click']) {
-      beside?.dispatchEvent(new this.win.PointerEvent(type, init));
+      dom(beside)?.dispatchEvent(new this.win.PointerEvent(type, init));
       if (type === 'mousedown') activeElement(this.win.document)?.blur();
     }
   }
@@ -108,11 +110,11 @@ export class Dropdown {
     // A virtual list may keep its roles on a hidden copy, and draw the real options beside it.
     const panes = lists
       .filter((list) => list !== this.control)
-      .flatMap((list) => (isShown(list) ? list : (list.parentElement ?? [])));
+      .flatMap((list) => (isShown(list) ? list : (dom(list).parentElement ?? [])));
     const near = panes.filter((pane) => !isWithin(this.control, pane)).flatMap((pane) => this.shownTexts(pane));
     const fresh = near.length
       ? near
-      : this.shownTexts(this.win.document.documentElement).filter((text) => this.isNew(text));
+      : this.shownTexts(dom(this.win.document).documentElement).filter((text) => this.isNew(text));
     // Where something floats, the rest is the page's own doing.
     const floats = (each: HTMLElement): boolean =>
       /absolute|fixed/.test(styleOf(each).position) && !isWithin(this.control, each);
@@ -135,7 +137,9 @@ export class Dropdown {
       : [];
     return around.find((each) => {
       const style = styleOf(each);
-      return scrolls(each, style) || (style.overflowY === 'hidden' && each.scrollHeight > each.clientHeight + 40);
+      return (
+        scrolls(each, style) || (style.overflowY === 'hidden' && dom(each).scrollHeight > dom(each).clientHeight + 40)
+      );
     });
   }
 
@@ -149,7 +153,7 @@ export class Dropdown {
   }
 
   private shownFields(): Field[] {
-    return findAll(this.win.document.documentElement, 'input').filter(
+    return findAll(dom(this.win.document).documentElement, 'input').filter(
       (field): field is Field => isTextField(field) && isShown(field),
     );
   }
@@ -159,7 +163,7 @@ export class Dropdown {
     const { height } = boxOf(this.control);
     const fits = (each: HTMLElement): boolean =>
       boxOf(each).height <= height * 2 + 48 &&
-      each.localName !== 'body' &&
+      dom(each).localName !== 'body' &&
       findAll(each, '[role=combobox], select').filter(isShown).length < 2;
     const around = ancestry(this.control).slice(1, 6);
     const end = around.findIndex((each) => !fits(each));
@@ -195,8 +199,9 @@ function isShown(node: Node): boolean {
   const element = elementOf(node);
   const { width, height } = boxOf(node);
   if (width < 2 || height < 2 || styleOf(element).visibility !== 'visible') return false;
-  for (let each: HTMLElement | null = element, n = 0; each && n < 4; each = each.parentElement, n++) {
-    if (Math.min(each.offsetWidth, each.offsetHeight) < 2 && styleOf(each).overflow === 'hidden') return false;
+  for (let each: HTMLElement | null = element, n = 0; each && n < 4; each = dom(each).parentElement, n++) {
+    if (Math.min(dom(each).offsetWidth, dom(each).offsetHeight) < 2 && styleOf(each).overflow === 'hidden')
+      return false;
   }
   return true;
 }
@@ -224,28 +229,37 @@ function groupOf(option: HTMLElement): string {
   if (named) return named;
   const { cursor } = styleOf(option);
   const isHeading = (row: Element): boolean =>
-    option.matches(OPTION) ? !row.matches(OPTION) && !row.querySelector(OPTION) : styleOf(row).cursor !== cursor;
+    dom(option).matches(OPTION)
+      ? !dom(row).matches(OPTION) && !dom(row).querySelector(OPTION)
+      : styleOf(row).cursor !== cursor;
   for (const start of ancestry(option).slice(0, 3)) {
-    for (let row = start.previousElementSibling, n = 0; row && n < MOST_IN_GROUP; row = row.previousElementSibling, n++)
-      if (isHeading(row) && row.textContent?.trim()) return squeeze(row.textContent).slice(0, 60);
-    if (start.parentElement?.matches('[role=listbox], [role=menu]')) break;
+    for (
+      let row = dom(start).previousElementSibling, n = 0;
+      row && n < MOST_IN_GROUP;
+      row = dom(row).previousElementSibling, n++
+    )
+      if (isHeading(row) && dom(row).textContent?.trim()) return squeeze(dom(row).textContent).slice(0, 60);
+    if (dom(start).parentElement?.matches('[role=listbox], [role=menu]')) break;
   }
   return '';
 }
 
 function isTick(part: Element): boolean {
-  if (part.matches(':checked')) return true;
+  if (dom(part).matches(':checked')) return true;
   const isDrawn = (pseudo: string): boolean =>
     !/^(none|normal)$/.test(windowOf(part).getComputedStyle(part, pseudo).content);
-  const isIcon = part.matches('svg, img') || isDrawn('::before') || isDrawn('::after');
-  return isIcon && part.checkVisibility({ visibilityProperty: true, opacityProperty: true });
+  const isIcon = dom(part).matches('svg, img') || isDrawn('::before') || isDrawn('::after');
+  return isIcon && dom(part).checkVisibility({ visibilityProperty: true, opacityProperty: true });
 }
 
 function toChoice(element: HTMLElement): Choice {
-  const lines = [...descendants(element)].filter((node) => isElement(node) && !node.childElementCount).slice(0, 4);
-  const aliases = [element.getAttribute('aria-label') ?? '', ...lines.map((line) => squeeze(line.textContent ?? ''))];
+  const lines = [...descendants(element)].filter((node) => isElement(node) && !dom(node).childElementCount).slice(0, 4);
+  const aliases = [
+    dom(element).getAttribute('aria-label') ?? '',
+    ...lines.map((line) => squeeze(dom(line).textContent ?? '')),
+  ];
   const text = textOf(element, false);
-  const parts = [element, ...element.querySelectorAll('*')].slice(0, 12);
+  const parts = [element, ...dom(element).querySelectorAll('*')].slice(0, 12);
   const marked = closest(element, '[aria-selected], [aria-checked]');
   return {
     element,
@@ -254,9 +268,9 @@ function toChoice(element: HTMLElement): Choice {
     aliases: [...aliases, text].filter(Boolean),
     disabled: isDisabled(element) || styleOf(element).cursor === 'not-allowed',
     several: Boolean(closest(element, '[aria-multiselectable=true], [role=menuitemcheckbox]')),
-    command: element.matches('[role=menuitem], a, button') || element.querySelector('a, button') !== null,
+    command: dom(element).matches('[role=menuitem], a, button') || dom(element).querySelector('a, button') !== null,
     ticks: parts.filter(isTick).length + Number(/[✓✔☑☒]/.test(text)),
-    look: parts.map((each) => `${each.getAttribute('class')} ${each.matches(':checked')}`).join(),
-    selected: marked?.matches('[aria-selected=true], [aria-checked=true]') ?? false,
+    look: parts.map((each) => `${dom(each).getAttribute('class')} ${dom(each).matches(':checked')}`).join(),
+    selected: dom(marked)?.matches('[aria-selected=true], [aria-checked=true]') ?? false,
   };
 }

@@ -93,7 +93,7 @@ function isTabStop(element: HTMLElement): boolean {
 /** The enabled radio buttons in the group of `radio`. */
 export function radiosWith(radio: HTMLInputElement): HTMLInputElement[] {
   return [
-    ...(radio.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('input[type=radio]:enabled'),
+    ...dom(radio.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('input[type=radio]:enabled'),
   ].filter((other) => other.name === radio.name && other.form === radio.form);
 }
 

@@ -158,7 +158,7 @@ export class Keyboard {
 /** https://html.spec.whatwg.org/multipage/form-control-infrastructure.html#implicit-submission */
 function submitImplicitly(form: HTMLFormElement): void {
   const controls = [
-    ...(dom(form).getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('button, input'),
+    ...dom(dom(form).getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('button, input'),
   ].filter((control) => control.form === form);
   const button = controls.find(({ type }) => type === 'submit' || type === 'image');
   if (button) button.click();
