@@ -21,9 +21,35 @@ import { piecesOf } from './list';
 import { PARAGRAPH, proseOf } from './prose';
 
 const SCREEN = 800;
+/** No more running text than a few notices make. */
+const APPLICATION_PROSE = 500;
 
 /** The collection that the page is about, or undefined if it is about its running text. */
 export function mainCollection(root: OutlineNode, collections: Collection[]): Collection | undefined {
+  const heaviest = heaviestCollection(root, collections);
+  return heaviest && !isMenu(heaviest) ? heaviest : (resultTable(root, collections) ?? heaviest);
+}
+
+/** A few words each, all of them links. */
+function isMenu({ table, records }: Collection): boolean {
+  const weight = sum(records, weightOf);
+  return !table && weight < 20 * records.length && sum(records, linkWeightOf) > 0.8 * weight;
+}
+
+/** An application's menus and notices outweigh a small result. A product's table of details has a picture with it. */
+function resultTable(root: OutlineNode, collections: Collection[]): Collection | undefined {
+  const isApplication = proseOf(root) < APPLICATION_PROSE && linkWeightOf(root) > proseOf(root) / 2;
+  if (!isApplication || findAll(root, ({ tag, box }) => tag === 'img' && box.height > 150).length) return undefined;
+  const furniture = findOutermost(root, isFurniture);
+  const isResult = ({ table, holder, records }: Collection) =>
+    table?.head.length &&
+    records.length &&
+    holder.box.y < 1.5 * SCREEN &&
+    !furniture.some((part) => pathTo(part, holder).length);
+  return best(collections.filter(isResult), ({ score }) => score);
+}
+
+function heaviestCollection(root: OutlineNode, collections: Collection[]): Collection | undefined {
   const top = best(collections, ({ score }) => score);
   if (!top || proseOf(root) - sum(top.records, proseOf) > top.score) return undefined;
   if (top.table?.head.length) return belongsToArticle(root, top) ? undefined : top;

@@ -108,6 +108,14 @@ describe('a table', () => {
     expect(await rows()).toEqual(range(3).map((n) => ({ Order: `Order ${n}`, Total: `${n * 3}` })));
   });
 
+  test('that is a small result is taken before the menus and notices of its application', async () => {
+    const menu = range(30).map((n) => `<li><a href=/db/${n}>Database ${n}</a>`);
+    const notice =
+      'This selection has no unique column, so its rows can be neither edited nor copied nor deleted from this page.';
+    const { ok } = await open(`<ul style="float:left">${menu.join('')}</ul><div>${notice}</div>${tableOf(range(2))}`);
+    expect(await ok('extract')).toMatch(/^Extracted 2 rows\.\n.*\nOrder\|Total\n/);
+  });
+
   test('with no rows yet gives none', async () => {
     const { ok } = await open(`${CHROME}${tableOf([])}`);
     expect(await ok('extract')).toMatch(/^Extracted 0 rows\.\n.*\nOrder\|Total\n/);
