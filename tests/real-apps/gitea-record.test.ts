@@ -18,7 +18,7 @@ async function newIssues() {
     .map(({ title, body, labels }) => [title, body, labels.map(({ name }) => name).join()]);
 }
 
-test('an issue that a person files once is filed for 20 rows, and by the exported test', async () => {
+test('an issue that a person files once is filed by the exported test, and for 20 rows', async () => {
   const chromium = await startChromium();
   onTestFinished(() => chromium.close());
   const [page] = (await personAt(chromium.endpoint)).pages();
@@ -51,18 +51,18 @@ test('an issue that a person files once is filed for 20 rows, and by the exporte
   const shown = ['Demo report', 'First line\r\nSecond line', 'bug'];
   expect(await newIssues()).toEqual([shown]);
 
+  const env = { PAGEHAND_VAR_PASSWORD: ADMIN.password };
+  const source = await shell.ok('export', 'issue.yaml', '--to', 'playwright');
+  expect(source).not.toContain(ADMIN.password);
+  expect(await runPlaywright({ issue: source }, env, 80_000), source).toEqual({ issue: '' });
+  expect(await newIssues()).toEqual([shown, shown]);
+
   const quoted = (cell) => `"${cell.replaceAll('"', '""')}"`;
   shell.write('rows.csv', ['Title,Leave a comment', ...ROWS.map((row) => row.map(quoted).join())].join('\n'));
-  const env = { PAGEHAND_VAR_PASSWORD: ADMIN.password };
   const login = ['--var', `username_or_email_address=${ADMIN.name}`];
   const batch = await shell.start(['replay', 'issue.yaml', '--data', 'rows.csv', '--timeout', 60, ...login], { env })
     .ended;
   expect(batch.out, batch.err + flow).toContain('20 done');
   const replayed = ROWS.map((row) => [...row, 'bug']);
-  expect(await newIssues()).toEqual([shown, ...replayed]);
-
-  const source = await shell.ok('export', 'issue.yaml', '--to', 'playwright');
-  expect(source).not.toContain(ADMIN.password);
-  expect(await runPlaywright({ issue: source }, env, 120_000), source).toEqual({ issue: '' });
-  expect(await newIssues()).toEqual([shown, ...replayed, shown]);
+  expect(await newIssues()).toEqual([shown, shown, ...replayed]);
 }, 900_000);

@@ -8,11 +8,20 @@ function near(control: Locator, ...texts: (string | RegExp)[]) {
   const page = control.page();
   let boxes = page.locator('*').filter({ has: control });
   for (const text of texts) {
-    const whole = page.getByText(text, { exact: true });
+    const exact = { exact: true };
+    const whole = page.getByText(text, exact).or(page.getByAltText(text, exact)).or(page.getByTitle(text, exact));
     const has = typeof text === 'string' ? whole.or(page.locator(\`text=\${JSON.stringify(text)}\`)) : whole;
     boxes = boxes.filter({ has });
   }
   return boxes.filter({ hasNot: boxes }).locator(control);
+}`,
+  },
+  combobox: {
+    types: ['Page'],
+    source: `/** By its label, or else by the caption inside it, which gives a combobox no accessible name. */
+function combobox(page: Page, name: string | RegExp) {
+  const captioned = page.getByRole('combobox').filter({ has: page.getByText(name, { exact: true }) });
+  return page.getByRole('combobox', { name, exact: true }).or(captioned);
 }`,
   },
   choose: {

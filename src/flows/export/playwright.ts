@@ -178,7 +178,9 @@ class TestWriter {
     const writes = sends.flatMap((pattern) => [WRITE.exec(pattern) ?? []].filter(({ length }) => length));
     for (const [index, [, method = '', path = '', digit]] of writes.entries()) {
       const name = `status${number}${index ? `_${index + 1}` : ''}`;
-      before.push(`const ${name} = ${source.helper('statusOf')}(page, ${string(method)}, ${source.pattern(path)});`);
+      before.push(
+        `const ${name} = ${source.helper('statusOf')}(page, ${string(method)}, ${source.pattern(path, { path: true })});`,
+      );
       after.push(`expect(await ${name}).toBeLessThan(${Number(digit) + 1}00);`);
     }
     if (tab) {
@@ -194,7 +196,9 @@ class TestWriter {
     if (url) {
       const route =
         url.includes('#/') || url.includes('#!/') ? "url.pathname + url.hash.split('?')[0]" : 'url.pathname';
-      const test = url.includes('{{') ? `${source.pattern(url)}.test(${route})` : `${route} === ${string(url)}`;
+      const test = url.includes('{{')
+        ? `${source.pattern(url, { path: true })}.test(${route})`
+        : `${route} === ${string(url)}`;
       after.push(`await expect(page).toHaveURL((url) => ${test});`);
     }
     if (text) after.push(`await expect(${saying(text)}.first()).toBeVisible();`);
@@ -226,10 +230,11 @@ class TestWriter {
       const whole = role !== 'text' && exact;
       const text = exact ? source.text(template) : source.pattern(template, { start: '', end: '', raw: true });
       code = `page.getByText(${text}${whole ? `, { ${exact} }` : ''})`;
-    } else if (name)
-      code = `page.getByRole(${string(role)}, { name: ${this.whole(template)}${exact && `, ${exact}`} })`;
+    } else if (name && role === 'combobox') code = `${source.helper('combobox')}(page, ${this.whole(template)})`;
+    else if (name) code = `page.getByRole(${string(role)}, { name: ${this.whole(template)}${exact && `, ${exact}`} })`;
     if (near.length) code = `${source.helper('near')}(${[code, ...near.map((text) => this.whole(text))].join(', ')})`;
-    if (this.inFrame) code = near.length ? `${ANY_FRAME}.locator(${code})` : ANY_FRAME + code.slice('page'.length);
+    if (this.inFrame)
+      code = code.startsWith('page.') ? ANY_FRAME + code.slice('page'.length) : `${ANY_FRAME}.locator(${code})`;
     return nth ? `${code}.nth(${nth - 1})` : code;
   }
 

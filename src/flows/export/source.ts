@@ -36,6 +36,8 @@ export interface PatternOptions {
   end?: string;
   /** The page's text has not had its white space collapsed. */
   raw?: boolean;
+  /** In the path of an address, a number is only digits. */
+  path?: boolean;
 }
 
 /** Writes expressions, and notes what they need above and below the test. */
@@ -71,9 +73,10 @@ export class Source {
     return joined(this.pieces(template).map(encode));
   }
 
-  pattern(template: string, { start = '^', end = '$', raw = false }: PatternOptions = {}): string {
+  pattern(template: string, { start = '^', end = '$', raw, path }: PatternOptions = {}): string {
     const pieces = this.pieces(squeeze(template)).map((piece): Piece => {
-      if ('wildcard' in piece) return { text: WILDCARDS[piece.wildcard] as string };
+      if ('wildcard' in piece)
+        return { text: path && piece.wildcard === '#' ? String.raw`\d+` : (WILDCARDS[piece.wildcard] as string) };
       if ('code' in piece) return { code: `${this.helper('literal')}(${piece.code})` };
       const text = piece.text.replace(/[\\^$.*+?()[\]{}|/]/g, '\\$&');
       return { text: raw ? text.replaceAll(' ', String.raw`\s+`) : text };

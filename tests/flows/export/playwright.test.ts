@@ -26,7 +26,7 @@ test('an exported test does the job under the runner, and fails where a replay w
     `<li>${name} <button onclick="confirm('Sure?') && send('${name}', prompt('Why?'))">Approve</button>`;
   const page = site.page(`<label>Key <input id=key type=password></label> <label>Key hint <input></label>
     <label>Team <select id=team><option>Sales<option>Support</select></label> <label><input type=checkbox id=rush> Rush</label>
-    <div role=combobox aria-label=City id=city onclick="cities.hidden = false">None</div>
+    <div role=combobox id=city onclick="cities.hidden = false"><b>City</b></div>
     <div id=cities hidden onclick="city.textContent = event.target.textContent; hidden = true"><p role=option>Riga<p role=option>Tartu</div>
     <ul>${['Order 10', 'Order 1', 'Order 11'].map(row).join('')}</ul><p id=out></p><script>
     async function send(...values) {
