@@ -23,7 +23,7 @@ function statuses(text: string): string[] {
 
 export const replay = new Command('replay')
   .description('Run a saved flow with no model, once or for each row of a file')
-  .argument('<flow>', 'a file written by run --save, or by Save in the panel')
+  .argument('<flow>', 'a file written by record, save or run --save, or in the panel')
   .option('--var <name=value>', 'a value for a variable; may be repeated (env: PAGEHAND_VAR_NAME)', variable)
   .option('--url <url>', "start here instead, and move the flow's other addresses to the same site")
   .option('--timeout <seconds>', 'how long a step waits for its target and its outcome', duration('seconds', 3600), 10)
