@@ -64,7 +64,7 @@ export interface Tab {
   /** From now on, no request is sent for a document that the filter refuses. Absent where the driver cannot stop one. */
   restrict?(filter: DocumentFilter): void;
   /** Only where the tools end with the top document: refuses what would replace it while `work` runs. */
-  holdPage?<Result>(work: () => Promise<Result>): Promise<Result>;
+  keepDocument?<Result>(work: () => Promise<Result>): Promise<Result>;
   answerDialog(accept: boolean, text?: string): Promise<void>;
   upload(paths: string[], route: UploadRoute): Promise<void>;
   /** Runs an expression among the page's own scripts and gives its JSON value. */

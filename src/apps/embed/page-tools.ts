@@ -1,4 +1,4 @@
-import { DomBrowser, noFiles, type Onlooker } from '../../drivers/dom';
+import { DomBrowser, type InputObserver, noFiles } from '../../drivers/dom';
 import type { Win } from '../../page/dom/tree';
 import type { Session } from '../../session/session';
 import type { StepListener } from '../../session/steps';
@@ -10,7 +10,7 @@ import { saveToDownloads } from '../../ui/save-file';
 import { oneAtATime } from '../../utils/waiting';
 import type { PagehandOptions } from './options';
 
-export interface ActionWatcher extends Onlooker {
+export interface ActionWatcher extends InputObserver {
   onStart(): void;
   onEnd(): void;
 }
@@ -43,7 +43,7 @@ export class PageTools implements Tools {
 
   watch(watcher: ActionWatcher): void {
     this.watcher = watcher;
-    this.browser.tab.onlooker = watcher;
+    this.browser.tab.observer = watcher;
   }
 
   list(): ToolSpec[] {

@@ -80,7 +80,7 @@ export class Workspace implements Tools {
     const result = await this.work(() => this.toolbox.call(name, input, { ...options, signal }));
     if (cancelled.aborted && result.isError) result.text = result.summary = cancelled.reason.message;
     this.options.onReply?.(result);
-    if (result.isError && !this.running) await this.browser.rest();
+    if (result.isError && !this.running) await this.browser.detach();
     return result;
   }
 
@@ -95,7 +95,7 @@ export class Workspace implements Tools {
     } finally {
       this.browser.working = --this.running > 0;
       // It repeats because a tab with an open dialog is not let go.
-      if (!this.running && this.browser.order.length) this.idle = setInterval(() => this.browser.rest(), IDLE_MS);
+      if (!this.running && this.browser.order.length) this.idle = setInterval(() => this.browser.detach(), IDLE_MS);
     }
   }
 

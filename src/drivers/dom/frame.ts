@@ -55,9 +55,9 @@ export class DomFrame implements Frame {
     if (TOUCHES.includes(method)) {
       const node = this.api.element(args[0] as number);
       this.tab.controls.check(node);
-      if (method === 'findClickPoint') this.tab.onlooker.onTarget?.(elementOf(node));
+      if (method === 'findClickPoint') this.tab.observer.onTarget?.(elementOf(node));
     }
-    if (gesture === 'key' || gesture === 'text') this.tab.onlooker.beforeKeys?.();
+    if (gesture === 'key' || gesture === 'text') this.tab.observer.beforeKeys?.();
     const reply = await abortable(dispatch(this.api, method, args), this.life.signal);
     if (gesture) await nextTask();
     // A press is finished first, so that the page is not left with a button down.

@@ -8,7 +8,7 @@ import { DomTab } from './tab';
 import { watchPage } from './watch';
 
 export { noFiles } from './limits';
-export type { Onlooker } from './tab';
+export type { InputObserver } from './tab';
 export { type ControlLists, watchPage };
 
 const MAYBE_A_FILE = 'If that address is a file, the browser downloads it, and a page script is not told.';

@@ -14,7 +14,7 @@ import { beyondScript, type NavigateEvent, noFiles, USE_EXTENSION, watchLimits }
 const TRAVERSAL = 1000;
 
 /** What a panel in the same page needs to hear of. */
-export interface Onlooker {
+export interface InputObserver {
   onTarget?(element: Element): void;
   /** Keys go to whatever has the focus, which must not be the panel. */
   beforeKeys?(): void;
@@ -26,7 +26,7 @@ export class DomTab implements Tab {
   readonly input = new SyntheticInput();
   readonly dialog = undefined;
   events: BrowserEvent[] = [];
-  onlooker: Onlooker = {};
+  observer: InputObserver = {};
   private readonly frames = new Map<Document, DomFrame>();
   private readonly leaving = new Set<DomFrame>();
   private readonly code = new Set<Element>();
@@ -71,7 +71,7 @@ export class DomTab implements Tab {
     }
   }
 
-  async holdPage<Result>(work: () => Promise<Result>): Promise<Result> {
+  async keepDocument<Result>(work: () => Promise<Result>): Promise<Result> {
     const { navigation } = this.win as { navigation?: EventTarget };
     let held = false;
     const hold = (event: Event): void => {

@@ -142,7 +142,7 @@ export class ChromeBrowser implements Browser {
   }
 
   /** Detaches the debugger. The tabs stay held. */
-  async rest(): Promise<void> {
+  async detach(): Promise<void> {
     await Promise.all([...this.drivers.values()].map((driver) => driver.detach()));
   }
 

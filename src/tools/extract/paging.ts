@@ -89,7 +89,7 @@ function unfollowed({ page, place }: Gatherer, foundNone: boolean): Shortfall | 
 async function click({ frame }: Page, control: OutlineNode, extraction: Extraction): Promise<Loading> {
   const uid = extraction.session.uids.uidOf(frame, await extra(frame, 'pinPart', control.id, labelOf(control)));
   const press = () => perform({ do: 'click', uid }, extraction);
-  const { outcome } = await (frame.tab.holdPage?.(press) ?? press());
+  const { outcome } = await (frame.tab.keepDocument?.(press) ?? press());
   if (outcome.failure) throw new PagehandError('refused', outcome.text);
   return new Loading(extraction).fetched(outcome.evidence);
 }

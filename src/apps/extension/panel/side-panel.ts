@@ -119,7 +119,7 @@ export class SidePanel implements PanelHost<Attachment> {
       instructions: { system: instructions },
       onAskUser: async (text, { signal, secretFor }) => {
         // Some login pages refuse a browser that is being debugged.
-        await this.workspace.browser.rest();
+        await this.workspace.browser.detach();
         return this.controller.ask({ text, secretFor }, signal);
       },
     };

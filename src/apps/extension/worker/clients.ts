@@ -43,7 +43,7 @@ export class Clients {
       if (forGood) void this.remove(client);
       else if (client.peer) {
         client.peer = undefined;
-        void client.workspace.browser.rest();
+        void client.workspace.browser.detach();
         // What it held stays on record, for a client that has been silent since and calls again later.
         setTimeout(() => client.peer || this.remove(client, () => client.close()), GRACE_MS);
       }
