@@ -140,7 +140,8 @@ export class TabLog implements Log {
     session.on('Page.frameNavigated', ({ frame }) => {
       if (frame.id !== id) return;
       this.sourceMaps = undefined;
-      void this.listen(this.asked || LOCAL.test(frame.url));
+      // A blank page may arrive after `expect`, and is no site.
+      if (/^(https?|file):/.test(frame.url)) void this.listen(this.asked || LOCAL.test(frame.url));
     });
   }
 
