@@ -6,6 +6,7 @@ import { act } from '../../support/model';
 
 const page = useVisitor();
 const click = (name) => (turn) => act({ do: 'click', uid: turn.uid(name) });
+const follow = (url) => page.evaluate(`location.assign('${url}')`);
 const BELL = '<button onclick="hits++">Ring</button><script>hits = 0</script>';
 
 test.each([
@@ -138,7 +139,7 @@ test('a secret answer is typed unseen, reaches its field, and neither the model 
   await page.press('Enter');
   await eventually(page.read).toMatch(/Your code\?\s+You:\s+••••.*Entered/s);
   expect(await page.evaluate('code.value')).toBe('739114');
-  await page.go(page.site.page('No script'), false);
+  await follow(page.site.page('No script'));
   await eventually(() => page.evaluate('sessionStorage.length')).toBe(1);
   const kept = await page.evaluate('JSON.stringify(sessionStorage)');
   expect(kept + JSON.stringify(model.requests.map(({ body }) => body))).not.toContain('739114');
@@ -161,6 +162,6 @@ test('a step tells of a failed request, and of work that goes on, in both langua
   await eventually(page.read).toMatch(
     /“Save”\s+A request failed: POST \/api\/save \(500\)\.\s+Click “Report”\s+The page was still loading.*Not finished/s,
   );
-  await page.go(page.site.page(tagFor(model, 'data-language=zh-CN')), false);
+  await follow(page.site.page(tagFor(model, 'data-language=zh-CN')));
   await eventually(page.read).toMatch(/请求失败：POST \/api\/save（500）。\s+点击“Report”\s+页面当时仍在加载/);
 });
