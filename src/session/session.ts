@@ -72,8 +72,6 @@ export class Session {
   readonly policy: Policy;
   readonly uids = new UidTable();
   snapshots = 0;
-  /** How many actions were begun, for a session that may be unloaded in the middle of a batch. */
-  actions = 0;
   readonly seen = new WeakMap<Tab, Seen>();
   /** The last plain reading of a whole page, shown or not. */
   latest: Capture | undefined;

@@ -14,7 +14,6 @@ export interface Performed extends Pick<Step, 'work' | 'capture'> {
 /** Does one action, and waits for the work that it starts. Rejects only when it is cancelled or there is no tab. */
 export async function perform(action: Action, { session, signal }: ToolContext): Promise<Performed> {
   signal.throwIfAborted();
-  session.actions++;
   const verb = verbNamed(action.do) as Verb;
   const tab = await session.tab();
   const step = new Step(verb, action, session, tab, await tab.top(), signal);
