@@ -30,7 +30,6 @@ async function work(open, user, evaluate, shadowed) {
   replies.push(await user.act('check', 'Agree 1'), await user.act('click', 'Send 1'));
   replies.push(await user.act('press', 'Name 1', 'Enter'), await user.act('press', 'Name 1', 'Tab'));
   replies.push(await user.act('hover', 'Form 2'), await user.act('click', 'Form 2'));
-  replies.push(await user.ok('extract', { format: 'markdown' }));
   return [...replies.map((reply) => bare(reply).replace(/url=".*?"/, '')), await evaluate('log')];
 }
 
@@ -40,7 +39,11 @@ describe('under a debugger', () => {
   test('no name that a page gives an element changes what is read or done', async () => {
     const plain = await work(stage.open, stage, stage.evaluate, false);
     expect(plain.at(-1)).toEqual(['Kai', 'sent', 'sent']);
+    const article = await stage.ok('extract', { format: 'markdown' });
     expect(await work(stage.open, stage, stage.evaluate, true)).toEqual(plain);
+    expect(bare(await stage.ok('extract', { format: 'markdown' })).replace(/url=".*?"/, '')).toBe(
+      bare(article).replace(/url=".*?"/, ''),
+    );
   });
 
   test("a removed frame's React root leaves the page readable", async () => {
