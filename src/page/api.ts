@@ -19,6 +19,7 @@ import { Additions, type Searches } from './read/additions';
 import type { AxPart, adoptTree } from './read/adopt';
 import { Privacy } from './read/privacy';
 import { type PageOptions, Reader } from './read/reader';
+import { Redraws } from './read/redraws';
 import { Restyles } from './read/restyles';
 import { createSyntheticInput } from './synthetic';
 import { cssHover } from './synthetic/hover';
@@ -64,6 +65,7 @@ export function createPageApi(win: Win, options: PageOptions = {}, adopt?: typeo
   const copies = new Copies(win, privacy, lifetime.signal);
   const additions = new Additions(win, lifetime.signal);
   const restyles = new Restyles(win, lifetime.signal);
+  const redraws = new Redraws(win);
   let delegates: WeakRef<Node>[] = [];
   const revealed = new Map<number, WeakRef<Node>>();
   const node = (handle: number): Node => {
@@ -97,7 +99,13 @@ export function createPageApi(win: Win, options: PageOptions = {}, adopt?: typeo
     describe: (handle: number, widely: boolean) => reader.describe(node(handle), widely),
     closedSections: (lines: number[]) => reader.closedSections(lines),
     /** What only looks different since the last action's input. No name means the page as a whole. */
-    restyled: () => restyles.take().map(({ element, how }) => ({ name: reader.describe(element, false, 3), how })),
+    async restyled() {
+      const drawn = (await redraws.take()).map((element) => ({ element, how: 'canvas drawn anew' }));
+      return [...restyles.take(), ...drawn].map(({ element, how }) => ({
+        name: reader.describe(element, false, 3),
+        how,
+      }));
+    },
     location: () => ({ url: win.location.href, origin: win.origin, title: dom(win.document).title }),
     /** What the screen shows, also where a snapshot masks it. */
     shownTexts(): string[] {
@@ -145,6 +153,7 @@ export function createPageApi(win: Win, options: PageOptions = {}, adopt?: typeo
       copies.text = undefined;
       watcher.start();
       restyles.start(() => reader.roots);
+      redraws.start();
     },
     /** Waits for that work, and names the frames, which may have work of their own. */
     async settle(watch: Watch, ms: number) {

@@ -37,6 +37,8 @@ export class Capture {
   readonly cuts = new Set<string>();
   /** By UID, the elements that have not always read as they do here. */
   readonly relabelled = new Map<number, Wording>();
+  /** Their lines come from a file, and stand for nothing in the document. */
+  private readonly pdfs = new Set<Frame>();
   private readonly runs: Run[] = [];
   /** Whether a secret's value was replaced by its name. */
   masked = false;
@@ -87,7 +89,7 @@ export class Capture {
     const shown = new Set<number>();
     const byFrame = new Map<Frame, number[]>();
     for (const [index, { frame, start, offset, holder }] of this.runs.entries()) {
-      if (holder !== undefined && !shown.has(holder)) continue;
+      if ((holder !== undefined && !shown.has(holder)) || this.pdfs.has(frame)) continue;
       if (!byFrame.has(frame)) byFrame.set(frame, await frame.call('linesOnScreen').catch(() => []));
       const end = this.runs[index + 1]?.start ?? this.lines.length;
       for (const line of byFrame.get(frame) ?? [])
@@ -105,7 +107,7 @@ export class Capture {
     for (const frame of new Set(items.map(({ line }) => this.origin(line).frame))) {
       const own = items.filter(({ line }) => this.origin(line).frame === frame);
       const local = own.map((item) => ({ ...item, line: this.origin(item.line).line }));
-      const keys = await ask(frame, local);
+      const keys = this.pdfs.has(frame) ? [] : await ask(frame, local);
       for (const [index, item] of own.entries()) {
         const key = keys[index];
         if (key) uids.set(item, this.session.uids.uidOf(frame, key));
@@ -127,9 +129,13 @@ export class Capture {
     const { session, options } = this;
     const focus = options.focus ? session.uids.find(options.focus) : undefined;
     const request = { ...options, focus: focus?.frame === frame ? focus.handle : undefined };
-    if (session.options.source !== 'ax') return frame.call('read', request);
-    if (frame.readAccessibilityTree) return frame.readAccessibilityTree(request);
-    throw new PagehandError('unsupported', 'The ax source needs a debugger. Use the dom source here.');
+    const read = await (session.options.source === 'ax'
+      ? frame.readAccessibilityTree?.(request)
+      : frame.call('read', request));
+    if (!read) throw new PagehandError('unsupported', 'The ax source needs a debugger. Use the dom source here.');
+    if (!read.pdf) return read;
+    this.pdfs.add(frame);
+    return (await import('./pdf')).pdfLines(session, frame, read);
   }
 
   /** Before a search or a budget can cut a value into pieces that would not be recognised. */

@@ -4,7 +4,7 @@ import { Policy } from '../policy/policy';
 import type { Rules } from '../policy/types';
 import { type ElementName, formatName } from '../snapshot/format';
 import { hasCode, PagehandError } from '../utils/errors';
-import type { VisionOptions } from '../vision/types';
+import type { PdfText, VisionOptions } from '../vision/types';
 import type { Capture } from './capture';
 import type { TextFile } from './reply';
 import type { SessionState } from './state';
@@ -23,6 +23,8 @@ export interface SessionOptions {
   vision?: VisionOptions | undefined;
   /** Keeps an extraction that is too large for a reply, and says where it is. Without it such a reply is only cut. */
   saveFile?: ((file: TextFile) => Promise<string>) | undefined;
+  /** Gives the text of a PDF's bytes, or of a local one. Without it a PDF is said to be unread. */
+  readPdf?: ((source: Uint8Array | URL) => Promise<PdfText>) | undefined;
   /** What an earlier session saved, for one that goes on from it. */
   state?: SessionState | undefined;
 }

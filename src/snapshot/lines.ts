@@ -21,6 +21,8 @@ export interface Wording {
 export interface FrameLines {
   title: string;
   url: string;
+  /** The document is the browser's viewer of a PDF. */
+  pdf?: boolean | undefined;
   lines: string[];
   /** The lines that stand for frames, whose own lines belong after them. */
   frames: { line: number; token: number }[];

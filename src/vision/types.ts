@@ -43,3 +43,9 @@ export interface Platform {
   createCanvas(width: number, height: number): OffscreenCanvas;
   loadReader(options: VisionOptions): Promise<TextReader>;
 }
+
+export interface PdfText {
+  pages: { text: string; scanned?: true }[];
+  /** The limit that cut the reading short, in words. */
+  cut?: string | undefined;
+}

@@ -56,7 +56,7 @@ function paneFor(win: Win, target: Node | undefined, sideways = false): Element 
     : largest(documentElement, sideways);
 }
 
-function largest(root: Element, sideways: boolean): Element | undefined {
+export function largest(root: Element, sideways: boolean): Element | undefined {
   const area = (pane: Element): number => {
     const box = intersection(boxOf(pane), viewportOf(pane));
     return box ? box.width * box.height : 0;

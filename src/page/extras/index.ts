@@ -5,6 +5,7 @@ import { calendarMethods } from './calendar';
 import { fileDropMethods } from './file-drop';
 import { layoutMethods } from './layout';
 import { overflowMethods } from './overflow';
+import { ownFileMethods } from './own-file';
 import { pageToolMethods } from './page-tools';
 import { pictureMethods } from './pictures';
 import { readoutMethods } from './readout';
@@ -25,6 +26,7 @@ export function createExtras(context: PageContext, roots: typeof closedRoots) {
     ...calendarMethods(context),
     ...readoutMethods(context),
     ...fileDropMethods(context),
+    ...ownFileMethods(context),
     ...overflowMethods(context),
     ...pageToolMethods(context),
   };

@@ -1,6 +1,7 @@
 import { shorten, squeeze } from '../../snapshot/format';
 import { sleep } from '../act/timing';
 import type { PageContext } from '../api';
+import { dom } from '../dom/native';
 import { ancestry, elementOf, findAll, isIgnored, isTag, styleOf } from '../dom/tree';
 import { addressIn, altOf, isPictureSized, lazyAddressOf } from '../read/images';
 import { drawToDataUrl, loadImage, svgToImage } from './drawing';
@@ -149,6 +150,8 @@ export function pictureMethods({ win, node, registry }: PageContext) {
     /** Adds a description to the author's alt text, for as long as the element shows the same file. */
     describePicture(text: string, isPrint: boolean): void {
       for (const element of picked) {
+        // An editor would save it with the user's text.
+        if (ancestry(element).some((each) => dom(each).isContentEditable)) continue;
         // What a canvas or a video shows can change unseen, so it is told in the past tense.
         const moves = /^(canvas|video|svg)$/.test(element.localName);
         const verb = isPrint ? (moves ? 'Read' : 'Reads') : moves ? 'Showed' : 'Shows';

@@ -180,6 +180,7 @@ export class Reader {
     return {
       title: dom(this.win.document).title,
       url: this.win.location.href,
+      pdf: dom(this.win.document).contentType === 'application/pdf',
       lines: rendered.out.lines,
       frames: rendered.frames.map(({ line, source }) => ({ line, token: this.tokenOf(source as HTMLElement) })),
       headings: rendered.headings.map(({ line, level }) => ({ line, level })),

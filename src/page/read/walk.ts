@@ -1,6 +1,7 @@
 import { squeeze } from '../../snapshot/format';
 import { branch, leaf, type Part, type PartKind, type Widget } from '../../snapshot/tree';
 import { messageOf } from '../../utils/errors';
+import { terminalText } from '../adapters/xterm';
 import { dom } from '../dom/native';
 import { isElement, isFrame, isIgnored, isRendered, shadowOf, type Win } from '../dom/tree';
 import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
@@ -191,7 +192,9 @@ export class Walk {
     const { words } = this;
     const { characters } = this.limits;
     const closed = this.closed.length;
+    const screen = classes && scope.visible ? terminalText(element, classes) : undefined;
     if (tag === 'math') into.push(leaf('text', element, scope.visible ? mathText(element) : ''));
+    else if (screen !== undefined) into.push(leaf('verbatim', element, screen));
     else if (!isOpaque(tag) && (widget?.shape !== 'leaf' || tag === 'svg')) {
       if (attributes.length && scope.visible)
         this.decorations(element, tag, kind !== 'inline' || boxed, style, into, scope, widget);

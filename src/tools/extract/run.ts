@@ -15,6 +15,7 @@ import { type Gatherer, RowGatherer, TextGatherer } from './gather';
 import { Loading } from './loading';
 import { type Page, readMainPage, readPage } from './page';
 import { follow } from './paging';
+import { extractPdf } from './pdf';
 import { reply } from './reply';
 
 const CANVAS =
@@ -28,6 +29,8 @@ export async function run(
   const extraction = startExtraction(context, maxPages);
   const target = uid === undefined ? undefined : await session.resolve(uid);
   if (target) await session.policy.checkRead(target.frame);
+  const top = await (await session.tab()).top();
+  if (await extra(top, 'isPdf')) return extractPdf(top, format, extraction);
   const raw = target && (await extra(target.frame, 'rawText', target.handle));
   if (raw) {
     if (!raw.whole)

@@ -46,6 +46,11 @@ export async function screenshot({ uid, fullPage, labels }: Input, { session }: 
     said.push(`It shows ${from} to ${from + clip.height} of ${Math.round(whole.height)} px; scroll for the rest.`);
   }
   if (clip.width < whole.width) said.push(`It shows ${clip.width} of ${Math.round(whole.width)} px across.`);
+  const pane = fullPage && !target && (await extra(top, 'mainPane'));
+  if (pane)
+    said.push(
+      `A pane scrolls by itself, and only ${pane.shown} of its ${pane.height} px are shown; scroll it for the rest.`,
+    );
   if (labels) said.push('The numbers are UIDs.');
   said.push('A point in it can be given to act as "at", with no "uid".');
   const thumbnail = await (await OpenImage.open(toUint8Array(picture.data))).thumbnail();
