@@ -1,4 +1,4 @@
-import { type PersonEvent, PersonWatch } from '../../drivers/cdp/person';
+import { leaveBlank, type PersonEvent, PersonWatch } from '../../drivers/cdp/person';
 import { CdpTab } from '../../drivers/cdp/tab';
 import type { Frame } from '../../drivers/types';
 import type { Omission, StepReport, TextTarget } from '../../page/record/reports';
@@ -194,8 +194,10 @@ export class Recording {
     // Asked for its current tab, a browser that has none opens one.
     if (!this.tabs.size) throw new PagehandError('gone', 'The window was closed.');
     for (const event of events) {
-      if (event.type !== 'opened' || this.tabs.has(event.id)) continue;
+      if (event.type !== 'opened') continue;
       this.steps.at(-1)?.notices.push(event);
+      this.replayTab = event.id;
+      if (this.tabs.has(event.id)) continue;
       if ((await browser.current()).id !== event.id) await browser.selectTab(event.id);
       this.replayTab = await this.adoptCurrent();
     }
@@ -216,6 +218,7 @@ export class Recording {
     const tab = await this.tools.session.tab();
     if (!(tab instanceof CdpTab))
       throw new PagehandError('unsupported', "Recording needs Chrome's debugger, which cannot attach to this page.");
+    if (this.steps.length) await leaveBlank(tab);
     const watch = new PersonWatch(tab, (event) => this.hear(tab.id, event));
     this.tabs.set(tab.id, watch);
     this.others.add(tab.id);
