@@ -86,9 +86,9 @@ export class TabLog implements Log {
     return (await within(ANSWER_WAIT, (await this.sourceMaps).originalOf(place))) ?? place;
   }
 
-  /** The tab is about to open this address. The browser replays only the last 1,000 messages to a late listener. */
-  expect(url: string): void {
-    if (LOCAL.test(url)) void this.listen(true);
+  /** The tab is about to open this address. A page that overtakes our commands would run its first lines unheard. */
+  async expect(url: string): Promise<void> {
+    if (LOCAL.test(url)) await within(ANSWER_WAIT, this.listen(true));
   }
 
   /** Notes that a mock answers this request. */

@@ -13,7 +13,7 @@ export async function navigate(tab: CdpTab, to: string, signal: AbortSignal): Pr
   if (tab.guard.hung) await within(1000, session.tell('Runtime.terminateExecution'));
   if (to === 'reload') await checkReload(tab);
   tab.prompts.clear();
-  tab.log.expect(to);
+  await tab.log.expect(to);
   const started = Date.now();
   traffic.expect(topId);
   const unwatch = to === 'back' || to === 'forward' ? watchTraversal(tab) : undefined;
