@@ -3,7 +3,6 @@ import type { Protocol } from 'devtools-protocol';
 import relay from '../../page/record/relay.ts?script';
 import { BINDING, RELAY, type Report } from '../../page/record/reports';
 import watcher from '../../page/record/watcher.ts?script';
-import { delay } from '../../utils/waiting';
 import type { Frame } from '../types';
 import type { CdpSession } from './connection';
 import { type CdpFrame, WORLD } from './frame';
@@ -36,16 +35,6 @@ export type PersonEvent =
 const ASKED_BY_PAGE = /^(Document|XHR|Fetch)$/;
 /** A page that goes back in its history does not announce it, so only the time since the last input tells. */
 const PAGE_HISTORY_MS = 700;
-
-const BLANK_POPUP_MS = 3000;
-
-/** A popup's first page takes over the window of its blank one, so no world of ours is made in that. Some stay blank. */
-export async function leaveBlank({ session }: CdpTab): Promise<void> {
-  for (const deadline = Date.now() + BLANK_POPUP_MS; Date.now() < deadline; await delay(20)) {
-    const { url } = (await session.send('Page.getFrameTree')).frameTree.frame;
-    if (/^(?!about:)\w+:/.test(url)) return;
-  }
-}
 
 export class PersonWatch {
   private readonly frames = new Map<number, CdpFrame>();
@@ -125,6 +114,7 @@ export class PersonWatch {
         void this.bind(session);
         this.tell({ type: 'document' });
       }),
+      session.on('Page.windowOpen', () => this.tell({ type: 'document' })),
       session.on('Page.fileChooserOpened', (event) => void this.listenTo(event).catch(() => undefined)),
     );
     this.watchRequests(session);

@@ -1,4 +1,4 @@
-import { leaveBlank, type PersonEvent, PersonWatch } from '../../drivers/cdp/person';
+import { type PersonEvent, PersonWatch } from '../../drivers/cdp/person';
 import { CdpTab } from '../../drivers/cdp/tab';
 import type { Frame } from '../../drivers/types';
 import type { Omission, StepReport, TextTarget } from '../../page/record/reports';
@@ -148,7 +148,7 @@ export class Recording {
       if (news || !this.cached) this.changed();
       // Reading takes the page's own thread, so a large page is left alone for longer.
       const pause = Math.max(this.steps.at(-1)?.settled ? IDLE_LOOK_MS : BUSY_LOOK_MS, 4 * (Date.now() - start));
-      await within(Math.min(pause, 3000), woken);
+      await within(Math.min(pause, this.steps.at(-1)?.settled ? 3000 : IDLE_LOOK_MS), woken);
     }
   }
 
@@ -164,6 +164,8 @@ export class Recording {
     const { facts } = last;
     const tab = await this.tools.session.tab();
     if (tab.dialog) return false;
+    // A popup has come since the tabs were followed.
+    if (!this.others.has(tab.id)) await this.followTabs();
     let capture: Capture;
     try {
       // Chrome takes the debugger from an extension on a page of its own, and gives another afterwards.
@@ -218,7 +220,6 @@ export class Recording {
     const tab = await this.tools.session.tab();
     if (!(tab instanceof CdpTab))
       throw new PagehandError('unsupported', "Recording needs Chrome's debugger, which cannot attach to this page.");
-    if (this.steps.length) await leaveBlank(tab);
     const watch = new PersonWatch(tab, (event) => this.hear(tab.id, event));
     this.tabs.set(tab.id, watch);
     this.others.add(tab.id);

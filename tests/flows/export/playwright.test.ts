@@ -55,7 +55,7 @@ test('an exported test does the job under the runner, and fails where a replay w
       { variables: { reason, 'first-order': 'Order 1' }, passwords: ['key'] },
     );
   const picker = site.page(
-    '<button onclick="opener.document.body.append(` Picked`); setTimeout(close, 200)">Use</button>',
+    '<button onclick="opener.document.body.append(` Picked`); setTimeout(() => window.close(), 200)">Use</button>',
   );
   const framed = site.page(
     `<p>Hotel <button onclick="this.after(' Booked')">Book</button><p>Taxi <button>Book</button>`,
