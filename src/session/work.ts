@@ -18,6 +18,7 @@ const FRAME_WAIT = 250;
 const MOST_FRAMES = 16;
 /** As long as a reply waits for what the page has not said that it needs. */
 const PATIENCE = 1200;
+const RELOADS = 2;
 const MOST_PENDING = 3;
 const LONGEST_COPY = 2000;
 
@@ -39,6 +40,8 @@ export class Work {
   private requests: Joined['own'] = new Map();
   private readonly told = new Set<unknown>();
   private readonly before: readonly string[];
+  private readonly loads = new Map<Frame, string>();
+  private tab: Tab | undefined;
   private url = '';
   private toldAt = 0;
   private copied: string | undefined;
@@ -135,7 +138,8 @@ export class Work {
   private messages(vanished: string[]): string[] {
     if (!vanished.length) return [];
     const shapeOf = (text: string): string => text.replace(/\d+/g, '#').replace(/[\s|*]/g, '');
-    const before = shapeOf(this.before.map(plainText).join(''));
+    const shown = (this.tab && this.session.seen.get(this.tab)?.lines) ?? [];
+    const before = shapeOf([...this.before, ...shown].map(plainText).join(''));
     const texts = [...new Map(vanished.map((text) => [shapeOf(text), squeeze(text)]))];
     return texts.flatMap(([shape, text]) => {
       const isPart = texts.some(([other]) => other !== shape && other.includes(shape));
@@ -162,7 +166,9 @@ export class Work {
       if (copied && !aside) this.copied = copied;
       if (!frame.owner) [this.url, this.toldAt] = [url, Date.now()];
       // A frame that nobody sees, and that has only just loaded, is a tracker's or an advertisement's.
-      if (aside && found.loaded && !shown) return;
+      // So is one that goes on loading itself anew.
+      if (aside && found.loaded && (!shown || this.documentsAt(url) >= RELOADS)) return;
+      if (aside && found.loaded) this.loads.set(frame, url);
       stirred ||= Boolean(frame.owner) && found.open.some(({ awaited }) => awaited);
       this.note(frame, found);
       const children = frames.map(async ({ token, shown }) => {
@@ -185,6 +191,10 @@ export class Work {
     return stirred;
   }
 
+  private documentsAt(url: string): number {
+    return [...this.loads].filter(([frame, address]) => frame.gone && address === url).length;
+  }
+
   private async isOffLimits(frame: Frame): Promise<boolean> {
     return Boolean(await this.session.policy.refusalOf(frame).catch(() => true));
   }
@@ -202,7 +212,7 @@ export class Work {
     const live = [...this.findings].filter(([frame]) => frame.tab === tab && !frame.gone);
     const network = tab.requests?.(this.since, [...this.touched]) ?? [];
     const { own, unseen } = joinRequests(this.seen, network, this.toldAt);
-    this.requests = own;
+    [this.requests, this.tab] = [own, tab];
     const isSilent = !live.some(([, { changed, loaded }]) => changed || loaded);
     const open = unseen.flatMap((request): OpenWork | [] => {
       const { kind, at } = request;

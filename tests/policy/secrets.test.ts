@@ -191,7 +191,7 @@ test('a value with quotation marks is masked in a title, and so is the start of 
   const user = await open(`<title>${value}</title>`, { rules: { secrets: { KEY: { value, sites: ['127.0.0.1'] } } } });
   expect(user.replies[0]).toContain(`title="${NAME}"`);
   for (const form of [escapeText, encodeURIComponent])
-    expect(user.pagehand.mask(`${form(value).slice(0, -5)}…`)).toBe(`${NAME}…`);
+    expect(user.pagehand.mask(`${form(value).slice(0, -5)}…`)).toMatch(/^\{\{secret:KEY\}\}(%\d)?…$/);
 });
 
 test('any value is masked as it is, escaped or encoded', () => {

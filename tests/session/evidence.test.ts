@@ -105,6 +105,14 @@ test('does not blame an action for analytics, or for a poll that fails', async (
   expect(await user.act('click', 'Save')).toMatch(/^Clicked \[\d+:button Save\]\.\n<page changes>\n\+ Updated/);
 });
 
+test('takes a clock that a render sets again for the same clock', async () => {
+  const user =
+    await open(`<button onclick="out.textContent = 'Open'; draw()">Hours</button><p id=clock></p><script>let timer, n = 0;
+    function draw() { clearTimeout(timer); clock.textContent = 'Tick ' + n; timer = setTimeout(() => { n++; draw() }, 200 + Math.random() * 99) } draw()</script>`);
+  await expect.poll(() => stage.evaluate('n'), { timeout: 10_000 }).toBeGreaterThan(2);
+  expect(await user.act('click', 'Hours')).not.toContain('still loading');
+});
+
 test('follows a route that navigate reaches without a new document', async () => {
   const user = stage.start();
   const url = stage.site.page(`<p id=out></p><script>onhashchange = async () => {

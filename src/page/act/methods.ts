@@ -162,6 +162,13 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     passageEdges: (): Point[] => [false, true].map((end) => edgeOf(passageInCode as Range, end)),
     selectedText: (handle: number): string => selectedText(element(handle)),
     setValue: (handle: number, value: string): boolean => setValue(element(handle) as HTMLInputElement, value),
+    /** Takes the focus from the field that the target is or wraps, and says whether it had it. */
+    blur(handle: number): boolean {
+      const field = fieldOf(node(handle));
+      const had = hasFocus(field);
+      if (had) field.blur();
+      return had;
+    },
     commit: (handle: number): void => commit(element(handle) as Field),
     codeBoxes: (handle: number): number[] => codeBoxes(element(handle)).map((box) => registry.hold(box)),
     writeCode: (handle: number, text: string): void => editors.write(element(handle), text),

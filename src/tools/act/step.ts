@@ -8,6 +8,7 @@ import { formatName, quote } from '../../snapshot/format';
 import { hasCode, PagehandError, type Reason, type ReasonKind } from '../../utils/errors';
 import { within } from '../../utils/waiting';
 import type { Action } from './action';
+import { leaveField } from './leaving';
 import type { Verb } from './verb';
 
 export const DISABLED = 'it is disabled. Something else on the page has to be done first.';
@@ -55,6 +56,7 @@ export class Step {
     if (target.element.role === 'frame')
       await this.clearInside(target.frame, await target.frame.call('frameToken', target.handle));
     await this.begin(target.frame);
+    if (!this.verb.readOnly) await leaveField(this, target);
     return target;
   }
 

@@ -1,6 +1,7 @@
 // Whatever the way in, the value is read back before the write is called done.
 import type { Handle } from '../../session/uids';
 import { deliverTo, NOT_READ_BACK } from './arrival';
+import { checkOnLeaving } from './leaving';
 import { holdsPart } from './meaning';
 import type { Field, Write } from './special-fields';
 import { DISABLED, refuse } from './step';
@@ -75,6 +76,8 @@ export async function enterText(
     return taken ? '' : ((await step.afterwards(inSuccessor)) ?? NOT_READ_BACK);
   }
   const { refusal, note = '' } = judge(last);
+  if (!refusal && kind === 'text' && !added && !field.secret && /^[-\d., ]+$/.test(text))
+    checkOnLeaving(step, target, (now) => !judge(now).refusal);
   if (!refusal) return note;
   // A console takes each key out of its field, and shows it elsewhere.
   const drained = kind === 'text' && last.value.length < 2 && text.endsWith(last.value);

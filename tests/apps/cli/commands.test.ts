@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer';
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
 import { parseSkill } from '../../../src/agent/skills/parse';
-import { VERBS } from '../../../src/tools/act/action';
+import { VERBS } from '../../../src/tools/act/verbs';
 import { TOOLS } from '../../../src/tools/all';
 import { startChromium } from '../../support/chromium';
 import { uidIn, useShell } from '../../support/shell';
@@ -94,7 +94,7 @@ describe('tools as commands', () => {
 
   test('cover every tool and verb, with examples in their help', async () => {
     const help = await ok('--help');
-    for (const verb of VERBS) expect(help).toMatch(new RegExp(`^  ${verb} `, 'm'));
+    for (const { name: verb } of VERBS) expect(help).toMatch(new RegExp(`^  ${verb} `, 'm'));
     for (const { name } of TOOLS) expect(await ok(name, '--help'), name).toContain('Examples:');
   });
 

@@ -19,6 +19,18 @@ withBothInputs((stage, real) => {
     expect(await stage.evaluate('born.value')).toBe('04.03.1990');
   });
 
+  test('a number that is capped when its field is left stops the next action', async () => {
+    await stage.open(
+      `<input aria-label=Count onblur="value = Math.min(value, 10)"><button onclick="bought = 1">Buy</button>`,
+    );
+    await stage.act('fill', 'Count', '25');
+    await stage.refused('refused', 'became "10"', 'click', 'Buy');
+    expect(await stage.evaluate('window.bought')).toBeUndefined();
+    await stage.act('fill', 'Count', '5');
+    await stage.act('click', 'Buy');
+    expect(await stage.evaluate('bought')).toBe(1);
+  });
+
   test("a snapshot's escapes do not get into a text unnoticed", async () => {
     await stage.open('<textarea id=code aria-label=Code>a = [4, 8]\nb = 1</textarea>');
     await stage.act('fill', 'Code', 'a = \\[4, 9\\]', { find: 'a = \\[4, 8\\]' });

@@ -10,6 +10,7 @@ type Table<Value> = Record<string | number, Value | undefined>;
 
 export interface OpenJob extends Job {
   id: number;
+  sign: string;
 }
 
 const PROMISE_HOPS = 24;
@@ -173,7 +174,7 @@ export class Ledger {
     if (!loops[sign]) this.count();
     loops[sign] = loop;
     this.loops.set(cause, loops);
-    const job = { id: ++this.ids, kind, cause, at, ...loop, ...details };
+    const job = { id: ++this.ids, sign, kind, cause, at, ...loop, ...details };
     this.jobs[job.id] = job;
     this.turnOf[job.id] = loop;
     return job;

@@ -7,6 +7,8 @@ const TIMERS = [
   ['requestIdleCallback', 'cancelIdleCallback'],
 ] as const;
 
+const RESET = 20;
+
 export function trackTimers(ledger: Ledger): void {
   const { win } = ledger;
   const { apply } = win.Reflect;
@@ -18,13 +20,17 @@ export function trackTimers(ledger: Ledger): void {
     const repeats = set === 'setInterval';
     /** Opens the job of the call under way, once the browser has given it an id. */
     let started: ((id: number) => void) | undefined;
+    let cleared: (Pick<OpenJob, 'sign' | 'cause'> & { at: number }) | undefined;
     const prepare = (args: unknown[]): void => {
       const callback = args[0];
       started = undefined;
       if (typeof callback !== 'function') return;
       const delay =
         jobs === timeouts && typeof args[1] !== 'object' && typeof args[1] !== 'symbol' ? Number(args[1]) || 0 : 0;
-      const sign = `${set} ${delay} ${(apply(sourceOf, callback, []) as string).slice(0, 200)}`;
+      // Loops often vary their pause.
+      const sign = `${set} ${Number(delay >= 100) + Number(delay > 1200)} ${(apply(sourceOf, callback, []) as string).slice(0, 200)}`;
+      // An effect that runs again clears its clock's timer and sets the same one.
+      const cause = cleared?.sign === sign && ledger.now() - cleared.at < RESET ? cleared.cause : undefined;
       let id = 0;
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
         const job = jobs[id];
@@ -35,13 +41,15 @@ export function trackTimers(ledger: Ledger): void {
       };
       started = (given) => {
         id = given;
-        jobs[id] = ledger.open('timer', sign, { delay, repeats });
+        jobs[id] = ledger.open('timer', sign, { delay, repeats }, cause);
       };
     };
     ledger.wrap(win, set, (id: number) => started?.(id), prepare);
     ledger.wrap(win, clear, (_, __, [id]) => {
       if (typeof id !== 'number') return;
-      ledger.close(jobs[id]);
+      const job = jobs[id];
+      if (job && job.turns >= 2) cleared = { sign: job.sign, cause: job.cause, at: ledger.now() };
+      ledger.close(job);
       delete jobs[id];
     });
   }
