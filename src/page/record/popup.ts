@@ -44,6 +44,7 @@ export class Popup {
   ) {
     const { element, role } = control;
     this.dropdown = new Dropdown(win, element);
+    this.dropdown.opening();
     this.shownAtFirst = this.shown();
     this.valueAtFirst = isTextField(element) ? element.value : undefined;
     this.declared = role === 'combobox' || element.matches('[aria-haspopup=listbox], [aria-autocomplete]');
