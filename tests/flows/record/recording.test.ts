@@ -12,6 +12,9 @@ import { antd, elementPlus, FLATPICKR, IMASK, QUILL, SELECT2, SHOELACE, SORTABLE
 import { clickOver, personAt, typeInto } from '../../support/person';
 import { serve } from '../../support/site';
 
+// Each test does its job twice, some on pages with several large libraries.
+vi.setConfig({ testTimeout: 180_000 });
+
 const files = mkdtempSync(join(tmpdir(), 'pagehand-files-'));
 const [site, chromium] = await Promise.all([serve(), startChromium()]);
 const context = await personAt(chromium.endpoint);

@@ -123,6 +123,14 @@ test('sortable-drag: native drag and drop between two lists', async () => {
   expect(await stage.evaluate('[a.textContent, b.textContent]')).toEqual(['Wash', 'Cook']);
 });
 
+test('drags onto an item that is level with it in another list', async () => {
+  await stage.open(`${SORTABLE}<style>ul{width:200px;float:left;padding:0}li{height:40px}</style>
+    <ul id=a><li>Wash<li>Cook</ul><ul id=b><li>Shop<li>Mend</ul>
+    <script>for (const list of [a, b]) Sortable.create(list, { group: 'jobs' })</script>`);
+  await stage.act('drag', 'Cook', undefined, { to: 'Mend' });
+  expect(await stage.evaluate('[a.textContent, b.textContent]')).toEqual(['Wash', 'ShopCookMend']);
+});
+
 test('drops at a position, and says so when nothing takes the drop', async () => {
   await stage.open(`<div draggable=true ondragstart="event.dataTransfer.setData('text', 'lamp')">Lamp</div><p>Plain text</p>
     <div aria-label=Room style="height:200px;background:#eee" ondragover="return false"

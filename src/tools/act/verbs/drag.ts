@@ -14,6 +14,10 @@ const MOVES = 8;
 const FIRST_MOVE = 6;
 /** Each move takes a frame, so a path of many points gets fewer moves between them. */
 const PATH_MOVES = 60;
+/** Pixels off an item's very middle, which a sortable list takes as neither before nor after it. */
+const OFF_MIDDLE = 2;
+/** A list that has just made room ignores the pointer for a moment. */
+const REST_MS = 50;
 
 export const drag = defineVerb({
   name: 'drag',
@@ -119,7 +123,11 @@ async function toPlace(step: Step, source: ResolvedElement): Promise<Route> {
       for (const times of [1, 2]) yield shifted(start, x * times, y * times);
       // When both ends do not fit on the screen, the page is scrolled with the item in hand.
       if (scrolled && onto) end = await findEnd(start);
-      yield* line(start, end, MOVES);
+      if (at) return yield* line(start, end, MOVES);
+      const near = shifted(end, x < 0 ? OFF_MIDDLE : -OFF_MIDDLE, y < 0 ? OFF_MIDDLE : -OFF_MIDDLE);
+      yield* line(start, near, MOVES);
+      await end.frame.call('pause', REST_MS);
+      yield* [near, end];
     },
     words: `to ${[onto?.label, at && `${at.x},${at.y}`].filter(Boolean).join(' at ')}`,
   };
