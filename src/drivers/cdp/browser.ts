@@ -5,7 +5,7 @@ import type { RequestListener, StorageState } from '../devtools';
 import type { Browser, BrowserEvent, DocumentFilter, Tab, TabInfo } from '../types';
 import { CdpConnection, type CdpSession, ProtocolError, type Transport } from './connection';
 import { copyCookies, keepSessionCookies } from './cookies';
-import type { CdpDevTools } from './dev';
+import type { Attachment, CdpDevTools } from './dev';
 import { Downloads } from './downloads';
 import { NavigationFilter } from './navigation-filter';
 import { setPermissions } from './permissions';
@@ -274,11 +274,11 @@ export class CdpBrowser implements Browser {
 
   private attach(targetId: string, root: CdpSession): Promise<CdpTab> {
     const known = this.known.get(targetId) as KnownTab;
-    known.tab ??= root.send('Target.attachToTarget', { targetId, flatten: true }).then(({ sessionId }) => {
+    known.tab ??= this.sessionFor(known.info, root).then(({ parent, sessionId }) => {
       const session = root.child(sessionId);
       void this.live?.then(({ downloads }) => downloads.watch(session));
       // A closing tab is detached before it is said to be destroyed, and would meanwhile pass for a crashed one.
-      const stop = root.on('Target.detachedFromTarget', (detached) => {
+      const stop = parent.on('Target.detachedFromTarget', (detached) => {
         if (detached.sessionId !== sessionId) return;
         stop();
         this.ended(targetId);
@@ -297,6 +297,11 @@ export class CdpBrowser implements Browser {
       return tab;
     });
     return known.tab;
+  }
+
+  private async sessionFor({ targetId, openerId }: TargetInfo, root: CdpSession): Promise<Attachment> {
+    const paused = openerId && this.dev && (await this.dev.takePaused(targetId, root));
+    return paused || { parent: root, ...(await root.send('Target.attachToTarget', { targetId, flatten: true })) };
   }
 
   private follow(targetId: string): void {

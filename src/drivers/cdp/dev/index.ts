@@ -25,11 +25,19 @@ export interface DevHost {
   granted: readonly string[];
 }
 
+/** A session, and the one that will tell of its end. */
+export interface Attachment {
+  parent: CdpSession;
+  sessionId: string;
+}
+
 export class CdpDevTools implements DevTools {
   emulation: Emulation = {};
   mocks: Mock[] = [];
   private readonly tabs = new Set<CdpTab>();
   private readonly pausingPopups = new WeakSet<CdpSession>();
+  /** The sessions that hold new tabs paused, by target id. */
+  private readonly paused = new Map<string, Attachment>();
   private stopTracing: (() => Promise<Trace>) | undefined;
 
   constructor(private readonly host: DevHost) {}
@@ -43,6 +51,15 @@ export class CdpDevTools implements DevTools {
       if (this.mocks.length) void applyMocks(tab, target, this);
     });
     void tab.targets.keepSharedWorkers(this.changesNetwork);
+  }
+
+  /** Hands over the session that holds a popup paused. What any other is told may come after the page's first line. */
+  async takePaused(targetId: string, root: CdpSession): Promise<Attachment | undefined> {
+    // By the time of this answer, the browser has told of the pause.
+    await root.tell('Browser.getVersion');
+    const attachment = this.paused.get(targetId);
+    this.paused.delete(targetId);
+    return attachment;
   }
 
   async emulate(emulation: Emulation): Promise<void> {
@@ -112,13 +129,16 @@ export class CdpDevTools implements DevTools {
     const browser = root.child((await root.send('Target.attachToBrowserTarget')).sessionId);
     browser.on('Target.attachedToTarget', async ({ sessionId, targetInfo: { targetId }, waitingForDebugger }) => {
       if (waitingForDebugger) {
+        this.paused.set(targetId, { parent: browser, sessionId });
         // By the time of this answer, the browser has told of the new tab.
         await root.tell('Browser.getVersion');
         await this.host.tabOf(targetId)?.then(
           () => delay(0),
           () => undefined,
         );
+        const taken = !this.paused.delete(targetId);
         await within(APPLY_WAIT, browser.child(sessionId).tell('Runtime.runIfWaitingForDebugger'));
+        if (taken) return;
       }
       void browser.tell('Target.detachFromTarget', { sessionId });
     });
