@@ -5,6 +5,7 @@ import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import WebSocket, { WebSocketServer } from 'ws';
 import { formatCode, newKey, parseCode } from '../../src/bridge/pairing';
+import { PROTOCOL } from '../../src/bridge/protocol';
 import { enterCode, newPairing } from '../support/bridge';
 import { launchExtension, until } from '../support/extension';
 import { startMcp } from '../support/mcp';
@@ -67,7 +68,7 @@ describe('who may connect', () => {
   test('a client or an extension without the key is refused, and never hears the key', async () => {
     await (await connect()).ok('tabs', { do: 'list' });
     for (const headers of [{}, { origin: browser.origin }]) {
-      const { outcome, heard } = await dial(headers, { protocol: 1, nonce: 'n' }, { proof: Array(32).fill(0) });
+      const { outcome, heard } = await dial(headers, { protocol: PROTOCOL, nonce: 'n' }, { proof: Array(32).fill(0) });
       expect(outcome).toBe(4001);
       expect(heard.map(Object.keys)).toEqual([['nonce', 'proof']]);
     }

@@ -286,7 +286,9 @@ describe.each(['cdp', 'content-script'])('the %s driver', (driver) => {
     const uid = await client.uid('Press');
     await next.close();
     await until(async () => !(await browser.targets()).some(({ targetId }) => targetId === next.targetId));
-    await client.refused('stale', /Tab \d+ closed/, 'click', uid);
+    // An empty tab takes its place, and only the debugger gets into one.
+    const [code, cause] = driver === 'cdp' ? ['stale', 'an earlier page'] : ['unsupported', 'This tab is empty'];
+    expect(await client.refused(code, cause, 'click', uid)).toMatch(/Tab \d+ closed/);
     await open(BUTTON);
   });
 
