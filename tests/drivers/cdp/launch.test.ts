@@ -40,8 +40,8 @@ test('a profile that was made with the real keychain goes on using it', () => {
 });
 
 test('with a home that cannot be written, the browser starts, has a mouse, and saves elsewhere', async () => {
-  // Not even root can make a folder inside a file.
-  const HOME = join(shell.cwd, page, 'home');
+  // Not even root can make a folder inside a file. A working directory that held the home would give no pages.
+  const HOME = join(import.meta.filename, 'home');
   const env = { HOME, PAGEHAND_HOME: join(HOME, '.pagehand'), XDG_CONFIG_HOME: '' };
   try {
     expect((await run(env, 'open', page)).out).toContain('Mouse: true');
