@@ -69,6 +69,19 @@ describe('emulate', () => {
     expect(await user.ok('navigate', { url: 'reload' })).toMatch(/Popup: false en\S* 1\.5 \S+ false false/);
   });
 
+  test('holds in a window that a script opens, and its closing is told', async () => {
+    const popup = stage.site.page(`<button onclick="window.close()">Done</button>
+      <script>document.write(Intl.DateTimeFormat().resolvedOptions().timeZone + ' ' + navigator.language)</script>`);
+    const user = await open(`<button onclick="window.open('${popup}')">New</button>`);
+    await user.ok('emulate', { timezone: 'Asia/Tokyo', locale: 'de-DE' });
+    await user.act('click', 'New');
+    await user.sees('Asia/Tokyo de-DE');
+    await user.act('click', 'Done');
+    await user.sees('New');
+    await user.snapshot();
+    expect(user.replies.join()).toMatch(/Tab \d+ closed/);
+  });
+
   test('says what changed, and what makes the page overflow', async () => {
     const user =
       await open(`${PHONE}<style>@media (max-width: 600px) { nav { display: none } }</style><nav>Archive</nav>
