@@ -16,13 +16,13 @@ const BOOK = Array.from({ length: 40 }, (_, n) => chapter(n + 1)).join('');
 test('lists eight annotated tools in at most 1,400 tokens, and keeps the opt-in ones off', async () => {
   const mcp = await startMcp();
   const { tools } = await mcp.client.listTools();
-  const off = await mcp.call('evaluate', { script: '1' });
+  const off = await mcp.call('evaluate', { script: '1' }).catch((error) => error);
   await mcp.close();
   expect(tools).toHaveLength(8);
   expect(encode(JSON.stringify(tools)).length).toBeLessThanOrEqual(1400);
   const readOnly = (name) => tools.find((tool) => tool.name === name).annotations.readOnlyHint;
   expect([readOnly('take_snapshot'), readOnly('act')]).toEqual([true, false]);
-  expect(off).toMatchObject({ isError: true, text: expect.stringContaining('is off') });
+  expect(off.message).toContain('There is no tool "evaluate"');
 });
 
 describe('a page over the budget', () => {

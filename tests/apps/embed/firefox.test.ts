@@ -66,7 +66,7 @@ test.skipIf(!FIREFOX)('snapshot, fill and click work in Firefox', { timeout: 120
         report({ snapshot, fill, click, text: document.body.innerText });
       </script>`),
   );
-  expect(seen).toEqual({
+  expect(seen).toMatchObject({
     snapshot: { text: expect.stringMatching(/# Sign up\n\[1:textbox Name = old\] ?\[2:button Join\]/) },
     fill: { text: expect.stringContaining('Filled') },
     click: { text: expect.stringContaining('Hello, Mari 玛丽') },

@@ -97,7 +97,7 @@ test('labels are the UIDs of what can be seen, in frames too, and leave the page
     `${button('Top')}<iframe src="${stage.foreign.page(button('Framed'))}"></iframe>
     <div style="position:relative">${button('Covered')}<div style="position:absolute;inset:0;background:white"></div></div>
     <script>changes = 0; onload = () => new MutationObserver(() => changes++).observe(document, { subtree: true, childList: true, attributes: true })</script>`,
-    { firstUid: 4711 },
+    { state: { nextUid: 4711 } },
   );
   const { text } = await recognizeImage((await shoot({ labels: true })).bytes);
   expect(text.match(/\d+/g).sort()).toEqual([`${await uid('Top')}`, `${await uid('Framed')}`]);
