@@ -13,6 +13,7 @@ const PROMISED: Record<string, [JobKind, string]> = {
   HTMLImageElement: ['task', 'decode'],
   OffscreenCanvas: ['task', 'convertToBlob'],
   BaseAudioContext: ['task', 'decodeAudioData'],
+  Clipboard: ['task', 'write writeText'],
   FontFace: ['task', 'load'],
   Cache: ['storage', 'add addAll put match matchAll keys delete'],
   CacheStorage: ['storage', 'open match keys has delete'],
