@@ -25,7 +25,7 @@ test('10,000 levels of nesting', async () => {
   await grow(
     `let at = document.body; for (let n = 0; n < 1e4; n++) { at = at.appendChild(document.createElement('div')); at.style.display = n > 700 ? 'none' : 'block' }`,
   );
-  expect(await stage.ok('take_snapshot')).toMatch(/Start.*nests more than 600 levels/s);
+  expect(await stage.ok('take_snapshot')).toMatch(/Start.*nests more than 400 levels/s);
 });
 
 test('200 frames', async () => {

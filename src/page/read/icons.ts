@@ -86,10 +86,13 @@ export function swatchName(control: Element): string {
     const parent = dom(holder).parentElement;
     if (parent && !dom(parent).querySelector(':scope > :not(input) ~ :not(input)')) holder = parent;
   }
-  const { localName, parentElement } = dom(holder);
+  const { localName, classList, parentElement } = dom(holder);
   const own = colourOf(control);
   const others = own && parentElement ? [...dom(parentElement).children].slice(0, 12) : [];
+  // The parts of a diagram differ in colour too, but are no choice among like things.
+  const isAlike = (other: Element): boolean =>
+    dom(other).localName === localName && (!('ownerSVGElement' in other) || dom(other).classList[0] === classList[0]);
   const differs = (other: Element): boolean =>
-    dom(other).localName === localName && !dom(other).textContent.trim() && ![own, ''].includes(colourOf(other));
+    isAlike(other) && !dom(other).textContent.trim() && ![own, ''].includes(colourOf(other));
   return others.some(differs) ? own : '';
 }
