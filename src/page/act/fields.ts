@@ -226,8 +226,8 @@ export function setValue(input: HTMLInputElement, value: string): boolean {
 /** Sends the `change` that leaving the field would, without leaving it, which would close its suggestions. */
 export function commit(field: Field): void {
   const win = windowOf(field);
-  const { value } = field;
   announce(field, 'change');
+  const { value } = field;
   // The browser sends its own on blur or Enter, and the page should hear of one edit once.
   const repeat = new win.AbortController();
   const options = { capture: true, signal: repeat.signal };
