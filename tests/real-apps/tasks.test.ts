@@ -1,37 +1,14 @@
 // Whole tasks in real applications, done through the MCP server and checked through each application's own API.
 // The list task is in extract.test.ts.
-import { encode } from 'gpt-tokenizer';
-import { afterAll, describe, expect, test } from 'vitest';
-import { parseElements } from '../../src/snapshot/format';
+import { afterAll, describe, expect } from 'vitest';
 import { useStage } from '../support/stage';
 import { ADMIN, CONFIG_YAML, startGitea } from './support/gitea';
 import { startNodeRed } from './support/node-red';
 import { README_FACT } from './support/readme';
+import { tasksOn } from './support/task';
 
 const stage = useStage();
-
-/** Works from the replies alone, as a model does: a name means the element last shown under it. */
-function task(name, run) {
-  test(name, async () => {
-    const from = stage.replies.length;
-    const uid = (wanted, role) => {
-      const shown = parseElements(stage.replies.slice(from).join('\n'));
-      const found = shown.findLast((each) => each.name.startsWith(wanted) && (!role || each.role === role));
-      if (!found) throw new Error(`No reply had "${wanted}". The last was:\n${stage.replies.at(-1)}`);
-      return found.uid;
-    };
-    const open = async (url) => {
-      let reply = await stage.ok('navigate', { url });
-      while (reply.includes('still loading')) reply = await act({ do: 'wait' });
-    };
-    const act = (...actions) => stage.ok('act', { actions });
-    const fill = (field, value) => ({ do: 'fill', uid: uid(field, 'textbox'), value });
-    const click = (target, role = 'button') => ({ do: 'click', uid: uid(target, role) });
-    await run({ uid, open, act, fill, click });
-    const replies = stage.replies.slice(from);
-    console.log(`${name}: ${replies.length} calls, ${encode(replies.join('\n')).length} tokens`);
-  });
-}
+const task = tasksOn(stage);
 
 describe('Gitea', async () => {
   const { url, api, stop } = await startGitea();
