@@ -67,7 +67,9 @@ const NOISE = {
   failing: "setInterval(() => fetch('/unread'), 300)",
   heartbeat:
     "const pulse = new WebSocket('ws://' + location.host); pulse.onopen = () => setInterval(() => pulse.send('ping'), 250)",
-  rates: "new EventSource('/rates').onmessage = ({ data }) => requestAnimationFrame(() => { rate.textContent = data })",
+  // In the back/forward cache an open stream would keep one of the six connections that a host gets.
+  rates: `const rates = new EventSource('/rates'); onpagehide = () => rates.close();
+    rates.onmessage = ({ data }) => requestAnimationFrame(() => { rate.textContent = data })`,
   drawing: '(function draw() { rate.style.opacity = 0.9 + Math.random() / 10; requestAnimationFrame(draw) })()',
   analytics:
     "for (const type of ['click', 'keydown']) addEventListener(type, () => fetch('//localhost:' + location.port + '/collect', { method: 'POST', mode: 'no-cors' }))",

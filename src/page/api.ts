@@ -171,6 +171,7 @@ export function createPageApi(win: Win, options: PageOptions = {}, adopt?: typeo
         frames: frames.sort((a, b) => Number(b.shown) - Number(a.shown)),
       };
     },
+    heardSinceLook: (): boolean => watcher.heardSinceLook(),
     stopWork: (): void => watcher.stop(),
 
     ...actionMethods(context),

@@ -135,3 +135,24 @@ test.each([
   const replies = [await user.ok('navigate', { url }), await user.act('wait')];
   expect(replies.join()).toContain('Three orders');
 });
+
+test('follows a stream that is read beside a request of analytics', async () => {
+  stage.site.route('/reply', (_, response) => {
+    response.write('one');
+    setTimeout(() => response.end('two'), 300);
+  });
+  const user = await open(`<button onclick="fetch('/reply').then(async ({ body }) => {
+    for (const reader = body.getReader(); !(await reader.read()).done; ); out.textContent = 'All here' });
+    fetch('/collect', { mode: 'no-cors' })">Ask</button>`);
+  expect(await user.act('click', 'Ask')).toContain('All here');
+});
+
+test.each([0, 600])("follows what another site's frame sets going after %i ms of work", async (ms) => {
+  const helper = stage.site.page(`<script>onmessage = () => setTimeout(() => {
+    for (const end = Date.now() + ${ms}; Date.now() < end; ); parent.postMessage('signed', '*') })</script>`);
+  const user = await open(`<iframe hidden src="${helper.replace('127.0.0.1', 'localhost')}"></iframe>
+    <button onclick="requestAnimationFrame(() => frames[0].postMessage('sign', '*'))">Sign</button>
+    <script>onmessage = () => setTimeout(() => { out.textContent = 'Signature refused' }, 300)</script>`);
+  const reply = await user.act('click', 'Sign');
+  expect(reply.includes('still loading') ? await user.act('wait') : reply).toContain('Signature refused');
+});

@@ -98,15 +98,19 @@ export class CdpFrame implements Frame {
         frameId: this.id,
         worldName: WORLD,
       });
+      // V8 keeps what it has compiled for as long as the source is the very same.
       const { result, exceptionDetails } = await this.session.send('Runtime.evaluate', {
-        expression: `${this.global} = ${engine}`,
+        expression: engine,
         contextId,
       });
       if (exceptionDetails || !result.objectId) {
         this.world = undefined;
         throw callFailed(exceptionDetails?.exception?.description ?? 'no engine');
       }
-      return { contextId, objectId: result.objectId };
+      const { objectId } = result;
+      const functionDeclaration = `function() { ${this.global} = this }`;
+      void this.session.tell('Runtime.callFunctionOn', { objectId, functionDeclaration });
+      return { contextId, objectId };
     })();
     return this.world;
   }

@@ -105,6 +105,12 @@ export class WorkWatcher {
     return { ...found, vanished: this.log?.vanished().map(this.screen) ?? [] };
   }
 
+  /** Whether another window has sent a message since the last look that may be the work's. */
+  heardSinceLook(): boolean {
+    const { heard } = this.report();
+    return Boolean(heard && this.log && heard.at >= this.log.lookedAt && heard.cause.at >= this.since);
+  }
+
   /** The work is over, and what it did must not pass for a routine of the page's. */
   stop(): void {
     if (this.log) ask(this.win.document, `forget ${this.since} ${this.log.lookedAt + 200}`);
@@ -112,9 +118,13 @@ export class WorkWatcher {
     this.log = undefined;
   }
 
+  private report(): WorkReport {
+    return JSON.parse(ask(this.win.document, `work ${this.floor}`) ?? 'null') ?? NO_REPORT;
+  }
+
   private look({ aside, follows }: Watch): Omit<Findings, 'vanished'> {
-    const { since, floor, log, writes } = this;
-    const report: WorkReport = JSON.parse(ask(this.win.document, `work ${floor}`) ?? 'null') ?? NO_REPORT;
+    const { since, log, writes } = this;
+    const report = this.report();
     const now = this.win.performance.now();
     if (log) log.lookedAt = now;
     const loaded = since <= 0;

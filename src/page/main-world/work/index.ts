@@ -25,6 +25,13 @@ export function trackWork(win: Win): Tracker {
   const requests = trackRequests(ledger);
   const isConnected = trackChannels(ledger);
 
+  let heard: WorkReport['heard'];
+  const hear = (message: MessageEvent): void => {
+    const cause = message.source === win ? undefined : ledger.causeOf(message);
+    if (cause && cause.at >= (heard?.cause.at ?? 0)) heard = { at: ledger.now(), cause };
+  };
+  win.addEventListener('message', hear, true);
+
   const errors = ledger.table<PageError>();
   let count = 0;
   const noteError = (thrown: unknown, isSure: boolean): void => {
@@ -70,6 +77,7 @@ export function trackWork(win: Win): Tracker {
         errors: since(errors, time),
         listening: isConnected(),
         pushedAt,
+        heard,
       };
       return stringify(report);
     },

@@ -163,7 +163,7 @@ export class Ledger {
     const kind = source === this.win ? 'guess' : target && 'url' in target ? 'push' : 'message';
     const cause = this.guess(shapeOf(outline(message.data)), kind);
     this.messages.set(message, cause);
-    if (cause.at > this.pushedAt && kind !== 'guess') this.pushedAt = cause.at;
+    if (cause.at > this.pushedAt && !source) this.pushedAt = cause.at;
     return cause;
   }
 

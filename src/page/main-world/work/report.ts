@@ -62,6 +62,8 @@ export interface WorkReport {
   errors: Record<number, PageError>;
   /** The page holds a socket or an event stream open, on which a server may push. */
   listening: boolean;
-  /** When the last message came that was not one of a routine. */
+  /** When the last message of a server or a worker came that was not one of a routine. */
   pushedAt: number;
+  /** Of the messages from other windows, the last with the newest cause. */
+  heard?: { at: number; cause: Cause } | undefined;
 }

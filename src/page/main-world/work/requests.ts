@@ -11,7 +11,7 @@ export function trackRequests(ledger: Ledger): Record<number, PageRequest | unde
   const { URL: Address, Request: Asked, WeakMap: Weak } = win;
   const requests = ledger.table<PageRequest>();
   let [sent, failing] = [ledger.table<true>(), ledger.table<number>()];
-  /** The last request of each cause, whose body a stream is likely to be. */
+  /** The request of each cause that was answered last, whose body a stream is likely to be. */
   const latest = new Weak<Cause, PageRequest>();
   let ids = 0;
 
@@ -42,7 +42,6 @@ export function trackRequests(ledger: Ledger): Record<number, PageRequest | unde
     sent[sign] = sent[place] = true;
     delete requests[ids - KEPT];
     if (/^https?:/.test(url)) requests[ids] = request;
-    latest.set(job.cause, request);
     job.request = request;
     return [request, job];
   };
@@ -61,6 +60,7 @@ export function trackRequests(ledger: Ledger): Record<number, PageRequest | unde
     const noted = promise.then(
       (response) => {
         answer(request, response.status);
+        if (!request.beacon) latest.set(job.cause, request);
         return response;
       },
       (error) => {
