@@ -37,7 +37,17 @@ export interface Evidence {
 
 /** Work that an action started, or may have started, and that goes on. */
 export interface PendingWork {
-  kind: 'document' | 'request' | 'stream' | 'socket' | 'worker' | 'storage' | 'timer' | 'animation' | 'task';
+  kind:
+    | 'document'
+    | 'request'
+    | 'stream'
+    | 'socket'
+    | 'worker'
+    | 'storage'
+    | 'timer'
+    | 'animation'
+    | 'task'
+    | 'command';
   /** For a request: its method and path. */
   what?: string | undefined;
   /** How long it has been going on. */

@@ -16,6 +16,7 @@ const PENDING: Record<PendingWork['kind'], string> = {
   timer: 'a timer',
   animation: 'an animation',
   task: 'a script',
+  command: "the terminal's command",
 };
 const ANSWERS = {
   alert: '"accept"',

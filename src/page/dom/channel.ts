@@ -10,6 +10,7 @@ export type Question =
   | 'unseen'
   | 'unseen in'
   | 'handlers'
+  | `terminal ${'earlier' | 'shown' | 'running'}`
   | 'read'
   | `write ${string}`;
 

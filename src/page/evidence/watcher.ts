@@ -1,4 +1,5 @@
 import { isUnderWay, nextFrame } from '../act/timing';
+import { isRunningCommand } from '../adapters/xterm';
 import { ask } from '../dom/channel';
 import { dom } from '../dom/native';
 import type { Win } from '../dom/tree';
@@ -20,7 +21,7 @@ export interface Watch {
 }
 
 export interface OpenWork {
-  kind: JobKind | 'document' | 'animation';
+  kind: JobKind | 'document' | 'animation' | 'command';
   request?: Pick<PageRequest, 'method' | 'url'> | undefined;
   ms: number;
   /** The reply should wait for it, not only name it. */
@@ -190,6 +191,7 @@ export class WorkWatcher {
       if (report.pushedAt < since && !isShown) add(weight, 'socket', endedAt);
     }
     if (!aside || loaded) add(this.weighDocument(now), 'document', Math.max(since, 0));
+    if (!aside && !loaded && isRunningCommand(this.win.document)) add('await', 'command', since);
     const moves = (animation: Animation): boolean => !this.earlier.has(animation) && isUnderWay(animation);
     if (!aside && this.animations().some(moves)) add('await', 'animation', now);
 

@@ -1,4 +1,5 @@
 import type { Child, OutlineNode } from '../../snapshot/outline';
+import { terminalText } from '../adapters/xterm';
 import type { PageContext } from '../api';
 import { type Box, intersection, viewportOf } from '../dom/geometry';
 import { dom } from '../dom/native';
@@ -81,7 +82,9 @@ export class Outline {
     const inside = { depth: depth + 1, cursor, parent: part.box, clip };
     const apart = /^(td|th|li|a|button|br)$/.test(tag) || /cell$|header$/.test(part.attributes.role ?? '');
     if (apart) this.texts.separate();
-    const code = isCodeEditor(element) ? this.context.editors.read(element).text : listingText(element);
+    const code = isCodeEditor(element)
+      ? this.context.editors.read(element).text
+      : (terminalText(element) ?? listingText(element));
     if (code !== undefined) Object.assign(part, { tag: 'pre', children: [code] });
     else part.children = this.content(element, tag, style, inside);
     if (apart) this.texts.separate();

@@ -1,4 +1,5 @@
 import type { OutlineNode } from '../../snapshot/outline';
+import { SCREEN, terminalText } from '../adapters/xterm';
 import type { PageContext } from '../api';
 import { boxOf, centre, intersection, type Point } from '../dom/geometry';
 import { dom } from '../dom/native';
@@ -60,6 +61,8 @@ export function structureMethods(context: PageContext) {
       const element = elementOf(node(uid));
       const editor = codeEditorOf(element);
       if (editor) return editors.read(editor, true);
+      const terminal = terminalText(closest(element, `.${SCREEN}`));
+      if (terminal !== undefined) return { text: terminal, whole: true };
       if (isTag(element, 'textarea') || (isField(element) && /^(text|password|email|url)$/.test(element.type))) {
         const isFilter = dom(element).closest('table, [role$=grid]') && !element.value;
         return isFilter ? null : { text: privacy.valueOf(element), whole: true };

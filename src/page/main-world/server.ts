@@ -1,4 +1,5 @@
 import { announceHandlers } from '../adapters/react';
+import { answerForTerminal } from '../adapters/xterm';
 import { ANSWER, ASK, ask } from '../dom/channel';
 import type { Win } from '../dom/tree';
 import { hookClipboard } from './clipboard';
@@ -7,7 +8,7 @@ import { trackUnseen } from './hooks';
 import { trackWork } from './work';
 
 /**
- * Answers what the engine cannot see from an isolated world: pending work, closed roots, handlers, editor objects.
+ * Answers what the engine cannot see from an isolated world: pending work, closed roots, handlers, editors and terminals.
  * False if that is done already.
  */
 export function serveMainWorld(win: Win): boolean {
@@ -20,6 +21,7 @@ export function serveMainWorld(win: Win): boolean {
     const [word, from, to] = question.split(' ', 3);
     if (word === 'work') return work.report(Number(from));
     if (word === 'cause') return work.causedAt();
+    if (word === 'terminal') return answerForTerminal(about as Element, from, win);
     if (word === 'forget') work.forget(Number(from), Number(to));
     else if (question === 'handlers') announceHandlers(about as Element);
     else if (question === 'unseen') return unseen.counts();

@@ -1,7 +1,7 @@
 import { squeeze } from '../../snapshot/format';
 import { branch, leaf, type Part, type PartKind, type Widget } from '../../snapshot/tree';
 import { messageOf } from '../../utils/errors';
-import { terminalText } from '../adapters/xterm';
+import { readScreen, SCREEN, type Screen } from '../adapters/xterm';
 import { dom } from '../dom/native';
 import { isElement, isFrame, isIgnored, isRendered, shadowOf, type Win } from '../dom/tree';
 import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
@@ -192,9 +192,9 @@ export class Walk {
     const { words } = this;
     const { characters } = this.limits;
     const closed = this.closed.length;
-    const screen = classes && scope.visible ? terminalText(element, classes) : undefined;
+    const screen = classes.startsWith(SCREEN) && scope.visible ? readScreen(element) : undefined;
     if (tag === 'math') into.push(leaf('text', element, scope.visible ? mathText(element) : ''));
-    else if (screen !== undefined) into.push(leaf('verbatim', element, screen));
+    else if (screen) this.terminal(element, screen, into, scope);
     else if (!isOpaque(tag) && (widget?.shape !== 'leaf' || tag === 'svg')) {
       if (attributes.length && scope.visible)
         this.decorations(element, tag, kind !== 'inline' || boxed, style, into, scope, widget);
@@ -354,6 +354,12 @@ export class Walk {
   private generated(element: HTMLElement, pseudo: '::before' | '::after', out: Parts): void {
     const text = generatedText(element, pseudo);
     if (text) out.push(leaf('text', element, text));
+  }
+
+  private terminal(element: HTMLElement, { input, earlier, offScreen, shown }: Screen, out: Parts, scope: Scope): void {
+    if (input) this.guarded(input, out, scope);
+    if (earlier) out.push(leaf('break', element, ''), leaf('verbatim', offScreen, earlier));
+    out.push(leaf('break', element, ''), leaf('verbatim', element, shown));
   }
 
   private frame(element: HTMLElement, out: Parts): void {
