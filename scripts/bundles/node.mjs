@@ -42,3 +42,17 @@ writeNotices('dist/node');
 
 const { commands } = await import('../../dist/node/catalogue.js');
 writeFileSync('dist/node/commands.json', JSON.stringify(commands));
+
+await build({
+  define: { TOOL_COMMANDS: JSON.stringify([...new Set(commands.flatMap(({ name, tool }) => [name, tool]))]) },
+  build: {
+    ssr: true,
+    target: 'node20',
+    outDir: 'dist/node',
+    emptyOutDir: false,
+    rolldownOptions: {
+      input: 'src/apps/cli/bin.ts',
+      output: { format: 'cjs', entryFileNames: 'pagehand.cjs', comments: false },
+    },
+  },
+});

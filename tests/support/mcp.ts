@@ -7,7 +7,7 @@ import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { LOOPBACK_ONLY } from './chromium';
 import { ROOT } from './site';
 
-export const CLI = join(ROOT, 'dist/node/cli.js');
+export const CLI = join(ROOT, 'dist/node/pagehand.cjs');
 
 /** For a child process: a home of its own, and a browser that reaches only loopback. */
 export function testEnvironment(more = {}) {

@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { version } from '../../../package.json';
-import { failureOf, messageOf } from '../../utils/errors';
+import { failureOf } from '../../utils/errors';
 import { doctor } from './commands/doctor';
 import { exportFlow, record, save } from './commands/flows';
 import { installBrowser } from './commands/install-browser';
@@ -13,9 +13,8 @@ import { replay } from './commands/replay';
 import { run } from './commands/run';
 import { skill } from './commands/skill';
 import { toolCommands } from './commands/tools';
-import { exitCodeOf } from './exit';
 import { examples, polish } from './help';
-import { printable } from './printable';
+import { allowClosedPipe, outputOfError, print } from './print';
 
 // The AI SDK announces its first warning on standard output, which holds answers and MCP's messages.
 Object.assign(globalThis, { AI_SDK_LOG_WARNINGS: false });
@@ -44,20 +43,12 @@ for (const command of [...toolCommands(), close, list])
   if (!taken.includes(command.name())) program.addCommand(command);
 polish(program);
 
-// A reader that has had enough, such as `head`, is no fault.
-process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-  if (error.code !== 'EPIPE') throw error;
-});
+allowClosedPipe();
 
 try {
   await program.parseAsync();
 } catch (error) {
-  const usage = error instanceof CommanderError;
-  const { code } = usage ? { code: 'input' as const } : failureOf(error);
-  process.exitCode = usage && !error.exitCode ? 0 : exitCodeOf(code);
-  if (process.exitCode && process.argv.includes('--json')) {
-    console.log(JSON.stringify({ text: messageOf(error), isError: true, code }));
-  }
+  if (!(error instanceof CommanderError)) print(outputOfError(error, failureOf(error).code));
   // Commander has printed its own.
-  if (!usage) console.error(printable(messageOf(error)));
+  else if (error.exitCode) print({ ...outputOfError(error, 'input'), err: undefined });
 }

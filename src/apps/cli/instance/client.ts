@@ -6,15 +6,7 @@ import { fileURLToPath } from 'node:url';
 import { version } from '../../../../package.json';
 import { PagehandError } from '../../../utils/errors';
 import { homePath } from '../../../utils/home';
-import {
-  type InstanceOptions,
-  type Reply,
-  type Request,
-  receive,
-  type StepsRequest,
-  send,
-  socketName,
-} from './protocol';
+import { ask, howToOpen, type InstanceOptions, lostDuringCommand, type Reply, type StepsRequest, socketName } from './protocol';
 import { reach, runFolder } from './socket';
 import { readTrace, removeTrace } from './trace';
 
@@ -31,18 +23,14 @@ const logOf = (instance: string): string => join(runFolder(), `${instance}.log`)
 /** Runs a tool in the named background browser. */
 export async function callInstance(instance: string, { tool, input, options, starts }: Call): Promise<Reply> {
   const socket = (await reach(socketName(instance))) ?? (starts ? await start(instance, options) : undefined);
-  const reopen = `Start one with: pagehand open URL${instance === 'default' ? '' : ` --name ${instance}`}`;
   if (!socket) {
     const trace = readTrace(instance);
     const past = trace ? `: the last one ${trace.idle ? 'was idle and closed' : 'was ended'}, with its pages` : '';
-    throw new PagehandError('gone', `No browser is open${past}. ${reopen}`);
+    throw new PagehandError('gone', `No browser is open${past}. ${howToOpen(instance)}`);
   }
   const reply = await ask(socket, { do: 'call', version, tool, input, options, cwd: process.cwd() });
   if (reply) return reply;
-  throw new PagehandError(
-    'gone',
-    `The background process ended during this command, which may or may not have taken effect. Its browser is gone. ${reopen}`,
-  );
+  throw new PagehandError('gone', lostDuringCommand(instance));
 }
 
 /** Asks the named background browser about the steps that it has taken. */
@@ -70,12 +58,6 @@ export async function listInstances(): Promise<{ name: string; pid: number | und
     return status ? [{ name, pid: status.pid, url: status.text }] : [];
   });
   return (await Promise.all(found)).flat();
-}
-
-async function ask(socket: Socket, request: Request): Promise<Reply | undefined> {
-  const reply = receive<Reply>(socket);
-  send(socket, request);
-  return reply.finally(() => socket.destroy());
 }
 
 async function start(instance: string, options: InstanceOptions): Promise<Socket> {

@@ -2,6 +2,7 @@
 import type { Socket } from 'node:net';
 import type { EngineOptions } from '../../../node/engine';
 import type { ToolResult } from '../../../tools/tool';
+import type { Output } from '../print';
 
 /** What an instance is started with. */
 export interface InstanceOptions extends EngineOptions {
@@ -20,17 +21,36 @@ export interface CallRequest {
   options: InstanceOptions;
 }
 
+/** A call as it was typed. The reply has the `output`, or has none if the caller must parse the words itself. */
+export interface TypedRequest extends Pick<CallRequest, 'do' | 'version' | 'cwd'> {
+  command: string;
+  words: string[];
+}
+
 /** `flow` gives the steps so far as the reply's `data`, and `forget` starts them anew. */
 export type StepsRequest = { do: 'flow'; task?: string | undefined } | { do: 'forget' };
 
-export type Request = CallRequest | StepsRequest | { do: 'status' } | { do: 'close' };
+export type Request = CallRequest | TypedRequest | StepsRequest | { do: 'status' } | { do: 'close' };
 
 export interface Reply extends ToolResult {
   /** For `status`. */
   pid?: number;
+  output?: Output;
 }
 
 export const socketName = (instance: string): string => `${instance}.sock`;
+
+export const howToOpen = (instance: string): string =>
+  `Start one with: pagehand open URL${instance === 'default' ? '' : ` --name ${instance}`}`;
+
+export const lostDuringCommand = (instance: string): string =>
+  `The background process ended during this command, which may or may not have taken effect. Its browser is gone. ${howToOpen(instance)}`;
+
+export async function ask(socket: Socket, request: Request): Promise<Reply | undefined> {
+  const reply = receive<Reply>(socket);
+  send(socket, request);
+  return reply.finally(() => socket.destroy());
+}
 
 export function send(socket: Socket, message: Request | Reply): void {
   socket.write(`${JSON.stringify(message)}\n`);

@@ -24,6 +24,7 @@ import {
 } from './protocol';
 import { type Claim, claim, runFolder } from './socket';
 import { readTrace, removeTrace, writeTrace } from './trace';
+import { parseTyped } from './typed';
 
 const IDLE_MINUTES = 30;
 
@@ -68,6 +69,15 @@ class Instance {
       return send(socket, { text: 'Closed.' });
     }
     if (request.do !== 'call') return send(socket, await this.inTurn(() => this.steps(request).catch(failureOf)));
+    if (!('words' in request)) {
+      const { thumbnail: _, ...reply } = await this.answer(socket, request);
+      return send(socket, reply);
+    }
+    const typed = request.version === version ? parseTyped(this.name, request) : undefined;
+    send(socket, { text: '', output: typed?.outputOf(await this.answer(socket, typed.call)) });
+  }
+
+  private async answer(socket: Socket, request: CallRequest): Promise<Reply> {
     const caller = new AbortController();
     socket.on('close', () => caller.abort());
     this.calls++;
@@ -77,8 +87,8 @@ class Instance {
     this.started ||= answer.code !== 'gone';
     // Flags with which no browser starts must not bind the next command.
     if (!this.started && this.calls === 1) await this.end();
-    send(socket, answer);
     if (--this.calls === 0) this.awaitIdle();
+    return answer;
   }
 
   private async call(request: CallRequest, signal: AbortSignal): Promise<Reply> {
@@ -89,7 +99,7 @@ class Instance {
     }
     process.chdir(request.cwd);
     await admitNearbyFile(this.toolbox, request.input);
-    const { thumbnail: _, ...reply } = await this.toolbox.call(request.tool, request.input, {
+    const reply = await this.toolbox.call(request.tool, request.input, {
       signal,
       maxTokens: budgetOf(request.tool),
     });

@@ -13,7 +13,7 @@ import { stepsWith } from '../batch/report';
 import { interruption } from '../exit';
 import { printable } from '../printable';
 import { firstAddressOf } from '../tools/input';
-import { printData } from '../tools/output';
+import { printData } from '../print';
 import { checkComplete, givenVariables } from './variables';
 
 export interface ReplayFlags extends CommandOptions, AgentFlags, BatchFlags {

@@ -3,7 +3,7 @@ import { templateOf, writeSheet } from '../../../flows/batch';
 import type { Flow } from '../../../flows/flow';
 import { checkWritable, replaceFile } from '../../../node/files';
 import { PagehandError } from '../../../utils/errors';
-import { printData } from '../tools/output';
+import { printData } from '../print';
 import { environmentName } from './variables';
 
 /** `replay --template`: a data file to start from, printed or written to `out`. */

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { PagehandError } from '../../../utils/errors';
 import type { CommandSpec } from './specs';
@@ -29,9 +30,10 @@ function refuseUid(word: string): never {
 }
 
 /** A file's address, or the text as it is if it names no file. */
-export function addressOf(page: string): string {
+export function addressOf(page: string, cwd = '.'): string {
   if (['back', 'forward', 'reload'].includes(page)) return page;
-  return existsSync(page) && statSync(page).isFile() ? pathToFileURL(page).href : page;
+  const path = resolve(cwd, page);
+  return existsSync(path) && statSync(path).isFile() ? pathToFileURL(path).href : page;
 }
 
 /** As `addressOf`, where there is no current page for a path to start from. */

@@ -6,6 +6,7 @@ import { formatPage } from '../../../session/wording';
 import { messageOf, PagehandError } from '../../../utils/errors';
 import { scratchPath } from '../../../utils/home';
 import { exitCodeOf, INCOMPLETE } from '../exit';
+import { type Output, print } from '../print';
 import { printable } from '../printable';
 
 export interface OutputOptions {
@@ -22,12 +23,11 @@ const shellWord = (word: string): string =>
   /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
 
 /** Prints a tool's reply and sets the exit code. */
-export function printResult(result: ToolResult, { json, file, samePage = [] }: OutputOptions): void {
+export const printResult = (result: ToolResult, options: OutputOptions): void => print(outputOf(result, options));
+
+export function outputOf(result: ToolResult, { json, file, samePage = [] }: OutputOptions): Output {
   const { text: said, summary = said, isError = false, code, image, file: found, page } = result;
-  if (found) {
-    printExtracted(result, found.text, json);
-    return;
-  }
+  if (found) return outputOfExtraction(result, found.text, json);
   const path = image && saveImage(image, file);
   const readOn = (more: Continuation): string => {
     const flags = Object.entries(more).flatMap(([key, value]) =>
@@ -36,29 +36,17 @@ export function printResult(result: ToolResult, { json, file, samePage = [] }: O
     return `More: pagehand snapshot ${[...samePage, ...flags].map(shellWord).join(' ')}`;
   };
   const text = page?.more ? [summary, formatPage(page, readOn)].filter(Boolean).join('\n') : said;
-  if (json) console.log(JSON.stringify({ ...result, text, isError, image: path, thumbnail: undefined }));
-  else (isError ? console.error : console.log)(printable(path ? `${text}\nSaved ${path}` : text));
-  if (isError) process.exitCode = exitCodeOf(code);
+  const exitCode = isError ? exitCodeOf(code) : undefined;
+  if (json) return { out: JSON.stringify({ ...result, text, isError, image: path, thumbnail: undefined }), exitCode };
+  return { [isError ? 'err' : 'out']: printable(path ? `${text}\nSaved ${path}` : text), exitCode };
 }
 
 /** The data goes alone to standard output, so that it can be piped into a file. */
-function printExtracted(
-  { text, summary = text, extracted }: ToolResult,
-  data: string,
-  json: boolean | undefined,
-): void {
-  if (json) console.log(JSON.stringify({ text: summary, isError: false, extracted, data }));
-  else {
-    printData(data);
-    console.error(printable(summary));
-  }
+function outputOfExtraction({ text, summary = text, extracted }: ToolResult, data: string, json = false): Output {
   // Whoever sets --max-pages has asked for a part.
-  if (extracted?.shortfalls.some(({ kind }) => kind !== 'limit')) process.exitCode = INCOMPLETE;
-}
-
-/** Exactly as it is into a file or a pipe, and made safe for a terminal. */
-export function printData(data: string): void {
-  process.stdout.write(process.stdout.isTTY ? `${printable(data.replaceAll('\r\n', '\n')).trimEnd()}\n` : data);
+  const exitCode = extracted?.shortfalls.some(({ kind }) => kind !== 'limit') ? INCOMPLETE : undefined;
+  if (json) return { out: JSON.stringify({ text: summary, isError: false, extracted, data }), exitCode };
+  return { data, err: printable(summary), exitCode };
 }
 
 function saveImage({ data, mediaType }: Picture, file: string | undefined): string {
