@@ -1,5 +1,5 @@
 // The command and the library.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { chmodSync, readFileSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { build, writeNotices } from '../bundle.mjs';
 import { inlineScript } from '../inline-script.mjs';
@@ -56,3 +56,5 @@ await build({
     },
   },
 });
+// A linked command must still run after a rebuild.
+chmodSync('dist/node/pagehand.cjs', 0o755);

@@ -16,5 +16,5 @@ export async function checkPicture(session: Session): Promise<void> {
   const { masked, documents } = await Capture.take(session);
   const texts = await Promise.all(documents.map((frame) => frame.call('shownTexts')));
   if (masked || texts.flat().some((text) => secrets.isIn(text)))
-    forbid('The page shows a secret, so no picture is taken of it. Read it with take_snapshot.');
+    forbid('The page shows a secret, so no picture is taken of it. Take a snapshot to read it.');
 }

@@ -10,14 +10,13 @@ const MOST_MATCHES = 100;
 const MOST_WITH_CONTEXT = 8;
 
 export interface Matches {
-  capture: Capture;
   /** Each of the first matching lines, with a little context. A match in plain text has a UID. */
   blocks: string[];
   total: number;
 }
 
-export async function findMatches(session: Session, query: string): Promise<Matches> {
-  const capture = await Capture.take(session);
+export async function findMatches(session: Session, query: string, taken?: Capture): Promise<Matches> {
+  const capture = taken ?? (await Capture.take(session));
   const { lines, headings } = capture;
   const all = await searchOrMatch(lines, query);
   const matches = all
@@ -42,7 +41,7 @@ export async function findMatches(session: Session, query: string): Promise<Matc
     }
     return block.join('\n');
   });
-  return { capture, blocks, total: all.length };
+  return { blocks, total: all.length };
 }
 
 /** For a query that matches nothing shown: the closed sections that hold it. Their text stays unsaid, as it is not rendered. */

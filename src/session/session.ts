@@ -122,7 +122,7 @@ export class Session {
   /** Finds a UID's element, or throws the reason why it can no longer be trusted. */
   async resolve(uid: number): Promise<ResolvedElement> {
     if (uid < 1 || uid >= this.uids.next) {
-      throw new PagehandError('stale', `There is no UID ${uid}. Use one from take_snapshot or search_page.`);
+      throw new PagehandError('stale', `There is no UID ${uid}. Use one from a snapshot or a search.`);
     }
     const tab = await this.tab();
     const found = this.uids.find(uid);
@@ -132,7 +132,7 @@ export class Session {
       if (open)
         throw new PagehandError(
           'stale',
-          `UID ${uid} is in tab ${frame.tab.id}, and tab ${tab.id} is current. Select it with tabs first.`,
+          `UID ${uid} is in tab ${frame.tab.id}, and tab ${tab.id} is current. Select that tab first.`,
         );
     }
     const checked =

@@ -57,7 +57,7 @@ async function fitChanges(
   const short = changes.map((line) => shortenLine(condense(line), LONGEST_CHANGED_LINE));
   const count = countFitting(short, budget - 60);
   const omitted =
-    count < short.length ? `${short.length - count} more lines changed. Read them with take_snapshot.` : undefined;
+    count < short.length ? `${short.length - count} more lines changed. Take a snapshot to read them.` : undefined;
   return { kind: 'changes', url, moved, lines: short.slice(0, count), omitted };
 }
 
@@ -153,7 +153,7 @@ function fitPart(session: Session, { capture, from, span, again }: ViewOf<'part'
   if (start >= Math.max(rows.length, 1)) {
     throw new PagehandError(
       'input',
-      `"from" is ${from}, but the page ends at ${rows.length}. Call take_snapshot without it.`,
+      `"from" is ${from}, but the page ends at ${rows.length}. Take a snapshot without it.`,
     );
   }
   const wrapAt = span ? 0 : (reading?.start ?? 0);

@@ -49,8 +49,7 @@ export function parseInput(tool: Tool, given: unknown): unknown {
   const { data, error } = z.safeParse(tool.input, input, { error: en().localeError });
   const issues = error?.issues.slice(0, 3).map(({ path, message }) => `${path.join('.') || 'input'}: ${message}`);
   const problem = unknownKey(input, schema) ?? issues?.join('; ');
-  if (problem)
-    throw new PagehandError('input', `Bad arguments for ${tool.name}: ${problem}. Mend that and call it again.`);
+  if (problem) throw new PagehandError('input', `Bad arguments: ${problem}. Mend that and call it again.`);
   return data;
 }
 

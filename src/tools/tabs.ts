@@ -40,8 +40,7 @@ export const tabs = defineTool({
       await browser.closeTab(closing);
       return { ...(await list(session)), message: `Closed tab ${closing}.` };
     }
-    if (id === undefined)
-      throw new PagehandError('input', 'select needs the tab\'s "id". Call tabs with "list" to see them.');
+    if (id === undefined) throw new PagehandError('input', 'select needs the tab\'s "id". List the tabs to see them.');
     await browser.selectTab(id);
     const reply = await observe(session, { show: 'snapshot', signal });
     return { ...reply, message: `Selected tab ${id}.` };

@@ -16,8 +16,8 @@ export function useShell() {
   const temporary = mkdtempSync(join(tmpdir(), 'ph-'));
   const env = testEnvironment({ TMPDIR: temporary, HOME: cwd });
 
-  function start(args, { input = '', ...options } = {}) {
-    const child = spawn(process.execPath, [CLI, ...args.map(String)], {
+  function start(args, { input = '', bin = CLI, ...options } = {}) {
+    const child = spawn(process.execPath, [bin, ...args.map(String)], {
       cwd,
       ...options,
       env: { ...env, ...options.env },

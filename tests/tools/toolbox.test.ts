@@ -59,6 +59,16 @@ describe('a page over the budget', () => {
     expect(await stage.act('press', undefined, 'Shift')).toContain('Nothing changed');
   });
 
+  test('is opened with a query for only its matches, or as usual if there are none', async () => {
+    const url = stage.site.page(`${BOOK}<button onclick="this.after('Ordered')">Order a copy</button>`);
+    const found = await stage.ok('navigate', { url, query: 'order a' });
+    expect(found).toContain(`<page matches url="${url}">`);
+    expect(encode(found).length).toBeLessThan(150);
+    const clicked = await stage.ok('act', { actions: [{ do: 'click', uid: parseElements(found).at(-1).uid }] });
+    expect(clicked).toMatch(/<page changes>.*Ordered/s);
+    expect(await stage.ok('navigate', { url, query: 'refund' })).toMatch(/^No match for "refund".*## Chapter 1\n/s);
+  });
+
   test('is searched whole, by text, glob and regex', async () => {
     await stage.open(`${BOOK}<p>Total (net): 41.50 €</p>`);
     for (const query of ['total (NET)', 'Total*50', '/\\d+\\.\\d\\d €/']) {

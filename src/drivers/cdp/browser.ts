@@ -321,5 +321,5 @@ export class CdpBrowser implements Browser {
 }
 
 function noTab(id: number): PagehandError {
-  return new PagehandError('input', `There is no tab ${id}. Call tabs with "list" to see which are open.`);
+  return new PagehandError('input', `There is no tab ${id}. List the tabs to see which are open.`);
 }

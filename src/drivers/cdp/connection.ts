@@ -102,13 +102,13 @@ export class CdpConnection {
       const { sessionId } = message.params as { sessionId: string };
       this.sessions
         .get(sessionId)
-        ?.end(new PagehandError('gone', 'The tab was closed. Call tabs to see which are open.'));
+        ?.end(new PagehandError('gone', 'The tab was closed. List the tabs to see which are open.'));
       this.sessions.delete(sessionId);
     };
     transport.onClose = () => {
       const error = new PagehandError(
         'gone',
-        'The browser has gone away, and its pages with it. Call navigate to start again.',
+        'The browser has gone away, and its pages with it. Open an address to start again.',
       );
       this.end(error);
     };

@@ -78,7 +78,7 @@ export class Revealer {
       this.send('drops', nodes('drops', delegates)),
       this.send('delegates', [...delegates]),
     ]);
-    const limit = `over ${MOST_LISTENERS} elements have a listener, so later ones may lack a UID (search_page gives one)`;
+    const limit = `over ${MOST_LISTENERS} elements have a listener, so later ones may lack a UID (a search gives one)`;
     if (cut) await this.frame.call('unsearched', limit);
   }
 

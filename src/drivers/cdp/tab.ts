@@ -50,7 +50,7 @@ export class CdpTab implements Tab {
     });
     session.on('Page.javascriptDialogClosed', ({ result }) => this.dialogClosed(result));
     session.on('Inspector.targetCrashed', () => {
-      session.end(new PagehandError('gone', 'The tab crashed. Call navigate to open the page again in a new tab.'));
+      session.end(new PagehandError('gone', 'The tab crashed. Open the address again, which gives it a new tab.'));
     });
     this.watch(session);
     this.targets = new Targets({ session, id: topId, type: 'page' });

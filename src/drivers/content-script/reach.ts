@@ -11,7 +11,7 @@ export function isOffLimits(url: string): boolean {
 
 /** Why no script can be put into the page at this address, if none can. */
 export async function outOfReach(url: string): Promise<PagehandError | undefined> {
-  if (EMPTY.test(url)) return new PagehandError('unsupported', 'This tab is empty. Call navigate to open a page.');
+  if (EMPTY.test(url)) return new PagehandError('unsupported', 'This tab is empty. Open an address in it.');
   if (isOffLimits(url)) {
     return new PagehandError(
       'unsupported',

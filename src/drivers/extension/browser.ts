@@ -130,7 +130,7 @@ export class ChromeBrowser implements Browser {
   async take(id: number): Promise<void> {
     if (!this.locks.has(id)) {
       if (!(await chrome.tabs.get(id).catch(() => undefined))) {
-        throw new PagehandError('input', `There is no tab ${id}. Call tabs with "list" to see which are open.`);
+        throw new PagehandError('input', `There is no tab ${id}. List the tabs to see which are open.`);
       }
       const release = await lockTab(id);
       if (!release) throw new PagehandError('refused', `Another agent is working in tab ${id}. Use a new tab.`);

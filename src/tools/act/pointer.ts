@@ -151,10 +151,7 @@ export async function spotInShot(step: Step, at: Point): Promise<{ spot: Spot; l
   const { session, top } = step;
   const { shot } = session;
   if (shot?.top !== top)
-    throw new PagehandError(
-      'input',
-      '"at" without a "uid" needs a screenshot of this page. Call take_screenshot first.',
-    );
+    throw new PagehandError('input', '"at" without a "uid" needs a screenshot of this page. Take one first.');
   const [x, y] = [at.x / shot.scale, at.y / shot.scale];
   if (x < 0 || y < 0 || x > shot.clip.width || y > shot.clip.height)
     refuse('unreachable', '"at" lies outside the latest screenshot.');

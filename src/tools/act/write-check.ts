@@ -26,7 +26,7 @@ export function checkWrite(
     if (now.trimEnd() === wanted.trimEnd()) return {};
     return {
       refusal: changed
-        ? 'the editor changed the text. Read it with take_snapshot.'
+        ? 'the editor changed the text. Take a snapshot to read it.'
         : 'the editor did not take the text. It may be read-only.',
     };
   }

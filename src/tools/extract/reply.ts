@@ -75,7 +75,7 @@ function describe(what: string, { complete, shortfalls, pages }: Extracted, circ
 }
 
 async function save(file: TextFile, { session }: Extraction): Promise<{ saved: boolean; words: string }> {
-  const narrow = 'To read on, use take_snapshot or search_page.';
+  const narrow = 'To read on, take a snapshot or search the page.';
   try {
     const place = await session.options.saveFile?.(file);
     return { saved: Boolean(place), words: place ? `All of it is in ${escapeText(place)}\n${narrow}` : narrow };

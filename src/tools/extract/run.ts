@@ -19,7 +19,7 @@ import { extractPdf } from './pdf';
 import { reply } from './reply';
 
 const CANVAS =
-  "A canvas draws what seems to be the content, and its text is not in the page. Use recognize_image or take_screenshot, or the page's own export.";
+  "A canvas draws what seems to be the content, and its text is not in the page. Recognize it as an image, take a screenshot, or use the page's own export.";
 
 export async function run(
   { uid, format, next, maxPages }: ExtractInput,

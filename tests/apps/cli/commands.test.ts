@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encode } from 'gpt-tokenizer';
 import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
@@ -6,6 +6,7 @@ import { parseSkill } from '../../../src/agent/skills/parse';
 import { VERBS } from '../../../src/tools/act/verbs';
 import { TOOLS } from '../../../src/tools/all';
 import { startChromium } from '../../support/chromium';
+import { CLI } from '../../support/mcp';
 import { uidIn, useShell } from '../../support/shell';
 import { ROOT, serve } from '../../support/site';
 
@@ -76,6 +77,30 @@ describe('tools as commands', () => {
       isError: true,
       code: 'input',
     });
+  });
+
+  test('reach an open browser with no other file of the program', async () => {
+    const bin = join(shell.cwd, 'alone.cjs');
+    copyFileSync(CLI, bin);
+    const alone = (args, options) => shell.start(args, { bin, env: { PAGEHAND_NAME: 'warm' }, ...options }).ended;
+    await ok('open', form, '--name', 'warm');
+    const folder = join(shell.cwd, 'near');
+    mkdirSync(folder);
+    writeFileSync(
+      join(folder, 'page.html'),
+      '<input aria-label="Flag"><table><tr><th>A<th>B<tr><td>1<td>2<tr><td>3<td>4',
+    );
+    const uid = uidIn((await alone(['open', 'page.html'], { cwd: folder })).out, 'Flag');
+    expect((await alone(['fill', uid, '--', '-x'])).out).toContain('Flag = -x]');
+    expect(await alone(['extract', '--format=csv', '--name=warm'], { env: {} })).toMatchObject({
+      code: 0,
+      out: expect.stringMatching(/A,B\r?\n1,2/),
+    });
+    const stale = await alone(['click', 999]);
+    expect(stale).toMatchObject({ code: 3, out: '', err: expect.stringContaining('no UID 999') });
+    expect(stale.err).not.toMatch(/take_snapshot|search_page/);
+    // A value that looks like the flag does not choose the browser.
+    expect((await run('fill', uid, '--', '--name=warm')).err).toContain('No browser is open');
   });
 
   test('keep to the rules that their browser was started with', async () => {

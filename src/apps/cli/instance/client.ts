@@ -6,7 +6,15 @@ import { fileURLToPath } from 'node:url';
 import { version } from '../../../../package.json';
 import { PagehandError } from '../../../utils/errors';
 import { homePath } from '../../../utils/home';
-import { ask, howToOpen, type InstanceOptions, lostDuringCommand, type Reply, type StepsRequest, socketName } from './protocol';
+import {
+  ask,
+  howToOpen,
+  type InstanceOptions,
+  lostDuringCommand,
+  type Reply,
+  type StepsRequest,
+  socketName,
+} from './protocol';
 import { reach, runFolder } from './socket';
 import { readTrace, removeTrace } from './trace';
 

@@ -11,9 +11,9 @@ import { completeAddress } from '../../../tools/address';
 import type { BatchFlags } from '../batch/command';
 import { stepsWith } from '../batch/report';
 import { interruption } from '../exit';
+import { printData } from '../print';
 import { printable } from '../printable';
 import { firstAddressOf } from '../tools/input';
-import { printData } from '../print';
 import { checkComplete, givenVariables } from './variables';
 
 export interface ReplayFlags extends CommandOptions, AgentFlags, BatchFlags {

@@ -35,7 +35,10 @@ interface Wording {
 }
 
 const TOOL_WORDING: Record<string, Wording> = {
-  navigate: { name: 'open', examples: ['example.com', 'back', 'github.com --profile work --headed'] },
+  navigate: {
+    name: 'open',
+    examples: ['example.com', 'example.com/help --query refund', 'back', 'github.com --profile work --headed'],
+  },
   take_snapshot: { name: 'snapshot', usage: '[page]', examples: ['', '--uid 31', 'report.html --full'] },
   search_page: { name: 'search', examples: ['"Add to basket"', '"/order \\d+/"'] },
   act: { examples: [`'[{"do":"fill","uid":14,"value":"bicycle"},{"do":"click","uid":20}]'`] },
