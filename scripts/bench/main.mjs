@@ -1,103 +1,76 @@
-// npm run bench -- FOLDER|LIST|ADDRESS... [--chart FILE.svg] [--no-peers]
+// npm run bench -- FOLDER|LIST|ADDRESS... [--runs N] [--chart FILE.svg] [--no-peers] [--no-apps]
 import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { parseArgs } from 'node:util';
+import { startBrowser } from './browser.mjs';
 import { chart } from './chart.mjs';
-import { installPeers, OURS, PEERS, start } from './contenders.mjs';
-import { addressesOf } from './pages.mjs';
-import { HISTORIES, taskTokens, tokens } from './task.mjs';
+import { AX_SOURCE, bare, connect, installPeers, OURS } from './contenders.mjs';
+import { addressesOf, serveCounter } from './pages.mjs';
+import { report } from './report.mjs';
+import { click, LIMIT, liveApplications, readPages, shellCommand, startUp } from './scenes.mjs';
+import { Timings } from './timings.mjs';
 
-const ROUNDS = 5;
-const geomean = (values) =>
-  Math.round(Math.exp(values.reduce((sum, value) => sum + Math.log(value), 0) / values.length));
+const started = [];
 
-async function read(server, url, withHtml) {
-  await server.open(url);
-  const page = { usual: await server.usual(), whole: await server.whole() };
-  const times = [];
-  for (let round = 0; round < ROUNDS; round++) {
-    const begun = performance.now();
-    await server.whole();
-    times.push(performance.now() - begun);
-  }
-  return { ...page, ms: times.sort((a, b) => a - b)[ROUNDS >> 1], html: withHtml && (await server.html()) };
-}
-
-/** One server at a time, so that none slows another. A page that any of them fails on counts for none. */
-async function measure(contenders, urls) {
-  const results = [];
-  const failed = new Set();
+async function enter(contenders, url) {
+  const entrants = [];
   for (const [name, contender] of Object.entries(contenders)) {
-    console.error(`Reading ${urls.length} pages with ${name}.`);
-    const server = await start(contender);
-    const pages = new Map();
-    for (const url of urls) {
-      try {
-        pages.set(url, await read(server, url, !results.length));
-      } catch (error) {
-        failed.add(url);
-        console.error(`Left out ${url}: ${error.message.slice(0, 200)}`);
-      }
-    }
-    await server.close();
-    results.push({ name, schemas: server.schemas, pages });
+    const entrant = { name, contender, browser: await startBrowser() };
+    started.push(entrant);
+    entrants.push(entrant);
+    await entrant.browser.open(url);
   }
-  const kept = urls.filter((url) => !failed.has(url));
-  if (!kept.length) throw new Error('No page could be read.');
-  return results.map((result) => ({ ...result, pages: kept.map((url) => result.pages.get(url)) }));
+  return entrants;
 }
 
-function table(head, rows) {
-  const lines = [head, head.map(() => '---'), ...rows];
-  console.log(
-    `\n${lines.map((cells) => `| ${cells.map((cell) => cell.toLocaleString('en')).join(' | ')} |`).join('\n')}`,
-  );
+async function measure(contenders, urls, runs, withApplications) {
+  const counter = await serveCounter();
+  const entrants = await enter({ ...contenders, [LIMIT]: undefined }, counter);
+  const untimed = await enter(AX_SOURCE, counter);
+  const timings = new Timings();
+  console.error('Timing start-up, a shell command and a click.');
+  await startUp(entrants, runs, timings);
+  await shellCommand(entrants, runs, timings);
+  const schemas = {};
+  for (const each of started) {
+    each.server = each.contender ? await connect(each.contender, each.browser) : bare(each.browser);
+    schemas[each.name] = await each.server.schemas?.();
+  }
+  await click(entrants, runs, timings);
+  const texts = await readPages(entrants, untimed, urls, runs, timings);
+  if (withApplications) {
+    console.error('Timing Gitea and Node-RED.');
+    // The other figures are still worth printing.
+    await liveApplications(entrants, runs, timings).catch(fail);
+  }
+  const names = entrants.map(({ name }) => name);
+  return report(names, timings, texts, schemas);
 }
 
-function report(results) {
-  const mean = ({ pages }, key) => geomean(pages.map((page) => (key === 'ms' ? page.ms : tokens(page[key]))));
-  const html = mean(results[0], 'html');
-  table(
-    ['', 'Whole page, tokens', 'Default snapshot, tokens', 'Whole page, ms', 'Tool schemas, tokens'],
-    [
-      ...results.map((each) => [
-        each.name,
-        ...['whole', 'usual', 'ms'].map((key) => mean(each, key)),
-        tokens(each.schemas),
-      ]),
-      ['Raw HTML', html, '', '', ''],
-    ],
-  );
-  const count = results[0].pages.length;
-  const lengths = [...[1, 4, 8, 16].filter((length) => length < count), count];
-  const tasks = results.flatMap(({ name, schemas, pages }) =>
-    ['all kept', name in OURS ? 'old snapshots replaced' : 'newest kept'].map((history) => [
-      `${name}: ${history}`,
-      ...lengths.map((length) =>
-        taskTokens(
-          schemas,
-          pages.slice(0, length).map(({ usual }) => usual),
-          HISTORIES[history],
-        ),
-      ),
-    ]),
-  );
-  table(['Tokens sent over a task of this many pages', ...lengths], tasks);
-  const column = (key) => Object.fromEntries(results.map((each) => [each.name, mean(each, key)]));
-  return [
-    ['Tokens in a whole page', { ...column('whole'), 'Raw HTML': html }],
-    ['Milliseconds to read it', column('ms')],
-  ];
+function fail(error) {
+  console.error(error.message);
+  process.exitCode = 1;
 }
 
 try {
-  const options = { chart: { type: 'string' }, 'no-peers': { type: 'boolean' } };
+  const flag = { type: 'boolean' };
+  const options = {
+    runs: { type: 'string', default: '3' },
+    chart: { type: 'string' },
+    'no-peers': flag,
+    'no-apps': flag,
+  };
   const { values, positionals } = parseArgs({ options, allowPositionals: true });
+  if (!/^[1-9]\d*$/.test(values.runs)) throw new Error('--runs takes a whole number of at least 1.');
   const urls = await addressesOf(positionals);
-  if (!values['no-peers']) installPeers();
-  const panels = report(await measure(values['no-peers'] ? OURS : { ...OURS, ...PEERS }, urls));
-  if (values.chart) writeFileSync(resolve(values.chart), chart(panels));
+  const contenders = { ...OURS, ...(!values['no-peers'] && (await installPeers())) };
+  const { tables, panels } = await measure(contenders, urls, Number(values.runs), !values['no-apps']);
+  console.log(tables.join('\n\n'));
+  if (values.chart) writeFileSync(values.chart, chart(panels));
 } catch (error) {
-  console.error(error.message);
-  process.exitCode = 1;
+  fail(error);
+} finally {
+  for (const { server, browser } of started) {
+    await server?.close();
+    await browser.close();
+  }
 }

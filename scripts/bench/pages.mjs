@@ -31,12 +31,24 @@ function toAddress(text) {
 
 async function serve(folder) {
   const names = readdirSync(folder).filter((name) => /\.html?$/i.test(name));
-  const server = createServer((request, response) => {
+  const origin = await listen((request, response) => {
     const name = names.find((each) => request.url === `/${encodeURIComponent(each)}`);
     const page = name ? readFileSync(join(folder, name)) : Buffer.of();
     const type = page.subarray(0, 4096).includes('charset') ? 'text/html' : 'text/html; charset=utf-8';
     response.writeHead(name ? 200 : 404, { 'content-type': type, 'content-security-policy': INERT }).end(page);
   });
+  return names.map((name) => `${origin}/${encodeURIComponent(name)}`);
+}
+
+/** The address of a page with one button, which counts its clicks. */
+export function serveCounter() {
+  const page = `<!doctype html><title>Counter</title><script>let clicks = 0</script>
+    <button onclick="count.textContent = 'Count is ' + ++clicks">Add one</button><p id="count"></p>`;
+  return listen((_, response) => response.writeHead(200, { 'content-type': 'text/html' }).end(page));
+}
+
+async function listen(answer) {
+  const server = createServer(answer);
   await once(server.listen(0, '127.0.0.1').unref(), 'listening');
-  return names.map((name) => `http://127.0.0.1:${server.address().port}/${encodeURIComponent(name)}`);
+  return `http://127.0.0.1:${server.address().port}`;
 }

@@ -13,7 +13,7 @@ export function install(name: string, command: (folder: string) => string[]) {
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(join(folder, '..'), { recursive: true });
   const [program, ...args] = command(folder);
-  console.log(`Installing ${name} with ${program}…`);
+  console.error(`Installing ${name} with ${program}…`);
   execFileSync(program, args, { stdio: ['ignore', 'ignore', 'inherit'] });
   writeFileSync(finished, '');
   return folder;
