@@ -80,6 +80,8 @@ export function leaf<Source>(kind: PartKind, source: Source, text: string): Part
     widget: undefined,
     level: undefined,
     focus: undefined,
+    note: undefined,
+    closed: undefined,
     classes: '',
     innerClasses: '',
   };
@@ -94,6 +96,8 @@ export function branch<Source>(kind: PartKind, source: Source, widget?: Widget):
     widget,
     level: undefined,
     focus: undefined,
+    note: undefined,
+    closed: undefined,
     classes: '',
     innerClasses: '',
   };

@@ -63,8 +63,16 @@ export function windowOf(node: Node): Win {
   return dom(dom(node).ownerDocument ?? (node as Document)).defaultView as Win;
 }
 
-export function styleOf(element: Element): CSSStyleDeclaration {
-  return windowOf(element).getComputedStyle(element);
+const styles = new WeakMap<Element, CSSStyleDeclaration>();
+
+/** A computed style is live, and making one costs as much as reading three of its properties. */
+export function styleOf(element: Element, win?: Win): CSSStyleDeclaration {
+  let style = styles.get(element);
+  if (!style) {
+    style = (win ?? windowOf(element)).getComputedStyle(element);
+    styles.set(element, style);
+  }
+  return style;
 }
 
 export function shadowOf(element: Element): ShadowRoot | null | undefined {

@@ -1,6 +1,6 @@
 import { dom } from '../dom/native';
 import { windowOf } from '../dom/tree';
-import { type Rule, sheetsOf } from './rules';
+import { type Rule, selectorOf, sheetsOf } from './rules';
 
 /** Characters that only an icon font draws, and those that nothing draws. A zero-width space parts words in Thai. */
 export const GLYPHS = /[\p{Co}\u00ad\ufeff]|^\u200b+$/gu;
@@ -48,11 +48,10 @@ export function mayHaveGeneratedText(root: Document | ShadowRoot): Set<Element> 
 }
 
 function selectorsOf(rules: Rule[]): string[] {
-  const generates = ({ selector, source }: Rule): unknown =>
-    selector.includes('::') && (/attr\(|var\(/.test(source.style.content) || textIn(source.style.content).trim());
-  const list = selectors.get(rules) ?? [
-    ...new Set(rules.filter(generates).map(({ selector }) => withoutPseudo(selector))),
-  ];
+  const generates = ({ style: { content } }: Rule): unknown =>
+    content && (/attr\(|var\(/.test(content) || textIn(content).trim());
+  const ofPseudo = (selector: string): string | [] => (selector.includes('::') ? withoutPseudo(selector) : []);
+  const list = selectors.get(rules) ?? [...new Set(rules.filter(generates).map(selectorOf).flatMap(ofPseudo))];
   selectors.set(rules, list);
   return list;
 }

@@ -25,14 +25,25 @@ export function iconName(element: Element): string {
     return (Math.min(element.width, element.height) < 47 && fileOf(element.src)) || (inSet ?? '');
   if (inSet) return inSet;
 
-  const styles = ['', '::before', '::after'].map((pseudo) => windowOf(element).getComputedStyle(element, pseudo));
-  const drawing = styles.find((style) => pictureOf(style) || /^"[^"\s]{1,2}"$/.test(style.content));
+  const drawing = drawingOf(element);
   if (!drawing) return '';
   // A sheet of many icons is shifted to show one, and its name is that of none.
   const file = /-\d/.test(drawing.backgroundPosition) ? '' : fileOf(pictureOf(drawing));
   const words = classes.filter((name) => /^[a-z_-]{3,30}$/i.test(name) && isName(name));
   // Where no style sheet can be read, only a class that stands alone is sure to be the one that draws.
   return file || (words.findLast((name) => draws(element, name) ?? (words.length === 1 && !name.includes('-'))) ?? '');
+}
+
+/** The style that draws an element's picture or glyph: its own, or a pseudo-element's. */
+function drawingOf(element: Element): CSSStyleDeclaration | undefined {
+  if (pictureOf(styleOf(element))) return styleOf(element);
+  for (const pseudo of ['::before', '::after']) {
+    const style = windowOf(element).getComputedStyle(element, pseudo);
+    // Each read of a pseudo-element that is not there works out its style anew.
+    const { content } = style;
+    if (content !== 'none' && (/^"[^"\s]{1,2}"$/.test(content) || pictureOf(style))) return style;
+  }
+  return undefined;
 }
 
 function isName(word: string | undefined): boolean {
@@ -50,7 +61,7 @@ export function pictureOf({ backgroundImage, maskImage, content }: CSSStyleDecla
 
 /** Whether a class chooses a picture or a glyph, as a utility class does not. */
 function draws(element: Element, name: string): boolean | undefined {
-  return rulesNaming(element, name)?.some(({ source: { style } }) =>
+  return rulesNaming(element, name)?.some(({ style }) =>
     /url\(|background-position[^;]*-\d|(content|--[\w-]+): "[^"]/.test(style.cssText),
   );
 }
@@ -67,7 +78,9 @@ export function swatchColour(element: Element): string {
 /** An element and the first few in it. */
 export function familyOf(element: Element): Element[] {
   const inner = dom(element).getElementsByTagName('*');
-  return [element, ...[0, 1, 2, 3, 4, 5].flatMap((index) => inner[index] ?? [])];
+  const family = [element];
+  for (let index = 0; index < 6 && inner[index]; index++) family.push(inner[index] as Element);
+  return family;
 }
 
 export function firstOf(elements: Element[], read: (element: Element) => string): string {

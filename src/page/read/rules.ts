@@ -2,8 +2,11 @@
 import { dom } from '../dom/native';
 
 export interface Rule {
-  selector: string;
+  style: CSSStyleDeclaration;
   source: CSSStyleRule;
+  /** The rule that it is nested in. */
+  outer: Rule | undefined;
+  selector: string | undefined;
 }
 
 const bySheet = new WeakMap<CSSStyleSheet, { count: number; rules: Rule[] }>();
@@ -24,17 +27,26 @@ function rulesOf(sheet: CSSStyleSheet): Rule[] {
   const known = bySheet.get(sheet);
   if (known?.count === sheet.cssRules.length) return known.rules;
   const rules: Rule[] = [];
-  const scan = (list: CSSRuleList, parent: string): void => {
-    for (const source of list as Iterable<CSSStyleRule & CSSImportRule>) {
-      const selector = source.selectorText?.replaceAll('&', `:is(${parent})`) ?? parent;
-      if (selector !== '*' && 'style' in source) rules.push({ selector, source });
-      const inner = source.styleSheet?.cssRules ?? source.cssRules;
-      if (inner?.length) scan(inner, selector);
+  const scan = (list: CSSRuleList, outer?: Rule): void => {
+    for (let index = 0, { length } = list; index < length; index++) {
+      const source = list[index] as CSSStyleRule & CSSImportRule;
+      const isStyle = source.style && (outer || 'selectorText' in source);
+      const rule = isStyle ? { style: source.style, source, outer, selector: undefined } : outer;
+      if (rule && isStyle) rules.push(rule);
+      const inner = source.cssRules ?? source.styleSheet?.cssRules;
+      if (inner?.length) scan(inner, rule);
     }
   };
-  scan(sheet.cssRules, '*');
+  scan(sheet.cssRules);
   bySheet.set(sheet, { count: sheet.cssRules.length, rules });
   return rules;
+}
+
+/** Writing out every selector of a site takes as long as reading its page. */
+export function selectorOf(rule: Rule): string {
+  const outer = rule.outer ? selectorOf(rule.outer) : '*';
+  rule.selector ??= rule.source.selectorText?.replaceAll('&', `:is(${outer})`) ?? outer;
+  return rule.selector;
 }
 
 const byClass = new WeakMap<Rule[], Map<string, Rule[]>>();
@@ -42,8 +54,10 @@ const byClass = new WeakMap<Rule[], Map<string, Rule[]>>();
 /** The rules that name a class. Undefined if none does but some cannot be read. */
 export function rulesNaming(element: Element, name: string): Rule[] | undefined {
   const wanted = `.${CSS.escape(name)}`;
-  const names = ({ selector }: Rule): boolean =>
-    selector.includes(wanted) && selector.split(wanted).some((after, n) => n && !/^[\w-]/.test(after));
+  const names = (rule: Rule): boolean => {
+    const selector = selectorOf(rule);
+    return selector.includes(wanted) && selector.split(wanted).some((after, n) => n && !/^[\w-]/.test(after));
+  };
   const sheets = sheetsOf(dom(element).getRootNode());
   const found = sheets.flatMap((rules = []) => {
     const known = byClass.get(rules) ?? new Map<string, Rule[]>();

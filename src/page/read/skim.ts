@@ -2,7 +2,7 @@ import { dom } from '../dom/native';
 import { ancestry, elementAt, type Win } from '../dom/tree';
 
 /** Fewer children than this are read whole. */
-export const LONG_LIST = 2000;
+export const LONG_LIST = 500;
 const SAMPLES = 12;
 const LAST_KEPT = 20;
 const PROBES = 5;
@@ -35,7 +35,8 @@ export class Skimmer {
           continue;
         }
       } else if (!far && localName) {
-        tag = localName;
+        // The outline is made of the headings.
+        if (!/^h\d$/.test(localName)) tag = localName;
         const below = index % 50 === 0 && dom(node as Element).getBoundingClientRect().top > this.win.innerHeight;
         if (below) enough = Math.min(enough, read() + this.reach);
       }

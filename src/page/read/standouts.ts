@@ -47,17 +47,20 @@ export function stylingOf(element: Element, classes: string, attributes: string[
 
 export function markStandouts(root: Peer): void {
   const fields: Peer[] = [];
-  const visit = (parent: Peer): void => {
+  /** Gives whether anything in the part has a class. Where nothing has, nothing is set apart. */
+  const visit = (parent: Peer): boolean => {
     let branches = 0;
     let prose = false;
+    let styled = Boolean(parent.innerClasses);
     for (const child of parent.children) {
       if (child.widget && FIELD.test(child.widget.role)) fields.push(child);
-      if (child.children.length) visit(child);
+      if ((child.children.length && visit(child)) || child.classes || child.innerClasses) styled = true;
       if (isBranch(child)) branches++;
       else prose ||= child.kind === 'text' && child.text.length > 3 && child.text.trim().length > 3;
     }
-    if (branches < 2 || branches > MOST_ROWS || prose) return;
-    for (const peers of groupBy(parent.children.filter(isBranch), shapeOf)) compareSiblings(peers);
+    if (styled && branches >= 2 && branches <= MOST_ROWS && !prose)
+      for (const peers of groupBy(parent.children.filter(isBranch), shapeOf)) compareSiblings(peers);
+    return styled;
   };
   visit(root);
   const red = fields.length > 1 ? fields.slice(0, MOST_ROWS).filter(hasRedBorder) : [];
@@ -73,10 +76,10 @@ function shapeOf({ kind, widget }: Peer): string {
   return kind === 'row' || !widget ? kind : widget.role;
 }
 
-function groupBy<Item>(items: Item[], keyOf: (item: Item, index: number) => string): Item[][] {
+function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
   const groups = new Map<string, Item[]>();
-  for (const [index, item] of items.entries()) {
-    const key = keyOf(item, index);
+  for (const item of items) {
+    const key = keyOf(item);
     groups.get(key)?.push(item) ?? groups.set(key, [item]);
   }
   return [...groups.values()];

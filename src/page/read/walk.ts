@@ -3,7 +3,7 @@ import { branch, leaf, type Part, type PartKind, type Widget } from '../../snaps
 import { messageOf } from '../../utils/errors';
 import { readScreen, SCREEN, type Screen } from '../adapters/xterm';
 import { dom } from '../dom/native';
-import { isElement, isFrame, isIgnored, isRendered, shadowOf, type Win } from '../dom/tree';
+import { isElement, isFrame, isIgnored, isRendered, shadowOf, styleOf, type Win } from '../dom/tree';
 import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
 import { howClosed } from './closed';
 import { generatedText, mayHaveGeneratedText } from './generated';
@@ -62,8 +62,6 @@ const ROLE_KINDS = new Map<string, PartKind>([
 ]);
 
 const SHORTEST_SECTION = 12;
-
-const styles = new WeakMap<Element, CSSStyleDeclaration>();
 
 /** Reads what is rendered under an element into a tree of parts. */
 export class Walk {
@@ -329,7 +327,7 @@ export class Walk {
     const { data } = node as Text;
     // Most text nodes are the markup's own indentation.
     if (!scope.preformatted && data[0] === '\n' && data.length > 1 && !data.trim()) {
-      out.push(leaf('text', node, ' '));
+      if (!endsInBreak(out, scope)) out.push(leaf('text', node, ' '));
       return;
     }
     const { texts, last } = this;
@@ -382,19 +380,17 @@ export class Walk {
   }
 }
 
-/** A computed style is live, and making one costs as much as reading three of its properties. */
-function styleOf(element: Element, win: Win): CSSStyleDeclaration {
-  let style = styles.get(element);
-  if (!style) {
-    style = win.getComputedStyle(element);
-    styles.set(element, style);
-  }
-  return style;
-}
-
 /** Most elements have no attribute that bears on their role, name or state, and asking for each in turn is slow. */
 function isMarking(attribute: string): boolean {
   return attribute !== 'class' && attribute !== 'href' && MARKING.test(attribute);
+}
+
+/** Whether a space would add nothing after these parts. */
+function endsInBreak(parts: Parts, { holder }: Scope): boolean {
+  const last = parts[parts.length - 1];
+  return last
+    ? !last.widget && (last.kind === 'block' || last.text === ' ')
+    : holder.kind === 'block' && !holder.widget;
 }
 
 /** A sound is noticed even if its player is not drawn. */
