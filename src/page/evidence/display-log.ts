@@ -10,6 +10,8 @@ const LONGEST_MESSAGE = 400;
 /** Nobody is coming back for it, and the page should not pay for the watching. */
 const ABANDONED = 60_000;
 const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
+/** The events that end a click, a key and a write. */
+const INPUT = ['click', 'keyup', 'input'];
 const UNFINISHED = /(…|\.\.\.)$/;
 
 /** What a document shows between an action and its reply, apart from what its background work does. */
@@ -18,6 +20,9 @@ export class DisplayLog {
   textAt = 0;
   changedAt = 0;
   lookedAt: number;
+  /** Resolves when the last input has been drawn. Undefined once a later change needs another frame. */
+  drawn: Promise<void> | undefined;
+  private isDrawn = false;
   private readonly observer: MutationObserver;
   private readonly texts = new Map<string, HTMLElement>();
   private changed = new Set<HTMLElement>();
@@ -31,11 +36,16 @@ export class DisplayLog {
     this.observer = new win.MutationObserver((records) => this.note(records));
     const what = { subtree: true, childList: true, characterData: true, attributes: true };
     for (const root of [win.document, ...roots]) this.observer.observe(root, what);
-    win.addEventListener('input', this, true);
+    for (const type of INPUT) win.addEventListener(type, this, true);
   }
 
-  handleEvent(): void {
-    this.changedAt = this.win.performance.now();
+  handleEvent({ type }: Event): void {
+    if (type === 'input') this.changedAt = this.win.performance.now();
+    this.isDrawn = false;
+    const drawn = nextFrame(this.win).then(() => {
+      this.isDrawn = this.drawn === drawn;
+    });
+    this.drawn = drawn;
   }
 
   /** Whether the page says, in no particular language, that it is not done: "Saving…", or a progress bar. */
@@ -56,7 +66,7 @@ export class DisplayLog {
 
   stop(): void {
     this.observer.disconnect();
-    this.win.removeEventListener('input', this, true);
+    for (const type of INPUT) this.win.removeEventListener(type, this, true);
   }
 
   private note(records: MutationRecord[]): void {
@@ -66,6 +76,7 @@ export class DisplayLog {
     if (Number(ask(this.win.document, 'cause') || this.since) < this.since) return;
     const waiting = this.changed.size > 0;
     this.changedAt = now;
+    if (this.isDrawn) this.drawn = undefined;
     for (const { type, target, addedNodes, removedNodes } of records.slice(0, 5 * MOST_AT_ONCE)) {
       const nodes = type === 'childList' ? [...addedNodes] : [target];
       const hasText = (node: Node): boolean => /\S/.test(dom(node).textContent ?? '');

@@ -92,14 +92,16 @@ export class WorkWatcher {
     // The caller's clock may be another machine's, so it is trusted only for the time that the call took to get here.
     const ago = watch.now - watch.since + Math.max(0, Math.min(Date.now() - watch.now, 1000)) + 2;
     if (Number.isNaN(this.since) || (this.id ?? watch.id) !== watch.id) this.start(ago);
+    const isFirst = this.id === undefined;
     this.id = watch.id;
     const deadline = Date.now() + ms;
     const isBusy = ({ open }: Pick<Findings, 'open'>): boolean => open.some(({ awaited }) => awaited);
     let found = this.look(watch);
+    let drawn = isFirst && !isBusy(found) ? this.log?.drawn : undefined;
     // What ends in one frame may start more in the next. A frame that nothing has stirred costs no time.
-    for (let again = isBusy(found) || !watch.aside; again; ) {
+    for (let again = isBusy(found) || !watch.aside; again; drawn = undefined) {
       const wasBusy = isBusy(found);
-      await nextFrame(this.win);
+      await (drawn ?? nextFrame(this.win));
       found = this.look(watch);
       again = (wasBusy || isBusy(found)) && Date.now() < deadline;
     }
