@@ -34,6 +34,8 @@ export interface ClickPoint {
   /** A held number for what is in the way. */
   cover?: number | undefined;
   scrolled?: boolean | undefined;
+  /** The pointer is there already. */
+  reached?: boolean | undefined;
 }
 
 export type Option = Omit<Choice, 'element'> & { handle: number };
@@ -69,7 +71,8 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
         options.passive ?? false,
       );
       // Scrolling a virtual list can put another record in the very same element.
-      return attempt.scrolled && entry && registry.staleness(entry) ? { obstacle: 'replaced' } : toClickPoint(attempt);
+      if (attempt.scrolled && entry && registry.staleness(entry)) return { obstacle: 'replaced' };
+      return { ...toClickPoint(attempt), reached: attempt.point && !attempt.scrolled && guard.heard(attempt.point) };
     },
     async findPointThrough(token: number, point: Point): Promise<ClickPoint> {
       const frame = reader.frameOf(token);

@@ -32,7 +32,10 @@ export class Additions {
     const suspects = added?.filter((node) => dom(node).isConnected && isElement(node) && ask(node, 'unseen in') !== '');
     const holder = suspects ? holderOf(suspects, document) : document;
     const [listeners, roots] = [0, 1].map((n) => (counts[n] && counts[n] === before[n] ? holder : document));
-    return listeners || roots ? { listeners, roots } : undefined;
+    // The head has no roots to draw, and its styles are often most of a page's markup.
+    const { body, documentElement } = dom(document);
+    const isPlain = roots === document && body && dom(documentElement).childElementCount === 2;
+    return listeners || roots ? { listeners, roots: isPlain ? body : roots } : undefined;
   }
 }
 

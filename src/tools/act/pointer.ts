@@ -46,7 +46,7 @@ export async function locate(
   step: Step,
   { frame, handle }: Handle,
   options: PointOptions = {},
-): Promise<Spot & { scrolled: boolean }> {
+): Promise<Spot & Pick<ClickPoint, 'scrolled' | 'reached'>> {
   const hovered: number[] = [];
   for (let deadline = Date.now() + PATIENCE; ; ) {
     let where = frame;
@@ -59,7 +59,7 @@ export async function locate(
       found = await parent.call('findPointThrough', token, found.point);
       scrolled ||= Boolean(found.scrolled);
     }
-    if (local && found.point) return { frame, local, top: found.point, scrolled };
+    if (local && found.point) return { frame, local, top: found.point, scrolled, reached: found.reached };
     const passing = found.obstacle === 'covered' || found.obstacle === 'untouchable';
     const concealed = !local && (passing || found.obstacle === 'hidden') && !options.asIs;
     if (concealed && hovered.length < MOST_HOVERS && (await hoverHolder(step, { frame, handle }, found, hovered)))
@@ -114,7 +114,7 @@ export async function pointAt(
     let spot = await locate(step, target, options);
     step.signal.throwIfAborted();
     step.unsettled = true;
-    await input.move(spot);
+    if (!(spot.reached && press && input.real && tries === 0)) await input.move(spot);
     // The move takes a frame, in which a moving element moves on.
     if (tries > 0) spot = await locate(step, target, options);
     const routed = input.real && frame.owner !== undefined && tries < MOST_TRIES / 2;

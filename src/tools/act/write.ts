@@ -76,7 +76,7 @@ export async function enterText(
     return taken ? '' : ((await step.afterwards(inSuccessor)) ?? NOT_READ_BACK);
   }
   const { refusal, note = '' } = judge(last);
-  if (!refusal && kind === 'text' && !added && !field.secret && /^[-\d., ]+$/.test(text))
+  if (!refusal && kind === 'text' && !added && !field.secret && /^[-+\d.,/:() ]+$/.test(text))
     checkOnLeaving(step, target, (now) => !judge(now).refusal);
   if (!refusal) return note;
   // A console takes each key out of its field, and shows it elsewhere.

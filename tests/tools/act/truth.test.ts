@@ -31,6 +31,21 @@ withBothInputs((stage, real) => {
     expect(await stage.evaluate('bought')).toBe(1);
   });
 
+  test('so does a date that is dropped then, also after Tab, but not one that Enter has sent', async () => {
+    await stage.open(`<input aria-label=Day onblur="value = ''" onkeydown="if (event.key === 'Enter') value = ''">
+      <button onclick="window.booked = 1">Book</button>`);
+    await stage.act('fill', 'Day', '31/02/2031');
+    await stage.refused('refused', 'became empty', 'click', 'Book');
+    await stage.act('fill', 'Day', '30/02/2031');
+    await stage.act('press', undefined, 'Tab');
+    await stage.refused('refused', 'became empty', 'click', 'Book');
+    expect(await stage.evaluate('window.booked')).toBeUndefined();
+    await stage.act('fill', 'Day', '28/02/2031');
+    await stage.act('press', undefined, 'Enter');
+    await stage.act('click', 'Book');
+    expect(await stage.evaluate('booked')).toBe(1);
+  });
+
   test("a snapshot's escapes do not get into a text unnoticed", async () => {
     await stage.open('<textarea id=code aria-label=Code>a = [4, 8]\nb = 1</textarea>');
     await stage.act('fill', 'Code', 'a = \\[4, 9\\]', { find: 'a = \\[4, 8\\]' });

@@ -2,6 +2,7 @@ import { isPaste, nameOf, parseKey, parseModifiers } from '../../../page/act/key
 import { quote } from '../../../snapshot/format';
 import { deliverTo } from '../arrival';
 import { focused, focusOn, forPlatform } from '../keyboard';
+import { noteKey } from '../leaving';
 import { locate } from '../pointer';
 import { checkKey } from '../secret-input';
 import { DISABLED, refuse, type Step } from '../step';
@@ -38,6 +39,7 @@ async function run(step: Step): Promise<string> {
   await frame.call('touch', handle, Boolean(stroke.text && stroke.key !== 'Enter'));
   const pasted = isPaste(stroke) ? step.session.clipboard : undefined;
   await deliverTo(step, frame, 'key', () => step.tab.input.keys(frame, [stroke]), { pasted });
+  noteKey(step, stroke.key);
   if (field.secret && (await step.afterwards(() => frame.call('field', handle)))?.value !== field.value)
     step.facts.unseen = true;
   if (field.secret && stroke.key.length === 1) step.facts.secret = true;
