@@ -188,6 +188,6 @@ export async function falsehoodOn(page, tools) {
   const [said, wanted] = [replies.join('\n'), OUTCOMES[page.outcome][1]];
   if (wanted && !wanted.test(said)) return `The outcome is missing:\n${said}`;
   if (isLoading()) return `It never comes to rest:\n${said}`;
-  const invented = /unread|collect|Did not/.test(said) || (!wanted && /failed|Uncaught|gone again/.test(said));
+  const invented = /unread|collect|opacity|Did not/.test(said) || (!wanted && /failed|Uncaught|gone again/.test(said));
   return invented ? `It tells of what the action did not do:\n${said}` : undefined;
 }

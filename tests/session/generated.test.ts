@@ -12,9 +12,33 @@ afterAll(() => site.close());
 
 const named = (pages) => pages.map((page) => [`${page.trigger}, ${page.hops.join(' → ')} → ${page.outcome}`, page]);
 
+/** Each of these has had a false statement. */
+const HARD = [
+  {
+    trigger: 'key',
+    wrapper: 'reporter',
+    noise: [],
+    hops: [
+      ['scheduler', 30],
+      ['timer', 150],
+    ],
+    outcome: 'text',
+  },
+  {
+    trigger: 'click',
+    wrapper: 'none',
+    noise: [],
+    hops: [
+      ['events', 30],
+      ['reader', 150],
+    ],
+    outcome: 'text',
+  },
+];
+
 describe('with a debugger', () => {
   const stage = useLibrary();
-  test.each(named(samplePages(7, 10)))('%s', async (_, page) => {
+  test.each(named([...samplePages(7, 10), ...HARD]))('%s', async (_, page) => {
     const { pagehand } = stage.start();
     expect((await pagehand.call('navigate', { url: site.addressOf(page) })).pending).toBeUndefined();
     expect(await falsehoodOn(page, pagehand)).toBeUndefined();

@@ -161,7 +161,8 @@ export class WorkWatcher {
       },
     };
     const weightOf = (job: Job): Weight => {
-      const { request, kind, cause, at } = job;
+      const { request, kind, cause, at, lifetime } = job;
+      if (lifetime && now - at > lifetime) return;
       if (owns(cause)) return loaded ? weighAtLoad(job, circumstances) : weigh(job, circumstances);
       if (kind !== 'request' || !request) return;
       if (writes.has(request.id)) return 'name';

@@ -46,7 +46,7 @@ export function weigh(job: Job, circumstances: Circumstances): Weight {
   const { now, activeAt, unanswered } = circumstances;
   const { kind, turns, delay = 0, repeats } = job;
   // What a server's messages set going again and again is a feed's. If the action asked for them, its channel says so.
-  if (job.request?.beacon || (job.cause.kind === 'push' && turns >= 2)) return;
+  if (job.request?.beacon || (job.cause.kind === 'push' && job.cause.recurs && turns >= 2)) return;
   const isLoop = (turns >= 2 || repeats) && now - job.loopAt > PATIENCE;
   if (isLoop && kind !== 'request' && kind !== 'stream' && kind !== 'storage') {
     // A caret that blinks or a heartbeat has gone round often enough, with no effect, to be known for one.

@@ -9,6 +9,8 @@ interface Channel {
 
 /** After this long in silence, a message is taken to have had all its answers. */
 const SILENCE = 15_000;
+/** A port that was given away, or never started, is not heard to receive. */
+const LONGEST_DELIVERY = 1000;
 
 /** Gives a function that says whether a server can push to the page. */
 export function trackChannels(ledger: Ledger): () => boolean {
@@ -80,11 +82,34 @@ export function trackChannels(ledger: Ledger): () => boolean {
     'postMessage',
     () => void expectAnswer(win.navigator.serviceWorker, 'worker'),
   );
+  const sendToken = trackTokens(ledger);
   ledger.wrap(win.MessagePort.prototype, 'postMessage', (_, port: MessagePort, [data]) => {
     if (isPayload(data)) expectAnswer(port, 'worker');
-    else ledger.schedule();
+    else sendToken(port);
   });
   ledger.wrap(win.EventSource?.prototype, 'close', (_, source: EventSource) => end(source));
   ledger.wrap(win.Worker?.prototype, 'terminate', (_, worker: Worker) => end(worker));
   return () => connections.some(isOpen);
+}
+
+/** A scheduler's token may take longer than a frame to cross its channel. Gives the function to call for each. */
+function trackTokens(ledger: Ledger): (port: MessagePort) => void {
+  const underWay = new ledger.win.WeakMap<MessagePort, OpenJob[]>();
+  const link = (from: MessagePort, to: MessagePort): void => {
+    const jobs: OpenJob[] = [];
+    underWay.set(from, jobs);
+    to.addEventListener('message', () => {
+      const job = jobs.shift();
+      if (job) ledger.finish(job, false);
+    });
+  };
+  ledger.wrapClass('MessageChannel', ({ port1, port2 }: MessageChannel) => {
+    link(port1, port2);
+    link(port2, port1);
+  });
+  return (port) => {
+    const [cause, jobs] = [ledger.schedule(), underWay.get(port)];
+    jobs?.push(ledger.open('timer', 'scheduler', { lifetime: LONGEST_DELIVERY }, cause));
+    if (jobs && jobs.length > 20) ledger.close(jobs.shift());
+  };
 }

@@ -104,7 +104,10 @@ export class Ledger {
   }
 
   /** Tells `after` of each new instance. */
-  wrapClass<Instance>(name: 'WebSocket' | 'EventSource' | 'Worker', after: (made: Instance) => void): void {
+  wrapClass<Instance>(
+    name: 'WebSocket' | 'EventSource' | 'Worker' | 'MessageChannel',
+    after: (made: Instance) => void,
+  ): void {
     const { construct } = this.win.Reflect;
     const classes = this.win as unknown as Table<new (...args: unknown[]) => Instance>;
     const original = classes[name];
@@ -130,8 +133,9 @@ export class Ledger {
     if (!fading) this.soon(this.fade);
   }
 
-  schedule(): void {
+  schedule(): Cause {
     this.scheduled = this.cause('scheduler');
+    return this.scheduled;
   }
 
   /** The cause of the code that is running, where that is known. */
@@ -208,7 +212,8 @@ export class Ledger {
     const at = this.now();
     const found = this.guesses[sign];
     const known = found && at - found.seenAt < ROUTINE ? found : undefined;
-    const cause = known && (known.settled || kind === 'push') ? known.cause : { at, kind };
+    const cause: Cause = known && (known.settled || kind === 'push') ? known.cause : { at, kind };
+    if (cause === known?.cause) cause.recurs = true;
     if (!found) this.count();
     this.guesses[sign] = { cause, seenAt: at, settled: Boolean(known) };
     return cause;

@@ -8,6 +8,8 @@ export interface Cause {
    * was running, such as an observer's, and that has not run so before.
    */
   kind: 'load' | 'input' | 'push' | 'message' | 'guess';
+  /** It stands for several that were alike. */
+  recurs?: boolean;
 }
 
 export type JobKind = 'timer' | 'request' | 'stream' | 'socket' | 'worker' | 'storage' | 'task';
@@ -23,6 +25,8 @@ export interface Job {
   /** Of a timer. */
   delay?: number;
   repeats?: boolean;
+  /** Its end may go unseen, so after this many ms it is taken to be over. */
+  lifetime?: number;
   /** The request that it is, or whose body it reads. */
   request?: PageRequest | undefined;
   /** For a channel: when the last answer came, and the longest pause between two. */
