@@ -101,7 +101,7 @@ export function createPageApi(win: Win, options: PageOptions = {}, adopt?: typeo
     /** What only looks different since the last action's input. No name means the page as a whole. */
     async restyled() {
       const drawn = (await redraws.take()).map((element) => ({ element, how: 'canvas drawn anew' }));
-      return [...restyles.take(), ...drawn].map(({ element, how }) => ({
+      return [...(await restyles.take()), ...drawn].map(({ element, how }) => ({
         name: reader.describe(element, false, 3),
         how,
       }));

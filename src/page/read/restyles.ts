@@ -1,4 +1,5 @@
 // A toggle, a move or a resize may change no line of a snapshot. Told that nothing changed, a model would undo it.
+import { nextFrame } from '../act/timing';
 import { boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { closest, IGNORED, isRendered, isWithin, type Win } from '../dom/tree';
@@ -69,13 +70,16 @@ export class Restyles {
   }
 
   /** Each element that now looks different, and how. */
-  take(): { element: HTMLElement; how: string }[] {
+  async take(): Promise<{ element: HTMLElement; how: string }[]> {
     this.note(this.observer.takeRecords());
+    const timesBefore = new Map([...this.changed].map(([element, { times }]) => [element, times]));
+    if (timesBefore.size) await nextFrame(this.win).then(() => nextFrame(this.win));
     this.observer.disconnect();
     const lasting = [...this.changed].filter(
       // What keeps changing by itself is an animation, and what was just added is an effect such as a ripple.
       ([element, { times }]) =>
         times < 4 &&
+        times === timesBefore.get(element) &&
         isRendered(element) &&
         !closest(element, IGNORED) &&
         !this.added.some((node) => isWithin(element, node)),
