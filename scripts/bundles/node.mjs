@@ -6,6 +6,21 @@ import { inlineScript } from '../inline-script.mjs';
 
 const { dependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 
+/** Every start loads these with all that they import, and each file costs Node a millisecond or two. */
+const LOADED_TOGETHER = { flags: 'src/apps/cli/main.ts', engine: 'src/node/engine.ts' };
+const chunks = new Map();
+
+function chunkOf(id, context) {
+  const add = (each, name) => {
+    if (chunks.has(each)) return;
+    const { importedIds = [], isEntry } = context.getModuleInfo(each) ?? {};
+    chunks.set(each, isEntry ? undefined : name);
+    for (const imported of importedIds) add(imported, name);
+  };
+  for (const [name, root] of Object.entries(LOADED_TOGETHER)) add(resolve(root).replaceAll('\\', '/'), name);
+  return chunks.get(id);
+}
+
 await build({
   plugins: [inlineScript()],
   // These keep `ws` from looking for its optional native parts.
@@ -30,6 +45,7 @@ await build({
       output: {
         entryFileNames: '[name].js',
         chunkFileNames: '[name]-[hash].js',
+        codeSplitting: { includeDependenciesRecursively: false, groups: [{ name: chunkOf, debugName: 'start' }] },
         // Names stay, for stack traces.
         minify: { compress: false, mangle: false },
         comments: false,
