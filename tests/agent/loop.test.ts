@@ -7,7 +7,7 @@ import { replaceOldSnapshots } from '../../src/apps/library';
 import { useLibrary } from '../support/library';
 import { act } from '../support/model';
 
-const stage = useLibrary();
+const stage = useLibrary([], { blank: false });
 const COUNTER =
   '<button onclick="this.title = ++window.clicks">Add</button><button disabled>Pay</button><script>clicks = 0</script>';
 const click = (name) => (turn) => act({ do: 'click', uid: turn.uid(name) });
@@ -133,18 +133,16 @@ test("replaceOldSnapshots works in prepareStep of one's own AI SDK loop", async 
 });
 
 test('a task of 200 steps stays inside its context, and keeps the task and every note', async () => {
-  const url = stage.site.route('/long', (request, response) => {
-    const n = Number(request.url.split('=')[1]);
-    const filler = '<p>Ordinary words fill the page. 这里还有一些中文。</p>'.repeat(40);
-    response.writeHead(200, { 'content-type': 'text/html; charset=utf-8' }).end(`<p>Code K${n * 7}</p>${filler}`);
-  });
+  const filler = '<p>Ordinary words fill the page. 这里还有一些中文。</p>'.repeat(40);
   let step = 0;
-  const script = ({ latest, texts }) => {
+  const script = async ({ latest, texts }) => {
     const text = /Code K\d+/.exec(latest)?.[0].replace('Code', 'Saw');
-    if (step++ < 199) return { text, call: ['navigate', { url: `${url}?n=${step}` }] };
-    return `DONE: ${new Set([text, ...texts.join().match(/Saw K\d+/g)]).size}`;
+    if (step++ === 199) return `DONE: ${new Set([text, ...texts.join().match(/Saw K\d+/g)]).size}`;
+    await stage.evaluate(`code.textContent = 'Code K${step * 7}'`);
+    return { text, call: ['take_snapshot', { full: true }] };
   };
-  const { pagehand, model } = await agentOn('Start', script, { maxSteps: 200, contextTokens: 10_000 });
+  const options = { maxSteps: 200, contextTokens: 10_000 };
+  const { pagehand, model } = await agentOn(`<p id=code></p>${filler}`, script, options);
   expect(await pagehand.execute('Collect the codes.')).toMatchObject({ success: true, steps: 200, data: '199' });
   const sizes = model.requests.map(({ body }) => encode(JSON.stringify([body.tools, body.messages])).length);
   expect(Math.max(...sizes)).toBeLessThanOrEqual(10_000);

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { loadSkills } from '../../src/node/settings/skills';
 import { useLibrary } from '../support/library';
 
-const stage = useLibrary();
+const stage = useLibrary([], { blank: false });
 const folder = mkdtempSync(join(tmpdir(), 'pagehand-skills-'));
 for (const [path, text] of Object.entries({
   'tone/SKILL.md': '\ufeff---\r\nname: tone\r\ndescription: How to word replies.\r\n---\r\nBe brief.\r\n',

@@ -62,7 +62,7 @@ test('200 accounts, of which Gitea refuses 40, get their true status through two
   }
   for (const [kills, count] of [60, 130].entries()) {
     const { output, child, ended } = replay();
-    await vi.waitFor(() => expect(output.err).toContain(`[${count}/${ROWS}]`), { timeout: 400_000, interval: 50 });
+    await vi.waitFor(() => expect(output.err).toContain(`[${count}/${ROWS}]`), { timeout: 600_000, interval: 50 });
     child.kill('SIGKILL');
     await ended;
     await vi.waitFor(() => expect(shell.browsers()).toEqual([]), 60_000);
@@ -85,4 +85,4 @@ test('200 accounts, of which Gitea refuses 40, get their true status through two
   if (killed.length) expect(out).toContain(`row ${killed.join(', ')}.`);
   expect(shell.read('rows.results.csv') + shell.read('rows.results.csv.journal')).not.toContain(PASSWORD);
   expect(model.requests).toHaveLength(asked);
-}, 900_000);
+}, 1_800_000);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { useLibrary } from '../support/library';
 
-const stage = useLibrary();
+const stage = useLibrary([], { blank: false });
 const status = (code) => (_, response) => response.writeHead(code).end();
 
 async function open(html) {

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { useLibrary } from '../support/library';
 
-const stage = useLibrary();
+const stage = useLibrary([], { blank: false });
 
 test('gives each outcome, the failure and the page as data', async () => {
   const user = stage.start();

@@ -17,8 +17,14 @@ export const LOOPBACK_ONLY = [
   '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
 ];
 
+/** For tests of the panel, whose spinner would have the browser draw all the time. */
+export const STILL = ['--force-prefers-reduced-motion'];
+
 export const flagsFor = (profile) => [
   ...LOOPBACK_ONLY,
+  // Fewer processes and no experiments take a fifth off the work. What Pagehand launches itself has neither flag.
+  '--enable-features=NetworkServiceInProcess2',
+  '--disable-field-trial-config',
   '--headless',
   '--no-first-run',
   '--disable-background-networking',

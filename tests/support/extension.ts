@@ -63,6 +63,7 @@ class View {
     readonly targetId,
     readonly send,
     readonly close,
+    readonly detach,
   ) {}
 
   /** Runs an expression, or a function with JSON arguments. */
@@ -123,12 +124,12 @@ class View {
 }
 
 /** `profile` is that of an earlier browser, to restart it. `others` are the folders of more extensions. */
-export async function launchExtension({ profile = undefined, others = [] } = {}) {
+export async function launchExtension({ profile = undefined, others = [], args = [] } = {}) {
   const restarted = Boolean(profile);
   profile ??= await mkdtemp(join(tmpdir(), 'pagehand-extension-'));
   const child = spawn(
     await browserPath(),
-    [...flagsFor(profile), '--remote-debugging-pipe', '--enable-unsafe-extension-debugging', 'about:blank'],
+    [...flagsFor(profile), ...args, '--remote-debugging-pipe', '--enable-unsafe-extension-debugging', 'about:blank'],
     { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] },
   );
   const exited = once(child, 'exit');
@@ -143,7 +144,8 @@ export async function launchExtension({ profile = undefined, others = [] } = {})
   async function attach(targetId) {
     const { sessionId } = await send('Target.attachToTarget', { targetId, flatten: true });
     const close = () => send('Target.closeTarget', { targetId });
-    return new View(targetId, (method, params) => send(method, params, sessionId), close);
+    const detach = () => send('Target.detachFromTarget', { sessionId });
+    return new View(targetId, (method, params) => send(method, params, sessionId), close, detach);
   }
   async function find(part) {
     const { targetId } = await until(async () =>

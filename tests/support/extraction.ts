@@ -11,7 +11,7 @@ export const tableOf = (numbers) =>
 
 /** `open` gives a user of the library on a page or an address, with `rows`, which extracts as objects. */
 export function useExtraction() {
-  const stage = useLibrary();
+  const stage = useLibrary([], { blank: false });
   async function open(page, options) {
     const user = stage.start(options);
     await user.ok('navigate', { url: page.startsWith('http') ? page : stage.site.page(page) });

@@ -100,12 +100,12 @@ async function visitorOf({ endpoint }) {
 }
 
 /** A site, a Chromium and a visitor for a test file. `tools` uses the page's `agent` as a model would. */
-export function useVisitor() {
+export function useVisitor(browserArgs = []) {
   const stage = {};
   const models = [];
   let chromium: Awaited<ReturnType<typeof startChromium>>;
   beforeAll(async () => {
-    [stage.site, chromium] = await Promise.all([serve(), startChromium()]);
+    [stage.site, chromium] = await Promise.all([serve(), startChromium(browserArgs)]);
     Object.assign(stage, await visitorOf(chromium));
     stage.call = (name, input) => stage.evaluate(`agent.call(${JSON.stringify(name)}, ${JSON.stringify(input)})`);
     stage.tools = userOf(stage);

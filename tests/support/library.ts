@@ -8,9 +8,10 @@ import { userOf } from './user';
 
 /**
  * One Chromium and two sites for a test file, and for each test the library with its own options. `foreign.hits`
- * lists the requests that the second site got.
+ * lists the requests that the second site got. Each test starts on an empty page, which costs a new renderer: a file
+ * whose tests all begin by navigating does without, with `blank: false`.
  */
-export function useLibrary(browserArgs = []) {
+export function useLibrary(browserArgs = [], { blank = true } = {}) {
   const stage = {};
   const opened = [];
   beforeAll(async () => {
@@ -51,7 +52,7 @@ export function useLibrary(browserArgs = []) {
       for (const { id } of others) await fetch(`${stage.chromium.endpoint}/json/close/${id}`);
       return !others.length;
     }, 20_000);
-    await stage.chromium.send('Page.navigate', { url: 'about:blank' });
+    if (blank) await stage.chromium.send('Page.navigate', { url: 'about:blank' });
     stage.foreign.hits.length = 0;
   });
   afterAll(async () => {

@@ -1,5 +1,6 @@
 // The extension's side panel, with a site for it to work on.
 import { afterAll, afterEach, beforeAll, beforeEach, onTestFinished } from 'vitest';
+import { STILL } from './chromium';
 import { launchExtension, until } from './extension';
 import { startModel } from './model';
 import { serve } from './site';
@@ -33,7 +34,7 @@ export const idle = () => until(async () => !(await panel.evaluate('Boolean(docu
 /** Opens the panel for this file's tests, each of which starts in a new conversation. */
 export function useSidePanel() {
   beforeAll(async () => {
-    [browser, site] = await Promise.all([launchExtension(), serve()]);
+    [browser, site] = await Promise.all([launchExtension({ args: STILL }), serve()]);
     await browser.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: browser.profile });
     await openPanel();
   });

@@ -34,6 +34,8 @@ export async function serve(folder = join(ROOT, 'tests/cases')) {
     const [, first, ...rest] = normalize(decodeURIComponent(url.pathname)).split('/');
     const path = MOUNTS[first] ? join(ROOT, MOUNTS[first], ...rest) : join(folder, first, ...rest);
     const body = await readFile(path).catch(() => undefined);
+    // The browser then keeps a library, and its compiled code, from one page to the next.
+    if (body && first === 'vendor') response.setHeader('cache-control', 'max-age=3600');
     response.writeHead(body ? 200 : 404, { 'content-type': TYPES[extname(path)] ?? 'application/octet-stream' });
     response.end(body);
   }).listen(0, '127.0.0.1');

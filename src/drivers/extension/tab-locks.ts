@@ -7,9 +7,10 @@ const PREFIX = 'tab:';
 export function lockTab(tabId: number): Promise<(() => void) | undefined> {
   return new Promise((resolve) => {
     const held = (): Promise<void> => new Promise((release) => resolve(release));
-    // A sweep has the lock for a moment.
+    // A sweep has the lock for a moment. A busy browser is slow to grant even a free one, so that has no time limit.
+    const wait = () => navigator.locks.request(PREFIX + tabId, { signal: AbortSignal.timeout(1000) }, held);
     navigator.locks
-      .request(PREFIX + tabId, { signal: AbortSignal.timeout(1000) }, held)
+      .request(PREFIX + tabId, { ifAvailable: true }, (free) => (free ? held() : wait()))
       .catch(() => resolve(undefined));
   });
 }

@@ -1,11 +1,13 @@
 // The panel stays in sight and in reach, whatever the site does.
+
 import { join } from 'node:path';
 import { build } from 'vite';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { STILL } from '../../support/chromium';
 import { eventually, SCRIPT, tagFor, useVisitor } from '../../support/in-page';
 import { act } from '../../support/model';
 
-const page = useVisitor();
+const page = useVisitor(STILL);
 const never = () => new Promise(() => {});
 
 beforeAll(async () => {

@@ -2,10 +2,11 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { STILL } from '../../support/chromium';
 import { eventually, PANEL, SCRIPT, tagFor, useVisitor } from '../../support/in-page';
 import { act } from '../../support/model';
 
-const page = useVisitor();
+const page = useVisitor(STILL);
 const click = (name) => (turn) => act({ do: 'click', uid: turn.uid(name) });
 const draft = () => page.evaluate(`${page.inPanel('.composer textarea')}.value`);
 const focused = () => page.evaluate(`${PANEL}.activeElement?.ariaLabel`);

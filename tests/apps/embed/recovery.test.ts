@@ -1,10 +1,12 @@
 // The script tag's panel when things go wrong, and with what release 0.1 stored.
+
 import { expect, test } from 'vitest';
 import stored from '../../fixtures/panels-1/script-tag.json';
+import { STILL } from '../../support/chromium';
 import { eventually, PANEL, tagFor, useVisitor } from '../../support/in-page';
 import { act } from '../../support/model';
 
-const page = useVisitor();
+const page = useVisitor(STILL);
 const click = (name) => (turn) => act({ do: 'click', uid: turn.uid(name) });
 const follow = (url) => page.evaluate(`location.assign('${url}')`);
 const BELL = '<button onclick="hits++">Ring</button><script>hits = 0</script>';

@@ -1,14 +1,16 @@
 // The ways into a page, and the interface that a page-agent user knows.
+
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { STILL } from '../../support/chromium';
 import { eventually, SCRIPT, useVisitor } from '../../support/in-page';
 import { act } from '../../support/model';
 
-const page = useVisitor();
+const page = useVisitor(STILL);
 const click = (name) => (turn) => act({ do: 'click', uid: turn.uid(name) });
 const BELL = '<button onclick="hits++">Ring</button><script>hits = 0</script>';
 const settings = (model, more = '') => `{ model: 'scripted', baseURL: '${model.baseURL}', ${more} }`;

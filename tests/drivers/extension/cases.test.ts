@@ -29,7 +29,7 @@ describe.each([
 
   test.each(CASES)('%s', async (name) => {
     const url = `${site.origin}/${name}.html`;
-    const opened = await client.ok('tabs', { do: 'new', url });
+    const opened = await client.ok('navigate', { url });
     const page = await browser.find(url);
     // On a busy machine a large page outlasts the wait, and the reply says so.
     if (opened.includes('still loading')) {
@@ -37,16 +37,20 @@ describe.each([
         page.evaluateQuietly('document.readyState === "complete" && !document.querySelector(":not(:defined)")'),
       );
     }
+    let reusable = false;
     try {
       expect((await browser.debugged()).includes(url)).toBe(driver === 'cdp');
       // A gesture would give the page powers that script-made input does not.
       const running = runCase(name, client.mcp, (code) => page.evaluateQuietly(code));
       if (refusals[name]) await expect(running).rejects.toThrow(refusals[name]);
-      else await running;
+      else reusable = await running.then(() => true);
     } finally {
-      for (const target of await browser.targets()) {
-        if (target.type === 'page' && target.url.startsWith(site.origin))
-          await browser.send('Target.closeTarget', { targetId: target.targetId });
+      // A new tab costs as much as three page loads, so one that is alone and in order serves the next case too.
+      const tabs = (await browser.targets()).filter(({ type, url }) => type === 'page' && url.startsWith(site.origin));
+      if (reusable && tabs.length === 1) await page.detach();
+      else {
+        await client.ok('tabs', { do: 'new' });
+        for (const { targetId } of tabs) await browser.send('Target.closeTarget', { targetId });
       }
     }
   });

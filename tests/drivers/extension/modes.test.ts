@@ -48,7 +48,13 @@ beforeAll(async () => {
 beforeEach(async () => {
   client = await pairing.client('--enable', 'evaluate');
 });
-afterEach(() => client.close());
+afterEach(async () => {
+  await client.close();
+  // Each client gets a window, and those that stay open slow all that follows.
+  for (const { type, targetId } of await browser.targets())
+    if (type === 'page' && targetId !== browser.settings.targetId)
+      await browser.send('Target.closeTarget', { targetId }).catch(() => {});
+});
 afterAll(async () => {
   await browser?.close();
   site?.close();
@@ -83,11 +89,24 @@ describe('with the debugger', () => {
   });
 
   test('it detaches when idle', async () => {
-    await open(BUTTON);
+    const url = await open(BUTTON);
+    expect(await browser.debugged()).toEqual([url]);
+    const worker = await browser.worker();
+    // The worker's next half minute passes at once.
+    await worker.evaluate(() => {
+      const real = setInterval;
+      self.setInterval = (work, ms) => {
+        if (ms !== 30_000) return real(work, ms);
+        self.setInterval = real;
+        return real(work, 100);
+      };
+    });
+    await worker.detach();
+    await client.snapshot();
     const uid = await client.uid('Press');
-    await until(async () => !(await browser.debugged()).length, 80_000);
+    await until(async () => !(await browser.debugged()).length);
     expect(await client.act('click', uid)).toContain('real');
-  }, 120_000);
+  });
 
   test('input is refused while the browser asks the user for a passkey', async () => {
     const ask = 'navigator.credentials.get({ publicKey: { challenge: new Uint8Array(16) } })';
@@ -156,7 +175,11 @@ describe('with the debugger', () => {
   test('a frame that the focus brings never leaves a field empty and reported as filled', async () => {
     const page = await browser.find(await open('<label>User <input id=user></label>'));
     const text = 'a long name that takes many keys to type';
-    if ((await client.attempt('type', 'User', text)).isError) await client.act('fill', 'User', text);
+    if ((await client.attempt('type', 'User', text)).isError) {
+      // The error may come before the change of driver, which voids the UIDs.
+      await client.snapshot();
+      await client.act('fill', 'User', text);
+    }
     expect(await page.evaluate('user.value')).toBe(text);
   });
 
