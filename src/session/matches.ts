@@ -3,6 +3,7 @@ import { shortenLine } from '../snapshot/excerpt';
 import { formatName, parseElements, uidsIn } from '../snapshot/format';
 import { excerpt, formatPassage, searchOrMatch } from '../snapshot/search';
 import { Capture } from './capture';
+import type { Listing } from './reply';
 import type { Session } from './session';
 
 const MOST_MATCHES = 100;
@@ -42,6 +43,22 @@ export async function findMatches(session: Session, query: string, taken?: Captu
     return block.join('\n');
   });
   return { blocks, total: all.length };
+}
+
+/** Undefined if there are none. */
+export async function listMatches(session: Session, capture: Capture, query: string): Promise<Listing | undefined> {
+  const { blocks, total } = await findMatches(session, query, capture);
+  if (!total) return undefined;
+  const ending = (omitted: number): string => {
+    const count = blocks.length - omitted;
+    const rest = `These are the first ${count} of ${total} matching lines. Narrow the query for the rest.`;
+    return `${count < total ? rest : ''}${describeUnread(capture)}`.trim();
+  };
+  return { kind: 'list', name: 'matches', lines: blocks, ending, capture };
+}
+
+export function describeUnread({ cuts }: Capture): string {
+  return cuts.size ? ` Not all was searched: ${[...cuts].join('; ')}.` : '';
 }
 
 /** For a query that matches nothing shown: the closed sections that hold it. Their text stays unsaid, as it is not rendered. */

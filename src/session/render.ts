@@ -12,12 +12,12 @@ import { describeFacts, formatPage } from './wording';
 const LEAST_ROOM = 200;
 
 export async function render(session: Session, reply: Reply, usualBudget: number): Promise<ToolResult> {
-  const { view, budget = usualBudget, image, thumbnail, file, ...given } = reply;
+  const { view, query, budget = usualBudget, image, thumbnail, file, ...given } = reply;
   const facts: Facts = mapStrings(given, session.mask);
   let page: PageText | undefined;
   try {
     const room = Math.max(LEAST_ROOM, budget - estimateTokens(describeFacts(facts).join('\n')));
-    page = view && (await fitView(session, view, room));
+    page = view && (await fitView(session, view, room, query));
   } catch (error) {
     // What was done must be told even if the page cannot be shown.
     facts.failure ??= mapStrings(toFailure(error), session.mask);

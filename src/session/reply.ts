@@ -165,6 +165,8 @@ export type View =
 /** What a tool gives. */
 export interface Reply extends Facts {
   view?: View | undefined;
+  /** Where the view would be a snapshot, it is only the matches of this, if there are any. */
+  query?: string | undefined;
   /** In place of the call's budget. */
   budget?: number | undefined;
 }

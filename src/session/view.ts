@@ -7,6 +7,7 @@ import { formatElement, parseLine, plainText, shorten, squeeze } from '../snapsh
 import { countFitting, estimateTokens } from '../snapshot/tokens';
 import { PagehandError } from '../utils/errors';
 import type { Capture } from './capture';
+import { listMatches } from './matches';
 import type { Continuation, Listing, PageText, View } from './reply';
 import { restyledLines } from './restyles';
 import type { Session } from './session';
@@ -19,11 +20,22 @@ const OUTLINE_ENTRY = 13;
 /** For the fence and the line that says how to go on. */
 const OVERHEAD = 40;
 
-export async function fitView(session: Session, view: View, budget: number): Promise<PageText> {
+export async function fitView(session: Session, view: View, budget: number, query?: string): Promise<PageText> {
   if (view.kind === 'list') return fitListing(session, view, budget);
   if (view.kind === 'part') return fitPart(session, view, budget);
-  if (view.kind === 'changes') return fitChanges(session, view, budget);
-  return fitSnapshot(session, view.capture, budget, view.again);
+  const changes = view.kind === 'changes' && (await fitChanges(session, view, budget));
+  if (changes) return changes;
+  if (query) return fitMatches(session, view.capture, budget, query);
+  return fitSnapshot(session, view.capture, budget, view.kind === 'snapshot' ? view.again : {});
+}
+
+/** With no match it may not be the page that was expected, but a login or an error, so it is shown. */
+async function fitMatches(session: Session, capture: Capture, budget: number, query: string): Promise<PageText> {
+  session.remember(capture);
+  const matches = await listMatches(session, capture, query);
+  if (matches) return fitListing(session, { ...matches, url: capture.url }, budget);
+  const page = await fitSnapshot(session, capture, budget);
+  return { ...page, omitted: `The query has no match. ${page.omitted ?? ''}`.trim() };
 }
 
 function fitListing(session: Session, { name, url, lines, keepsEnd, ending }: Listing, budget: number): PageText {
@@ -37,11 +49,12 @@ function fitListing(session: Session, { name, url, lines, keepsEnd, ending }: Li
   };
 }
 
+/** Undefined where the page is better read anew. */
 async function fitChanges(
   session: Session,
   { capture, scrolled }: ViewOf<'changes'>,
   budget: number,
-): Promise<PageText> {
+): Promise<PageText | undefined> {
   const { top, url, lines } = capture;
   const seen = session.seen.get(top.tab);
   const changes =
@@ -50,8 +63,7 @@ async function fitChanges(
       : changedLines([...seen.tools, ...seen.lines], [...capture.tools, ...lines]);
   const moved = seen?.url !== url;
   // An application that swaps most of the page under a new address has navigated.
-  if (!changes || (moved && changes.length > Math.max(lines.length / 2, 5)))
-    return fitSnapshot(session, capture, budget);
+  if (!changes || (moved && changes.length > Math.max(lines.length / 2, 5))) return undefined;
   session.remember(capture);
   if (!changes.length) changes.push(...(await restyledLines(session, capture)));
   const short = changes.map((line) => shortenLine(condense(line), LONGEST_CHANGED_LINE));

@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { shortenLine } from './excerpt';
 import { escapeText, plainText, shorten, squeeze, uidsIn } from './format';
-import { changedParts, isVersionOf } from './line-diff';
+import { changedParts, isVersionOf, onlyAdds } from './line-diff';
 
 /** Lines that went and came at one place. `at` is that place in the lines after. */
 interface Hunk {
@@ -36,12 +36,25 @@ export function changedLines(before: readonly string[], after: readonly string[]
       const isFirst = !moved.has(added[index - 1] as string);
       return shortenLine(written, LONG_LINE) + (isFirst ? ` (moved: ${placeOf(after, at + index, at + end)})` : '');
     });
+    const outgrown = outgrownLines(gone, come);
     for (const [index, line] of come.entries()) {
       const former = line.length > LONG_LINE ? gone.findIndex((old) => isVersionOf(old, unmarked(line))) : -1;
       const parts = former < 0 ? undefined : changedParts(gone[former] as string, unmarked(line));
       if (parts) [gone[former], come[index]] = parts;
     }
-    return [...describeRemoved(gone.filter(Boolean)), ...come.filter(Boolean).map(describeAdded)];
+    return [
+      ...describeRemoved(gone.filter((line, index) => line && !outgrown[index])),
+      ...come.filter(Boolean).map(describeAdded),
+    ];
+  });
+}
+
+/** For each old line, whether a new one with its elements says all of it and more. Then nothing has gone. */
+function outgrownLines(gone: string[], come: string[]): boolean[] {
+  const lineOf = new Map(gone.length ? come.flatMap((line) => uidsIn(line).map((uid) => [uid, unmarked(line)])) : []);
+  return gone.map((old) => {
+    const now = lineOf.get(uidsIn(old)[0] ?? 0);
+    return now !== undefined && onlyAdds(old, now);
   });
 }
 

@@ -9,6 +9,23 @@ export function isVersionOf(old: string, now: string): boolean {
   return uidsIn(now).some((uid) => uids.has(uid)) || now.startsWith(old.slice(0, 30)) || now.endsWith(old.slice(-30));
 }
 
+/** Whether a line says all that an old one did: it only gained elements, text, states or a first value. */
+export function onlyAdds(old: string, line: string): boolean {
+  const pieces = parseLine(line);
+  let next = 0;
+  return parseLine(old).every(({ raw, element: was }) => {
+    if (!raw.trim()) return true;
+    const at = pieces.findIndex((piece, index) => {
+      const now = piece.element;
+      if (index < next || !was || !now) return index >= next && piece.raw.trim() === raw.trim();
+      const same = now.uid === was.uid && now.role === was.role && now.name === was.name;
+      return same && (was.value ?? now.value) === now.value && was.states.every((state) => now.states.includes(state));
+    });
+    next = at + 1;
+    return at >= 0;
+  });
+}
+
 /** The old and the new of what differs in a line, unless most of it does. Either is empty if there is nothing to show. */
 export function changedParts(old: string, line: string): [old: string, now: string] | undefined {
   const split = (text: string): string[] =>

@@ -2,15 +2,14 @@ import * as z from 'zod/mini';
 import { observe } from '../session/observe';
 import type { Reply } from '../session/reply';
 import { Work } from '../session/work';
-import { quote } from '../snapshot/format';
 import { hasCode } from '../utils/errors';
 import { completeAddress } from './address';
-import { listMatches, query } from './search-page';
+import { query } from './search-page';
 import { defineTool, type ToolContext } from './tool';
 
 export const navigate = defineTool({
   name: 'navigate',
-  description: 'Open an address and get its snapshot. Seeking one thing? query gives only its matches.',
+  description: 'Open an address and get its snapshot, or only the matches of query.',
   input: z.object({
     url: z.string().check(z.maxLength(20_000), z.describe('An address, or back, forward or reload')),
     query: z.optional(query),
@@ -19,18 +18,7 @@ export const navigate = defineTool({
   needsNoPage: true,
   note: (policy) => policy.describeSites(),
   step: ({ url }) => ({ do: 'open', value: url }),
-  async run({ url, query }, context): Promise<Reply> {
-    const { session } = context;
-    const reply = await open(url, context);
-    const capture = reply.view?.capture;
-    if (!query || !capture) return reply;
-    // Even within one document, what changes from here on is measured against this page.
-    session.remember(capture);
-    const matches = await listMatches(session, capture, query);
-    if (matches) return { ...reply, view: { ...matches, url: capture.url } };
-    // It may not be the page that was expected, such as a login.
-    return { ...reply, message: `No match for ${quote(session.mask(query))}. This is the page:` };
-  },
+  run: async ({ url, query }, context): Promise<Reply> => ({ ...(await open(url, context)), query }),
 });
 
 /** What `url` means, once it is known to be somewhere that the model may go. */

@@ -1,8 +1,7 @@
 import * as z from 'zod/mini';
 import { Capture } from '../session/capture';
-import { findClosed, findMatches } from '../session/matches';
-import type { Listing, Reply } from '../session/reply';
-import type { Session } from '../session/session';
+import { describeUnread, findClosed, listMatches } from '../session/matches';
+import type { Reply } from '../session/reply';
 import { quote } from '../snapshot/format';
 import { defineTool } from './tool';
 
@@ -17,6 +16,7 @@ export const searchPage = defineTool({
   async run({ query }, { session }): Promise<Reply> {
     const capture = await Capture.take(session);
     const view = await listMatches(session, capture, query);
+    if (session.seen.get(capture.top.tab)?.top !== capture.top) session.remember(capture);
     if (view) return { view };
     const closed = await findClosed(session, query);
     if (closed.places.length) {
@@ -30,22 +30,7 @@ export const searchPage = defineTool({
         },
       };
     }
-    const advice = `Try fewer words, or a glob such as "pay*card".${unread(capture)}`;
+    const advice = `Try fewer words, or a glob such as "pay*card".${describeUnread(capture)}`;
     return { message: `No match for ${quote(session.mask(query))} in ${capture.lines.length} lines. ${advice}` };
   },
 });
-
-const unread = ({ cuts }: Capture): string => (cuts.size ? ` Not all was searched: ${[...cuts].join('; ')}.` : '');
-
-/** Undefined if there are none. */
-export async function listMatches(session: Session, capture: Capture, query: string): Promise<Listing | undefined> {
-  const { blocks, total } = await findMatches(session, query, capture);
-  if (session.seen.get(capture.top.tab)?.top !== capture.top) session.remember(capture);
-  if (!total) return undefined;
-  const ending = (omitted: number): string => {
-    const count = blocks.length - omitted;
-    const rest = `These are the first ${count} of ${total} matching lines. Narrow the query for the rest.`;
-    return `${count < total ? rest : ''}${unread(capture)}`.trim();
-  };
-  return { kind: 'list', name: 'matches', lines: blocks, ending, capture };
-}

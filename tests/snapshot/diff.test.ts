@@ -14,6 +14,20 @@ test('a line that moved is given once, with its new neighbours', () => {
   expect(changedLines([a, b, c, d], [b, c, a, d])).toEqual(['+ [1 Wash] (moved: now after "Boil", before "Serve")']);
 });
 
+test('an old line is given only if something of it has gone', () => {
+  const changes = (old, now) => changedLines([old], [now]).map((line) => line[0]);
+  expect(changes('[1:textbox Name] [2:button Go]', '[1:textbox Name = Ann] [3 Clear][2:button Go]')).toEqual(['+']);
+  expect(changes('[1:checkbox Gift]', '[1:checkbox,checked Gift]')).toEqual(['+']);
+  for (const [old, now] of [
+    ['[1:checkbox,checked Gift]', '[1:checkbox Gift]'],
+    ['[1:textbox Name = Ann]', '[1:textbox Name = Anna]'],
+    ['[1:textbox Name] Required', '[1:textbox Name = Ann]'],
+    ['[1 Basket] 2', '[1 Basket] 25'],
+    ['[1 Up][2 Down]', '[2 Down][1 Up]'],
+  ])
+    expect(changes(old, now), now).toEqual(['-', '+']);
+});
+
 test('a sort gives the new order', () => {
   const rows = Array.from({ length: 40 }, (_, n) => `Row ${n}|${n * 3}`);
   const changes = changedLines(['Head', ...rows], ['Head', ...rows.toReversed()]);

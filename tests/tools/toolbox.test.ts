@@ -66,7 +66,19 @@ describe('a page over the budget', () => {
     expect(encode(found).length).toBeLessThan(150);
     const clicked = await stage.ok('act', { actions: [{ do: 'click', uid: parseElements(found).at(-1).uid }] });
     expect(clicked).toMatch(/<page changes>.*Ordered/s);
-    expect(await stage.ok('navigate', { url, query: 'refund' })).toMatch(/^No match for "refund".*## Chapter 1\n/s);
+    expect(await stage.ok('navigate', { url, query: 'refund' })).toMatch(/## Chapter 1\n.*The query has no match/s);
+  });
+
+  test("is reached by an action with a query, which never hides a page's changes", async () => {
+    await stage.open(
+      `<a href="${stage.site.page(`${BOOK}<p>Total 41`)}">Read</a><button onclick="this.after('Sold out')">Total</button>`,
+    );
+    const click = async (name) => {
+      const { uid } = parseElements(await stage.ok('take_snapshot')).find((each) => each.name === name);
+      return stage.ok('act', { actions: [{ do: 'click', uid }], query: 'Total' });
+    };
+    expect(await click('Total')).toMatch(/<page changes>.*Sold out/s);
+    expect(await click('Read')).toMatch(/<page matches url=.*:text Total\] 41\n<\/page>$/s);
   });
 
   test('is searched whole, by text, glob and regex', async () => {

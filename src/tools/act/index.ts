@@ -2,6 +2,7 @@ import * as z from 'zod/mini';
 import { toFailure } from '../../session/failure';
 import { observe, switchesTab } from '../../session/observe';
 import type { Outcome, Reply } from '../../session/reply';
+import { query } from '../search-page';
 import { defineTool, type ToolContext } from '../tool';
 import { type Action, action } from './action';
 import { type Performed, perform } from './perform';
@@ -13,11 +14,14 @@ export const act = defineTool({
   name: 'act',
   description:
     'Do actions in order; stops at the first failure. Replies with the lines that changed, so no snapshot is needed after. value is: text for fill (replaces; also editors, grid cells, sliders, ISO dates) and type (adds), an option label for select (any dropdown), a passage for selecttext, a key like Control+A for press, screens for scroll (negative is up; or right 2), a path for upload, a prompt answer for accept, text to await for wait. accept and dismiss answer native dialogs.',
-  input: z.object({ actions: z.array(action).check(z.minLength(1), z.maxLength(100)) }),
+  input: z.object({
+    actions: z.array(action).check(z.minLength(1), z.maxLength(100)),
+    query: z.optional(query.check(z.describe('On a new page, get only matches'))),
+  }),
   navigates: true,
   note: (policy) =>
     policy.readOnly ? `Read-only mode: only ${READ_ONLY.join(', ')} work.` : policy.secrets.describe(),
-  async run({ actions }, context): Promise<Reply & { outcomes: Outcome[] }> {
+  async run({ actions, query }, context): Promise<Reply & { outcomes: Outcome[] }> {
     const { session, steps } = context;
     const outcomes: Outcome[] = [];
     for (let index = 0; ; index++) {
@@ -36,7 +40,7 @@ export const act = defineTool({
         await steps.end({ ...step, pending: reply.pending ?? pending }, reply.view?.capture);
         const message = `Applied ${outcomes.length} of ${actions.length} actions, and stopped as this call's time was running out. Send the other ${untried} in a new call.`;
         const stopped = untried > 0 && !outcome.failure && { failure: { code: 'timeout' as const, message } };
-        return { ...stopped, ...reply, outcomes, untried: untried || undefined };
+        return { ...stopped, ...reply, query, outcomes, untried: untried || undefined };
       }
       const notices = await session.browser.takeEvents();
       outcome.notices = notices.length ? notices : undefined;

@@ -39,7 +39,9 @@ describe('tools as commands', () => {
     writeFileSync(join(shell.cwd, 'below/paid.txt'), 'paid');
     const upload = shell.start(['upload', uidIn(page, 'Receipt'), 'paid.txt'], { cwd: join(shell.cwd, 'below') });
     expect(await upload.ended).toMatchObject({ code: 0 });
-    expect(await ok('click', uidIn(await ok('search', 'send'), 'Send'))).toContain('Thank you');
+    expect(await ok('click', uidIn(await ok('search', 'send'), 'Send'), '--query', 'thank')).toMatch(
+      /:text Thank\] you/,
+    );
     expect(sent.at(-1)).toEqual({
       name: '007 $HOME 李',
       notes: '- one\r\n- two',

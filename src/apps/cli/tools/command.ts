@@ -50,7 +50,8 @@ export function inputOf({ tool, verb, dev }: CommandSpec, given: Input, toAddres
   const input = { ...given };
   if (typeof input.url === 'string' && !dev) input.url = toAddress(input.url);
   if (tool === 'tabs') input.do ??= 'list';
-  return verb ? { actions: [{ do: verb, ...input }] } : input;
+  const { query, ...action } = input;
+  return verb ? { actions: [{ do: verb, ...action }], query } : input;
 }
 
 export function outputOfReply(

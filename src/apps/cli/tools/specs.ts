@@ -111,7 +111,7 @@ export function commandsOf({
       summary,
       description: `${summary}, and print the lines that changed.`,
       usage: PLACED.flatMap((key) => (takes[key] ? (takes[key] === 'needed' ? `<${key}>` : `[${key}]`) : [])),
-      flags: Object.fromEntries(flags.map((key) => [key, action[key] ?? {}])),
+      flags: { ...Object.fromEntries(flags.map((key) => [key, action[key] ?? {}])), query: properties.query ?? {} },
       examples: withName(verb, examples),
     };
   });
