@@ -65,7 +65,8 @@ export function contentOf<Source>(root: Part<Source>): Content<Source> {
   content.drawn = squeeze(content.drawn);
   content.name = same ? content.drawn : squeeze(content.name);
   // An icon is often called what the words beside it say.
-  if (hints.length === 1 && hints[0] === content.drawn && !captions.length) content.name = content.drawn;
+  if (hints.length === 1 && repeats(hints[0] as string, content.drawn) && !captions.length)
+    content.name = content.drawn;
   // Teasers often repeat their headline as the picture's alt text.
   if (
     captions.length === 1 &&
@@ -74,6 +75,11 @@ export function contentOf<Source>(root: Part<Source>): Content<Source> {
     content.name = content.drawn;
   }
   return content;
+}
+
+/** Whether the words after an icon begin with its name. */
+function repeats(icon: string, text: string): boolean {
+  return text.startsWith(icon) && !/[\p{L}\d]/u.test(text[icon.length] ?? '');
 }
 
 /** All the text that is drawn in a part, also that of its controls. */

@@ -113,6 +113,15 @@ test('takes a clock that a render sets again for the same clock', async () => {
   expect(await user.act('click', 'Hours')).not.toContain('still loading');
 });
 
+test('does not name a clock that a change of view sets again, or a new one that does nothing', async () => {
+  const user =
+    await open(`<button onclick="clearInterval(clock); setTimeout(start, 100); out.textContent = 'Orders'">Orders</button>
+    <button onclick="setInterval(() => idle++, 900); out.textContent = 'Stock'">Stock</button><p id=time></p>
+    <script>let clock, idle = 0; function start() { clock = setInterval(() => time.textContent = Date.now(), 300) } start()</script>`);
+  expect(await user.act('click', 'Orders')).not.toContain('still loading');
+  expect(await user.act('click', 'Stock')).not.toContain('still loading');
+});
+
 test('follows a route that navigate reaches without a new document', async () => {
   const user = stage.start();
   const url = stage.site.page(`<p id=out></p><script>onhashchange = async () => {

@@ -96,12 +96,14 @@ export function holderOf(element: HTMLElement, cover?: Node): HTMLElement | unde
   const holder = ancestry(element)
     .slice(1)
     .find((each) => {
-      const { x, width, height } = dom(each).getBoundingClientRect();
+      const { x, y, width, height } = dom(each).getBoundingClientRect();
       const { visibility, pointerEvents } = styleOf(each);
       return (
         width > 3 &&
         height > 3 &&
         x + width > 0 &&
+        // A menu may wait above the top of the page, where no scrolling goes.
+        ancestry(each).reduce((bottom, pane) => bottom + dom(pane).scrollTop, y + height) > 0 &&
         visibility === 'visible' &&
         pointerEvents !== 'none' &&
         (!cover || isWithin(cover, each))

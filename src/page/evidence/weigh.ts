@@ -19,6 +19,7 @@ export interface Circumstances {
 /** As long as a reply waits on a doubt. */
 export const PATIENCE = 1200;
 const LONGEST_REQUEST = 3000;
+const QUIET_TURN = 150;
 /** Later timers hide a toast or end a session, unless the page is still to answer. */
 const TIMER = { named: 2500, namedIfUnanswered: 6000, followed: 10_000 };
 /** How long after its last answer a channel may bring another. */
@@ -52,7 +53,9 @@ export function weigh(job: Job, circumstances: Circumstances): Weight {
     // A caret that blinks or a heartbeat has gone round often enough, with no effect, to be known for one.
     const isIdle = now - activeAt > Math.max(PATIENCE - 100, 1.5 * delay);
     if (isIdle && turns >= (repeats ? 2 : 5)) return;
-    if (kind === 'timer') return isIdle && delay <= PATIENCE ? 'await' : 'name';
+    // Once a turn has had no effect, a little more waiting tells.
+    const isQuiet = isIdle || job.at - activeAt > QUIET_TURN;
+    if (kind === 'timer') return isQuiet && delay <= PATIENCE ? 'await' : 'name';
   }
   const weight = kind === 'timer' ? weighTimer(job, circumstances) : weighOpen(job, circumstances, unanswered);
   return isLoop && weight ? 'name' : weight;

@@ -17,6 +17,8 @@ export function textOf(root: Element, withHidden = !isRendered(root) && styleOf(
         const { display, visibility } = styleOf(child);
         if (!withHidden && (display === 'none' || visibility === 'hidden')) continue;
         const inner = dom(child).getAttribute('aria-label') || dom(child).getAttribute('alt') || read(child);
+        // An icon is often called what the words after it say.
+        if (isTag(child, 'img') && child.nextSibling?.textContent?.trim() === inner) continue;
         text += display === 'inline' || display === 'contents' ? inner : ` ${inner} `;
       }
     }
@@ -72,11 +74,9 @@ export class Labels {
   }
 
   nameOf(control: Element): string {
-    return squeeze(
-      this.of(control)
-        .map((label) => this.textOf(label))
-        .join(' '),
-    );
+    const texts = this.of(control).map((label) => this.textOf(label));
+    // A form that is on the page twice gives the first field both labels.
+    return squeeze(texts.filter((text, at) => text !== texts[at - 1]).join(' '));
   }
 }
 
@@ -93,7 +93,7 @@ export function hintFor(element: HTMLElement, role: string): string {
   const parent = own.parentElement;
   return (
     firstOf(isInput ? [element] : family, tooltip) ||
-    (isInput ? besideField(element, role) : firstOf(family, iconName)) ||
+    (isInput ? besideField(element, role) || columnOf(element) : firstOf(family, iconName)) ||
     (/box$/.test(role) && role !== 'checkbox' ? '' : swatchName(element)) ||
     (isInput ? own.getAttribute('name') : '') ||
     (parent && dom(parent).childElementCount === 1 ? tooltip(parent) : '') ||
@@ -142,12 +142,23 @@ function besideField(field: HTMLElement, role: string): string {
     for (let beside = dom(node)[way]; beside; beside = dom(beside)[way]) {
       if (isElement(beside) && !isRendered(beside)) continue;
       if (isElement(beside) && (dom(beside).matches(CONTROLS) || dom(beside).querySelector(CONTROLS))) return '';
+      if (isTag(beside, 'label') && beside.control && (!beside.htmlFor || beside.htmlFor !== field.id)) return '';
       const text = isElement(beside) ? textOf(beside) : isText(beside) ? squeeze(beside.data) : '';
-      if (text) return text.length <= 60 && !isOtherRecord(beside, node) ? text : '';
+      if (text) return text.length <= 60 && !isOtherRecord(beside, node) && !isRowAction(beside) ? text : '';
     }
     node = dom(node).parentElement as Node;
   }
   return '';
+}
+
+/** The heading over a field in a table. */
+function columnOf(field: HTMLElement): string {
+  const cell = dom(field).closest('td');
+  const row = cell?.parentElement as HTMLTableRowElement | undefined;
+  const head = cell?.closest('table')?.rows[0];
+  const heading = cell && head?.cells.length === row?.cells?.length ? head?.cells[cell.cellIndex] : undefined;
+  if (!heading || heading.localName !== 'th' || heading.querySelector(CONTROLS)) return '';
+  return shorten(textOf(heading), 60);
 }
 
 /** The row above is no caption, as for a box that renames a file in a list. One that is only a caption may be. */
@@ -157,6 +168,15 @@ function isOtherRecord(beside: Node, holder: Node): boolean {
   const isRow = b.matches('li, tr, [role=row], [role=listitem], [role=treeitem], [role=option]');
   const alike = a.localName === b.localName && a.classList[0] === b.classList[0];
   return alike && (isRow || Boolean(a.classList[0])) && a.childElementCount > 1;
+}
+
+/** A link that the next row has too, such as "Edit", says nothing of the box beside it. */
+function isRowAction(beside: Node): boolean {
+  if (!isTag(beside, 'td') || !beside.querySelector('a')) return false;
+  const row = beside.parentElement;
+  return [row?.nextElementSibling, row?.previousElementSibling].some(
+    (other) => other?.children[beside.cellIndex]?.textContent === beside.textContent,
+  );
 }
 
 const CONTROLS = 'input:not([type=hidden]), select, textarea, button';

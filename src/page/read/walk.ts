@@ -3,7 +3,7 @@ import { branch, leaf, type Part, type PartKind, type Widget } from '../../snaps
 import { messageOf } from '../../utils/errors';
 import { readScreen, SCREEN, type Screen } from '../adapters/xterm';
 import { dom } from '../dom/native';
-import { isElement, isFrame, isIgnored, isRendered, shadowOf, styleOf, type Win } from '../dom/tree';
+import { isElement, isFrame, isIgnored, isRendered, isText, shadowOf, styleOf, type Win } from '../dom/tree';
 import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
 import { howClosed } from './closed';
 import { generatedText, mayHaveGeneratedText } from './generated';
@@ -166,7 +166,7 @@ export class Walk {
     let widget = scope.visible ? this.widget(element, tag, role, classes, kind, style, scope, outer) : undefined;
     if (context.overrule && scope.visible) widget = context.overrule(element, widget);
     const icon = !widget && scope.visible && (PICTURES.has(tag) || role === 'img') ? altOf(element) : '';
-    if (icon && !scope.muted) out.push(leaf('hint', element, icon));
+    if (icon && !scope.muted && (scope.control || !isSaidNext(element, icon))) out.push(leaf('hint', element, icon));
     if (widget && widget.shape !== 'region' && widget.shape !== 'listener') scope.control = widget.role;
     if (tag === 'svg') scope.drawing ||= widget?.role === 'img';
 
@@ -391,6 +391,11 @@ function endsInBreak(parts: Parts, { holder }: Scope): boolean {
   return last
     ? !last.widget && (last.kind === 'block' || last.text === ' ')
     : holder.kind === 'block' && !holder.widget;
+}
+
+/** An icon is often called what the words after it say. */
+function isSaidNext({ nextSibling: next }: HTMLElement, name: string): boolean {
+  return next !== null && isText(next) && next.data.trim() === name;
 }
 
 /** A sound is noticed even if its player is not drawn. */

@@ -162,6 +162,21 @@ test('nothing is said twice, and nothing is named by its neighbour', async () =>
     expect(page).toContain(text);
 });
 
+test('a field in a table is named by its column, and not by a row action or by the label of another', async () => {
+  const icon = (name) => `<img alt="${name}" src=/dot.gif width=16 height=16>`;
+  const row = `<tr><td><input type=checkbox name=k><td><a href=/c>Copy</a><td><input name="f[0]">`;
+  const page = await read(`<table><tr><th>Keep<th><th>${icon('Width')} Width${row}${row}</table>
+    <p><input type=checkbox id=all><label for=all>All</label><select name=bulk><option>Drop</select>
+    <p><a href=/p>${icon('Plan')} Plan (3)</a><p><a href=/q>${icon('Plan')} Planets</a>`);
+  for (const text of [
+    'Keep||Width\n[:checkbox Keep]|[ Copy]|[:textbox Width]',
+    '[:checkbox All][:combobox bulk',
+    '[ Plan (3)]',
+    '[ Plan Planets]',
+  ])
+    expect(page).toContain(text);
+});
+
 test('a reply with a budget folds a heat map and the repeats of a title, and a full one does not', async () => {
   const days = each(
     [...Array(200).keys()],

@@ -97,6 +97,13 @@ withBothInputs((stage, real) => {
     expect(await stage.evaluate('hit')).toEqual(real ? ['css', 'script'] : ['script']);
   });
 
+  test('clicks an item of a menu that waits above the page until it is hovered', async () => {
+    await stage.open(`<style>ol { position: absolute; top: -900px }</style>
+      <nav onmouseenter="lastChild.style.top = '20px'">Reports<ol><li><button onclick="hit = true">Yearly</button></ol></nav>`);
+    await stage.act('click', 'Yearly');
+    expect(await stage.evaluate('hit')).toBe(true);
+  });
+
   test('on macOS, Control means Meta for editing and for a click, but not in a terminal', async () => {
     await stage.platform('MacIntel');
     await stage.open(`<textarea id=a aria-label=Note>one two\nthree</textarea><button onclick="held = [event.ctrlKey, event.metaKey]">Row</button>

@@ -68,6 +68,22 @@ withBothInputs((stage, real) => {
     expect(await stage.act('fill', 'Block', 'one\ntwo\nthree')).toContain('the blocks beside it');
   });
 
+  test('lines that are typed into a block editor become its blocks', async () => {
+    await stage.open(`<div id=blocks><p contenteditable aria-label=Block></p></div><script>
+      blocks.onbeforeinput = (event) => { if (!event.data || event.data.includes('\\n')) event.preventDefault() };
+      blocks.onpaste = (event) => {
+        for (const line of event.clipboardData.getData('text').split('\\n')) blocks.appendChild(blocks.firstChild.cloneNode()).append(line);
+        blocks.firstChild.remove();
+        blocks.lastChild.focus();
+        return false }</script><style>p { min-height: 20px }</style>`);
+    await stage.act('type', 'Block', 'one\ntwo\nthree');
+    expect(await stage.evaluate('[...blocks.children].map((each) => each.textContent)')).toEqual([
+      'one',
+      'two',
+      'three',
+    ]);
+  });
+
   test('keys that a console shows are taken, and keys that a field drops are not', async () => {
     await stage.open(`<pre id=line></pre><input aria-label=Console oninput="line.append(value); value = ''">
       <p>count</p><input aria-label=Deaf oninput="value = ''"><input aria-label=Key type=password value=old>`);

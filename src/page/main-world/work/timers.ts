@@ -7,7 +7,8 @@ const TIMERS = [
   ['requestIdleCallback', 'cancelIdleCallback'],
 ] as const;
 
-const RESET = 20;
+/** How soon a cleared timer comes back if it is the same. A clock that has run since the load may rest while a view changes. */
+const RESET = { timer: 20, clock: 5000 };
 
 export function trackTimers(ledger: Ledger): void {
   const { win } = ledger;
@@ -20,7 +21,7 @@ export function trackTimers(ledger: Ledger): void {
     const repeats = set === 'setInterval';
     /** Opens the job of the call under way, once the browser has given it an id. */
     let started: ((id: number) => void) | undefined;
-    let cleared: (Pick<OpenJob, 'sign' | 'cause'> & { at: number }) | undefined;
+    let cleared: (Pick<OpenJob, 'sign' | 'cause'> & { until: number }) | undefined;
     const prepare = (args: unknown[]): void => {
       const callback = args[0];
       started = undefined;
@@ -30,7 +31,7 @@ export function trackTimers(ledger: Ledger): void {
       // Loops often vary their pause.
       const sign = `${set} ${Number(delay >= 100) + Number(delay > 1200)} ${(apply(sourceOf, callback, []) as string).slice(0, 200)}`;
       // An effect that runs again clears its clock's timer and sets the same one.
-      const cause = cleared?.sign === sign && ledger.now() - cleared.at < RESET ? cleared.cause : undefined;
+      const cause = cleared?.sign === sign && ledger.now() < cleared.until ? cleared.cause : undefined;
       let id = 0;
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
         const job = jobs[id];
@@ -48,7 +49,9 @@ export function trackTimers(ledger: Ledger): void {
     ledger.wrap(win, clear, (_, __, [id]) => {
       if (typeof id !== 'number') return;
       const job = jobs[id];
-      if (job && job.turns >= 2) cleared = { sign: job.sign, cause: job.cause, at: ledger.now() };
+      const isClock = job?.repeats && job.cause.kind === 'load';
+      if (job && (job.turns >= 2 || isClock))
+        cleared = { sign: job.sign, cause: job.cause, until: ledger.now() + RESET[isClock ? 'clock' : 'timer'] };
       ledger.close(job);
       delete jobs[id];
     });

@@ -50,7 +50,9 @@ export async function typeInto(step: Step, named: ResolvedElement | undefined, w
   const boxes = field.kind === 'text' && value.length > 2 ? await frame.call('codeBoxes', field.handle) : [];
   if (boxes.length) return `Typed into ${boxes.length} boxes from ${label}${await fillBoxes(write, boxes, value)}.`;
   const enter = async (): Promise<void> => {
-    if (field.kind === 'code' && (await frame.call('paste', field.handle, value))) return;
+    // An editor that handles a paste makes its own lines and paragraphs.
+    const pastes = field.kind === 'code' || (field.kind === 'rich' && value.includes('\n'));
+    if (pastes && (await frame.call('paste', field.handle, value))) return;
     if (field.multiline && holdsText) return typeText(step, frame, value);
     for (const [index, line] of value.split('\n').entries()) {
       if (index) await pressKey(step, frame, 'Enter');
