@@ -33,7 +33,8 @@ export function contentOf<Source>(root: Part<Source>): Content<Source> {
   const visit = ({ children }: Part<Source>): void => {
     for (const part of children) {
       const { kind, widget } = part;
-      if (kind === 'frame' || kind === 'row') content.structured = true;
+      const isListing = kind === 'verbatim' && part.text.trim().includes('\n');
+      if (kind === 'frame' || kind === 'row' || isListing) content.structured = true;
       if (widget && (widget.shape !== 'region' || widget.role !== 'group')) {
         content.inner.push(part);
         if (widget.role !== 'img') content.controls++;
@@ -65,12 +66,13 @@ export function contentOf<Source>(root: Part<Source>): Content<Source> {
   content.drawn = squeeze(content.drawn);
   content.name = same ? content.drawn : squeeze(content.name);
   // An icon is often called what the words beside it say.
-  if (hints.length === 1 && repeats(hints[0] as string, content.drawn) && !captions.length)
-    content.name = content.drawn;
+  const hint = hints.length === 1 && !captions.length ? hints[0] : undefined;
+  if (hint && repeats(hint, content.drawn)) content.name = content.drawn;
+  else if (hint && ` ${hint} `.includes(` ${content.drawn} `)) content.name = hint;
   // Teasers often repeat their headline as the picture's alt text.
   if (
     captions.length === 1 &&
-    captions.every((text) => text.length >= LONG_CAPTION && content.drawn.startsWith(text))
+    captions.every((text) => text === content.drawn || (text.length >= LONG_CAPTION && content.drawn.startsWith(text)))
   ) {
     content.name = content.drawn;
   }

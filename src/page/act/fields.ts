@@ -84,9 +84,8 @@ export function fieldOf(node: Node): HTMLElement {
   const inner = findAll(element, `${ENTRY}, ${TOGGLE}`).filter(
     (each) => isRendered(each) || dom(each).matches('[type=file]'),
   );
-  return inner.length === 1 && !dom(element).matches('form, dialog, main, [role$=dialog]')
-    ? (inner[0] as HTMLElement)
-    : element;
+  const [only] = inner.length === 1 && !dom(element).matches('form, dialog, main, [role$=dialog]') ? inner : [];
+  return only ? (codeEditorOf(only) ?? only) : element;
 }
 
 function kindOf(field: HTMLElement): FieldKind {

@@ -53,6 +53,12 @@ export function isRunningCommand(document: Document): boolean {
   return Boolean(screen && ask(screen, 'terminal running'));
 }
 
+/** Whether this is a part of a terminal whose text is read. */
+export function isReadAsText(canvas: Element): boolean {
+  const screen = canvas.closest(`.${SCREEN}`);
+  return Boolean(screen) && ask(screen as Element, 'terminal running') !== undefined;
+}
+
 interface Buffer {
   lines: { length: number; get(row: number): { isWrapped: boolean; translateToString(trim: boolean): string } };
   /** The first row of the screen, and the cursor's place on it. */

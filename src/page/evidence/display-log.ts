@@ -12,6 +12,7 @@ const ABANDONED = 60_000;
 const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
 /** The events that end a click, a key and a write. */
 const INPUT = ['click', 'keyup', 'input'];
+const STARTED = '[role=progressbar][aria-valuenow="0"]';
 const UNFINISHED = /(…|\.\.\.)$/;
 
 /** What a document shows between an action and its reply, apart from what its background work does. */
@@ -25,6 +26,7 @@ export class DisplayLog {
   private isDrawn = false;
   private readonly observer: MutationObserver;
   private readonly texts = new Map<string, HTMLElement>();
+  private bar: Element | undefined;
   private changed = new Set<HTMLElement>();
 
   constructor(
@@ -54,6 +56,12 @@ export class DisplayLog {
     return shown || (this.changedAt > 0 && [...dom(this.win.document).querySelectorAll(BUSY)].some(isRendered));
   }
 
+  /** Whether a progress bar has started from nothing, and is not full yet. */
+  get progressing(): boolean {
+    const { bar } = this;
+    return Boolean(bar && isRendered(bar) && Number(bar.ariaValueNow) < Number(bar.ariaValueMax ?? 100));
+  }
+
   /** The texts that were shown and are not now. */
   vanished(): string[] {
     const left = [...this.texts].flatMap(([text, element]) =>
@@ -72,6 +80,8 @@ export class DisplayLog {
   private note(records: MutationRecord[]): void {
     const now = this.win.performance.now();
     if (now - this.lookedAt > ABANDONED) this.stop();
+    for (const { attributeName, target } of records)
+      if (attributeName === 'aria-valuenow' && dom(target as Element).matches(STARTED)) this.bar = target as Element;
     // This runs just after the code that made the changes, while its cause is still known.
     if (Number(ask(this.win.document, 'cause') || this.since) < this.since) return;
     const waiting = this.changed.size > 0;
@@ -103,7 +113,12 @@ export class DisplayLog {
 function textOf(element: HTMLElement): string {
   const own = dom(element);
   if (!own.isConnected || own.getElementsByTagName('*')[30] || !isRendered(element)) return '';
-  if (own.isContentEditable || closest(element, IGNORED) || own.querySelector(`${IGNORED}, input, textarea`)) return '';
+  if (
+    own.isContentEditable ||
+    closest(element, IGNORED) ||
+    own.querySelector(`${IGNORED}, input, textarea, [contenteditable=true]`)
+  )
+    return '';
   const text = renderedText(element);
   return text.length > LONGEST_MESSAGE ? '' : text;
 }

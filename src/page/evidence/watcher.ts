@@ -152,6 +152,7 @@ export class WorkWatcher {
     const circumstances: Circumstances = {
       now,
       follows,
+      progressing: log?.progressing ?? false,
       activeAt: Math.max(since, log?.textAt ?? 0, own.at(-1)?.at ?? 0),
       get unanswered() {
         return !log?.textAt || isBusy();

@@ -12,6 +12,8 @@ export interface Circumstances {
   unanswered: boolean;
   /** It has not changed the page at all, or the page says that it is busy. */
   silent: boolean;
+  /** A progress bar has started since the action, and is not full. */
+  progressing: boolean;
   /** When its work last changed a text or sent a request. */
   activeAt: number;
 }
@@ -69,12 +71,13 @@ function weighTimer({ delay = 0, turns }: Job, { follows, unanswered }: Circumst
 
 function weighOpen(
   { kind, at, answeredAt, pause = 0 }: Job,
-  { now, silent }: Circumstances,
+  { now, silent, progressing }: Circumstances,
   unanswered: boolean,
 ): Weight {
   const quiet = now - (answeredAt ?? at);
   if (kind === 'stream') return quiet < PATIENCE ? 'await' : 'name';
   if (kind !== 'socket' && kind !== 'worker') return quiet < LONGEST_REQUEST ? 'await' : 'name';
+  if (progressing) return quiet < PATIENCE ? 'await' : 'name';
   if (!answeredAt) return quiet < PATIENCE ? 'await' : quiet < ANSWER[silent ? 'silent' : kind] ? 'name' : undefined;
   if (quiet < LINGER[unanswered && silent ? 'unanswered' : kind]) return 'await';
   return quiet < Math.min(2 * pause, ANSWER.socket) ? 'name' : undefined;

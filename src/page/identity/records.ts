@@ -125,7 +125,8 @@ export class Records {
     if (kept && kept.outer === outer && !kept.edited) return kept;
     if (!live && this.isWatched(row)) this.unchanged.add(row);
     const now = { pieces, key: keyOf(row), place: this.placeOf(row), outer, edited: false };
-    const alike = before && before.outer === outer && before.key === now.key;
+    const alike =
+      before?.key === now.key && (isSameRecord(before.outer, outer) || (isMute(before) && pieces.length > 1));
     if (alike && (before.edited || isSame(before, now, row, this.counters))) {
       return Object.assign(before, now);
     }
@@ -141,6 +142,19 @@ export class Records {
     }
     return this.places.get(row) ?? 0;
   }
+}
+
+/** Whether a box looks like a row comes and goes with its neighbours, so one that says nothing stands for that around it. */
+export function isSameRecord(a: RowRecord | undefined, b: RowRecord | undefined): boolean {
+  return a === b || tellingOf(a) === tellingOf(b);
+}
+
+function tellingOf(record: RowRecord | undefined): RowRecord | undefined {
+  return record && isMute(record) ? tellingOf(record.outer) : record;
+}
+
+function isMute({ key, pieces }: RowRecord): boolean {
+  return !key && pieces.every((piece) => piece.startsWith(EDITED));
 }
 
 function isRow(element: Element): boolean {

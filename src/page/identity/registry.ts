@@ -2,7 +2,7 @@ import type { Wording } from '../../snapshot/lines';
 import { dom } from '../dom/native';
 import { elementOf, isElement, isText } from '../dom/tree';
 import { type Counters, differInNumbers } from './counters';
-import type { Records, RowRecord } from './records';
+import { isSameRecord, type Records, type RowRecord } from './records';
 import { stepperPlace } from './steppers';
 
 /** What an element stood for when it was last read. */
@@ -155,7 +155,7 @@ export class Registry {
 
   private isOther(entry: Entry, node: Node, record: Entry['record'], words: string, address: string | null): boolean {
     // A row's neighbours come and go, and with them whether it looks like a row at all.
-    if (entry.record && record && entry.record !== record) return true;
+    if (entry.record && record && !isSameRecord(entry.record, record)) return true;
     if (entry.touched) return false;
     if (words === entry.words) return entry.address !== address && Boolean(record);
     if (entry.address !== address) return true;

@@ -17,6 +17,8 @@ export interface Surroundings {
   marked: boolean;
 }
 
+const MOST_STOPS = 100;
+const DIVIDER = '[role=separator], [role=presentation], [role=none]';
 const GRABS = /^(grab|move|all-scroll|crosshair|col-resize|row-resize)$/;
 
 /** Finds what can be clicked, dragged, dropped on or scrolled without saying so. `region` is what it does say. */
@@ -28,6 +30,7 @@ export function inferWidget(
   { cursor, marked }: Surroundings,
   outer: Surroundings,
   handles: Handles,
+  tabStops: TabStops,
   region: Widget | undefined,
 ): Widget | undefined {
   if (tag === 'body' || tag === 'html') return region;
@@ -58,8 +61,43 @@ export function inferWidget(
   if (handles.drops.has(element) || (marked && dom(element).hasAttribute('ondrop'))) return make('dropzone', 'region');
   if (listens && !isList(tag)) return make('clickable', kind === 'row' ? 'loose' : 'listener');
   if (outer.control) return undefined;
+  // A menu's dividing line is built as its items are.
+  if (tag === 'li' && marked && element.matches(DIVIDER) && !element.textContent.trim()) return undefined;
   if (tag === 'li' && handles.clicks.has(element.parentElement as Node)) return make('clickable', 'listener');
-  return marked && dom(element).getAttribute('tabindex') === '0' ? make('clickable', 'listener') : undefined;
+  const tabIndex = marked && dom(element).getAttribute('tabindex');
+  if (tabIndex === '0') return make('clickable', 'listener');
+  const role = tabIndex === '-1' && tabStops.roleOf(element);
+  return role ? make(role, 'listener') : undefined;
+}
+
+/** Kept, as the current item may be away for a while, such as when it is being renamed. */
+const rovingRoles = new WeakMap<Element, string>();
+
+/** In a list that the arrow keys move through, only the current item is a stop for Tab, and only it may have a role. */
+export class TabStops {
+  private readonly byRoot = new Map<Node, Element[]>();
+
+  roleOf(element: Element): string | undefined {
+    const stop = !rovingRoles.has(element) && this.like(element);
+    if (stop) rovingRoles.set(element, dom(stop).role === 'button' ? 'button' : 'clickable');
+    return rovingRoles.get(element);
+  }
+
+  /** The stop that is built as this element is, in the same place of its row. */
+  private like(element: Element): Element | undefined {
+    const { localName, classList, parentElement } = dom(element);
+    if (!classList.length) return undefined;
+    const root = dom(element).getRootNode() as Document;
+    const stops =
+      this.byRoot.get(root) ?? [...dom(root).querySelectorAll('[class][tabindex="0"]')].slice(0, MOST_STOPS);
+    this.byRoot.set(root, stops);
+    return stops.find(
+      (stop) =>
+        dom(stop).localName === localName &&
+        dom(dom(stop).parentElement)?.classList[0] === dom(parentElement)?.classList[0] &&
+        [...classList].every((name) => dom(stop).classList.contains(name)),
+    );
+  }
 }
 
 /** Nothing inside one of these is taken for a control unless it says so. */

@@ -1,4 +1,5 @@
 import { nextFrame } from '../act/timing';
+import { isReadAsText } from '../adapters/xterm';
 import { boxOf, intersection, viewportOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { closest, IGNORED, type Win } from '../dom/tree';
@@ -14,7 +15,9 @@ export class Redraws {
 
   start(): void {
     const all = [...dom(this.win.document).querySelectorAll('canvas')];
-    const shown = all.filter((canvas) => intersection(boxOf(canvas), viewportOf(canvas)) && !closest(canvas, IGNORED));
+    const shown = all.filter(
+      (canvas) => intersection(boxOf(canvas), viewportOf(canvas)) && !closest(canvas, IGNORED) && !isReadAsText(canvas),
+    );
     this.before = new Map(shown.slice(0, MOST_WATCHED).map((canvas) => [canvas, this.hashOf(canvas)]));
   }
 

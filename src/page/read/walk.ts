@@ -8,7 +8,7 @@ import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
 import { howClosed } from './closed';
 import { generatedText, mayHaveGeneratedText } from './generated';
 import { addressOf, altOf, imageWidget, isPictureSized } from './images';
-import { type Handles, inferWidget, isPlainControl, type Surroundings } from './inferred';
+import { type Handles, inferWidget, isPlainControl, type Surroundings, TabStops } from './inferred';
 import { Limits } from './limits';
 import { isDrawnFormula, mathText } from './math';
 import { withPlayback } from './media';
@@ -67,6 +67,7 @@ const SHORTEST_SECTION = 12;
 export class Walk {
   readonly roots: ShadowRoot[] = [];
   private readonly limits = new Limits();
+  private readonly tabStops = new TabStops();
   private readonly texts: TextReader;
   /** The last words, for a raised number to join them. */
   private last: Part<Node> | undefined;
@@ -192,7 +193,7 @@ export class Walk {
     const closed = this.closed.length;
     const screen = classes.startsWith(SCREEN) && scope.visible ? readScreen(element) : undefined;
     if (tag === 'math') into.push(leaf('text', element, scope.visible ? mathText(element) : ''));
-    else if (screen) this.terminal(element, screen, into, scope);
+    else if (screen) this.terminal(element, screen, into);
     else if (!isOpaque(tag) && (widget?.shape !== 'leaf' || tag === 'svg')) {
       if (attributes.length && scope.visible)
         this.decorations(element, tag, kind !== 'inline' || boxed, style, into, scope, widget);
@@ -247,7 +248,7 @@ export class Walk {
         element as HTMLAudioElement,
       );
     }
-    const inferred = inferWidget(element, tag, kind, style, scope, outer, context.handles, widget);
+    const inferred = inferWidget(element, tag, kind, style, scope, outer, context.handles, this.tabStops, widget);
     const isShape = !inferred && outer.drawing && element.firstElementChild?.localName === 'title';
     return isShape ? { role: 'shape', states: [], label: '', shape: 'loose' } : inferred;
   }
@@ -354,8 +355,10 @@ export class Walk {
     if (text) out.push(leaf('text', element, text));
   }
 
-  private terminal(element: HTMLElement, { input, earlier, offScreen, shown }: Screen, out: Parts, scope: Scope): void {
-    if (input) this.guarded(input, out, scope);
+  private terminal(element: HTMLElement, { input, earlier, offScreen, shown }: Screen, out: Parts): void {
+    // What xterm.js leaves in its input is not what was typed.
+    const widget = input && widgetOf(input, 'textarea', '', this.context);
+    if (widget) out.push(branch<Node>('inline', input, { ...widget, value: '', note: undefined }));
     if (earlier) out.push(leaf('break', element, ''), leaf('verbatim', offScreen, earlier));
     out.push(leaf('break', element, ''), leaf('verbatim', element, shown));
   }

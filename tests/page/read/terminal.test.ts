@@ -3,7 +3,7 @@ import { withBothInputs } from '../../support/both-inputs';
 import { XTERM } from '../../support/libraries';
 
 // As with xterm.js's canvas and WebGL renderers, none of the text is in the document, and nothing leads to the object.
-const page = (script: string) => String.raw`${XTERM}<div id=box></div><script>{
+const page = (script: string) => `${XTERM}<div id=box></div><script>{
   const terminal = new Terminal({ rows: 4, cols: 20 }); terminal.open(box);
   box.querySelector('.xterm-rows').replaceWith(document.createElement('canvas'));
   terminal.registerLinkProvider({ provideLinks() { window.disturbed = true } });

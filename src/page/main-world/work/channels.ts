@@ -5,12 +5,15 @@ import type { JobKind } from './report';
 interface Channel {
   /** One for each cause that has sent on it lately. */
   jobs: OpenJob[];
+  /** When the last message came that nothing was waiting for. */
+  unaskedAt: number;
 }
 
 /** After this long in silence, a message is taken to have had all its answers. */
 const SILENCE = 15_000;
 /** A port that was given away, or never started, is not heard to receive. */
 const LONGEST_DELIVERY = 1000;
+const PROMPT = 1200;
 
 /** Gives a function that says whether a server can push to the page. */
 export function trackChannels(ledger: Ledger): () => boolean {
@@ -19,11 +22,16 @@ export function trackChannels(ledger: Ledger): () => boolean {
   let connections: (WebSocket | EventSource)[] = [];
   const isOpen = (each: WebSocket | EventSource): boolean => each.readyState < 2;
 
-  const hear = ({ jobs }: Channel, message: MessageEvent): void => {
+  const hear = (channel: Channel, message: MessageEvent): void => {
     const [cause, now] = [ledger.causeOf(message), ledger.now()];
+    const { jobs } = channel;
+    const isPrompt = (job: OpenJob): boolean => now - (job.answeredAt ?? job.at) < PROMPT;
+    if (!jobs.some(isPrompt)) channel.unaskedAt = now;
+    const isBinary = 'url' in (message.target as object) && typeof message.data !== 'string';
     for (const job of jobs) {
-      // A message of a routine that was going on before is no answer.
-      if (cause.at < job.cause.at) continue;
+      // A message of a routine that was going on before is no answer. Binary ones all look alike, so their time must tell.
+      const isTimely = isBinary && isPrompt(job) && job.at - channel.unaskedAt > PROMPT;
+      if (cause.at < job.cause.at && !isTimely) continue;
       if (job.answeredAt) job.pause = Math.max(job.pause ?? 0, now - job.answeredAt);
       job.answeredAt = now;
     }
@@ -32,7 +40,7 @@ export function trackChannels(ledger: Ledger): () => boolean {
   const channelOf = (target: EventTarget): Channel => {
     const known = channels.get(target);
     if (known) return known;
-    const channel: Channel = { jobs: [] };
+    const channel: Channel = { jobs: [], unaskedAt: -PROMPT };
     channels.set(target, channel);
     target.addEventListener('message', (message) => hear(channel, message as MessageEvent), true);
     target.addEventListener('close', () => end(target), true);
@@ -47,7 +55,9 @@ export function trackChannels(ledger: Ledger): () => boolean {
     const channel = channelOf(target);
     const cause = ledger.cause(kind);
     channel.jobs = channel.jobs.filter((job) => {
-      const isOver = job.cause === cause || ledger.now() - (job.answeredAt ?? job.at) > SILENCE;
+      // A terminal sends each key, and the echo of one is no late answer to the one before.
+      const isFollowed = job.answeredAt && job.cause.kind === 'input' && cause.kind === 'input';
+      const isOver = job.cause === cause || isFollowed || ledger.now() - (job.answeredAt ?? job.at) > SILENCE;
       // Several messages at once are one turn.
       if (isOver && job.answeredAt) ledger.finish(job, false);
       else if (isOver) ledger.close(job);
