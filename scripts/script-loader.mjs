@@ -1,7 +1,7 @@
 // These two run in the page, as text.
 
-/** Runs the chunk `entry`. `parts` has the chunks that came with the script, and `needs` those that each other one needs. */
-export function start(window, entry, folder, parts, needs) {
+/** Runs the chunk `entry`. `parts` has the chunks that came with the script. */
+export function start(window, entry, folder, parts) {
   const base = window.document.currentScript?.src;
   const modules = {};
   const run = (name) => {
@@ -14,22 +14,24 @@ export function start(window, entry, folder, parts, needs) {
   // The bundler writes `import()` as a promise of `require()`, so a chunk that has yet to come can be a promise too.
   const require = (path) => {
     const name = path.slice('./'.length);
-    const missing = needs[name]?.filter((each) => !parts[each]);
-    return missing?.length ? Promise.all(missing.map(fetchPart)).then(() => run(name)) : run(name);
+    return parts[name] ? run(name) : load(name).then(() => run(name));
+  };
+  // A chunk joins `parts` only together with all that it needs.
+  const load = async (name) => {
+    const missing = (await fetchPart(name)).needs.filter((each) => !parts[each]);
+    const fetched = await Promise.all(missing.map(fetchPart));
+    for (const [index, each] of missing.entries()) parts[each] = fetched[index].default;
   };
   let attempt = 0;
   const fetchPart = async (name) => {
     if (!base) throw new Error(`Pagehand cannot find its file ${name}. Load pagehand.iife.js by a <script src> tag.`);
     // A browser remembers a failed import, so a later try needs another address.
     const url = new URL(folder + (attempt ? `${name}?${attempt}` : name), base).href;
-    parts[name] = await import(url).then(
-      (part) => part.default,
-      (cause) => {
-        attempt++;
-        const advice = 'Check the connection, and that the folder "pagehand" is served beside the script.';
-        throw new Error(`Pagehand could not load ${url}. ${advice}`, { cause });
-      },
-    );
+    return import(url).catch((cause) => {
+      attempt++;
+      const advice = 'Check the connection, and that the folder "pagehand" is served beside the script.';
+      throw new Error(`Pagehand could not load ${url}. ${advice}`, { cause });
+    });
   };
   run(entry);
 }

@@ -1,9 +1,10 @@
 // The bundler cannot split a classic script, as it can a module. This builds the entry as CommonJS chunks and joins
 // them with a small loader, so each `import()` in the source becomes a file that shares the script's copy of common code.
+import { minifySync } from 'vite';
 import { build } from './bundle.mjs';
 import { boot, PARAMETERS, start } from './script-loader.mjs';
 
-/** A classic script is decoded in its page's encoding, which need not be UTF-8. */
+/** A classic script is decoded in its page's encoding, which need not be UTF-8. The minifier's option skips `String.raw`. */
 const ascii = (code) =>
   code.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
@@ -42,10 +43,11 @@ export async function splitScript(input, fileName, folder, shared) {
   const eager = closure(fileName);
   const lazy = [...chunks.keys()].filter((name) => !eager.includes(name));
   const parts = eager.map((name) => `"${name}":${factory(name)}`);
-  const needs = Object.fromEntries(lazy.map((name) => [name, closure(name).filter((each) => lazy.includes(each))]));
-  const loader = `(${start})(page,"${fileName}","${folder}/",{${parts}},${JSON.stringify(needs)})`;
+  const loader = `(${start})(page,"${fileName}","${folder}/",{${parts}})`;
+  const { code } = minifySync(fileName, `(${boot})((page)=>${loader})`);
+  const part = (name) => `export const needs=${JSON.stringify(closure(name))};export default ${factory(name)}\n`;
   return {
-    [fileName]: ascii(`(${boot})((page)=>${loader});\n`),
-    ...Object.fromEntries(lazy.map((name) => [`${folder}/${name}`, `export default ${factory(name)}\n`])),
+    [fileName]: `${ascii(code)}\n`,
+    ...Object.fromEntries(lazy.map((name) => [`${folder}/${name}`, part(name)])),
   };
 }

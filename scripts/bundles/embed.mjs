@@ -1,11 +1,14 @@
 // Pagehand in a page: the script tag with its lazy parts, the ES module, the userscript and the bookmarklet's page.
 import { copyFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { defaultClientConditions } from 'vite';
 import { build, NOTICES, takeNotices, writeNotices } from '../bundle.mjs';
 import { inlineScript } from '../inline-script.mjs';
 import { splitScript } from '../split-script.mjs';
 
 const SOURCE = 'src/apps/embed';
 const shared = {
+  // The browser builds of some libraries use the page's document, whose properties its elements can shadow.
+  resolve: { conditions: ['worker', ...defaultClientConditions] },
   define: { 'process.env.NODE_ENV': '"production"', 'globalThis.location': 'window.location' },
   plugins: [
     inlineScript(),

@@ -42,6 +42,8 @@ function bundle(input, output) {
 rmSync(OUT, { recursive: true, force: true });
 cpSync(`${SOURCE}/static`, OUT, { recursive: true });
 await copyOcr(OUT);
+for (const folder of ['cmaps', 'standard_fonts', 'wasm'])
+  cpSync(`node_modules/pdfjs-dist/${folder}`, `${OUT}/pdf/${folder}`, { recursive: true });
 await Promise.all([
   bundle(Object.fromEntries(PAGES.map((page) => [page, `${SOURCE}/${page}/main.tsx`]))),
   // A service worker may not call import().

@@ -70,7 +70,7 @@ export interface Tab {
   /** Runs an expression among the page's own scripts and gives its JSON value. */
   evaluate(expression: string): Promise<unknown>;
   /** `clip` is in CSS pixels of the top document, and `scale` 1 gives device pixels. Absent where there is no camera. */
-  screenshot?(options: { clip: Box; scale: number; beyondViewport?: boolean }): Promise<Picture>;
+  screenshot?(options: { clip: Box; scale: number }): Promise<Picture>;
   readonly log?: Log;
 }
 

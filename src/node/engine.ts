@@ -107,7 +107,7 @@ function openBrowser(options: EngineOptions): Browser {
 export function openToolbox(options: EngineOptions & DevFileOptions = {}, browser = openBrowser(options)): Toolbox {
   return new Toolbox(browser, {
     vision: visionOptions(options),
-    readPdf: async (source) => (await import('../vision/pdf')).readPdf(source),
+    readPdf: async (source) => (await import('./pdf')).readPdfInNode(source),
     saveFile: (file) => saveIn(options.downloads ?? scratchPath('downloads'), file),
     ...options,
     rules: rulesWith(options.rules),

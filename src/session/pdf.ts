@@ -12,7 +12,7 @@ const known = new WeakMap<Frame, Promise<PdfText>>();
 export function pdfIn({ options: { readPdf }, policy }: Session, frame: Frame): Promise<PdfText> {
   const read = async (): Promise<PdfText> => {
     if (!readPdf)
-      throw new PagehandError('refused', 'its text needs a browser that Pagehand starts or reaches with --cdp');
+      throw new PagehandError('refused', 'a script in the page cannot read its text. The Pagehand extension can');
     const { url } = await policy.placeOf(frame);
     if (url.startsWith('file:')) return readPdf(new URL(url));
     const { toUint8Array } = await import('js-base64');

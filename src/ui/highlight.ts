@@ -1,3 +1,4 @@
+import { dom } from '../page/dom/native';
 import { untracked } from '../utils/waiting';
 import { createOverlay } from './overlay';
 
@@ -14,7 +15,7 @@ export function highlight(element: Element, panel?: HTMLElement): () => void {
   const shared = panel?.ownerDocument === view.document ? panel : undefined;
   const overlay = shared ? undefined : createOverlay(view.document, 'pagehand-highlight');
   // The ring moves inside a shadow root, where the page's observers and our own wait for quiet do not see it.
-  const ring = view.document.createElement('pagehand-ring');
+  const ring = dom(view.document).createElement('pagehand-ring');
   (shared ?? overlay?.layer)?.append(ring);
   ring.style.cssText = `position: fixed; z-index: -1; pointer-events: none; border-radius: 6px;
     box-shadow: 0 0 0 1px #fff, 0 0 0 3px ${colour}, 0 0 0 7px color-mix(in srgb, ${colour} 25%, transparent)`;

@@ -1,3 +1,4 @@
+import { dom } from '../page/dom/native';
 import { IGNORE, seeThrough } from '../page/dom/tree';
 
 /**
@@ -6,14 +7,14 @@ import { IGNORE, seeThrough } from '../page/dom/tree';
  * for popovers and their `::backdrop` do not find it.
  */
 export function createOverlay(document: Document, tag: string): { host: HTMLElement; layer: HTMLElement } {
-  const host = document.createElement(tag);
+  const host = dom(document).createElement(tag);
   host.setAttribute(IGNORE, '');
   seeThrough.add(host);
   host.style.cssText = 'all: initial !important; position: fixed !important';
-  const layer = Object.assign(document.createElement('div'), { popover: 'manual' });
+  const layer = Object.assign(dom(document).createElement('div'), { popover: 'manual' });
   layer.style.cssText = 'all: initial; position: fixed; inset: 0 auto auto 0';
   host.attachShadow({ mode: 'open' }).append(layer);
-  document.documentElement.append(host);
+  dom(document).documentElement.append(host);
   layer.showPopover();
   return { host, layer };
 }

@@ -72,15 +72,6 @@ export class OpenImage {
     return encode(this.paint(Math.min(1, scale)).canvas, 0.9);
   }
 
-  /** A screenshot at `width` pixels, with what `draw` adds. Print stays sharp unless that makes it too heavy. */
-  async asScreenshot(width: number, draw: (pen: OffscreenCanvasRenderingContext2D) => void): Promise<Picture> {
-    const height = Math.round((this.drawable.height * width) / this.drawable.width);
-    const pen = paint(this.drawable, width, Math.min(MODEL_SIDE, height || 1), 'white');
-    draw(pen);
-    const sharp = await encode(pen.canvas);
-    return sharp.data.length <= SCREENSHOT_BYTES ? sharp : encode(pen.canvas, 0.85);
-  }
-
   forReader(): Pixels {
     const pen = this.paint(Math.min(1, Math.sqrt(READER_AREA / this.drawable.width / this.drawable.height)));
     return pen.getImageData(0, 0, pen.canvas.width, pen.canvas.height);
@@ -94,6 +85,21 @@ export class OpenImage {
   private paint(scale: number): OffscreenCanvasRenderingContext2D {
     return paint(this.drawable, this.drawable.width * scale, this.drawable.height * scale, this.backdrop);
   }
+}
+
+/** Print stays sharp unless that makes the file too heavy. */
+export async function encodeScreenshot(canvas: OffscreenCanvas): Promise<Picture> {
+  const sharp = await encode(canvas);
+  return sharp.data.length <= SCREENSHOT_BYTES ? sharp : encode(canvas, 0.85);
+}
+
+export function blankSheet(width: number, height: number): OffscreenCanvasRenderingContext2D {
+  const canvas = platform.createCanvas(Math.max(1, Math.round(width)), Math.max(1, Math.round(height)));
+  const pen = canvas.getContext('2d') as OffscreenCanvasRenderingContext2D;
+  pen.fillStyle = 'white';
+  pen.fillRect(0, 0, canvas.width, canvas.height);
+  pen.imageSmoothingQuality = 'high';
+  return pen;
 }
 
 function identify(bytes: Uint8Array): Partial<ImageMeta> {

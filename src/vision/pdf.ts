@@ -1,10 +1,7 @@
-// Reads a PDF's text in Node. A page that has none is drawn, and goes to text recognition.
-import { readFile } from 'node:fs/promises';
-import { createRequire } from 'node:module';
-import { dirname, join } from 'node:path';
+// Reads a PDF's text. A page that has none is drawn, and goes to text recognition.
 import { getDocument, type PDFDocumentProxy, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { PagehandError } from '../utils/errors';
-import type { PdfText } from './types';
+import type { PdfText, VisionOptions } from './types';
 import { Vision } from './vision';
 
 const MOST_PAGES = 2000;
@@ -12,19 +9,27 @@ const MOST_PAGES = 2000;
 const MOST_SCANS = 5;
 const SCAN_SIDE = 1800;
 
-export async function readPdf(source: Uint8Array | URL): Promise<PdfText> {
-  const folder = dirname(createRequire(import.meta.url).resolve('pdfjs-dist/package.json'));
+export interface PdfSetup {
+  /** Holds the library's `cmaps`, `standard_fonts` and `wasm`. It ends in a slash. */
+  folder: string;
+  /** More options for the library. */
+  library?: object;
+  recognition?: Omit<VisionOptions, 'model'>;
+}
+
+export async function readPdf(data: Uint8Array, { folder, library, recognition }: PdfSetup): Promise<PdfText> {
   const task = getDocument({
-    data: source instanceof URL ? new Uint8Array(await readFile(source)) : source,
-    cMapUrl: `${join(folder, 'cmaps')}/`,
-    standardFontDataUrl: `${join(folder, 'standard_fonts')}/`,
-    wasmUrl: `${join(folder, 'wasm')}/`,
+    ...library,
+    data,
+    cMapUrl: `${folder}cmaps/`,
+    standardFontDataUrl: `${folder}standard_fonts/`,
+    wasmUrl: `${folder}wasm/`,
     isEvalSupported: false,
     // Its warnings go to standard output, which an MCP server must keep clean.
     verbosity: 0,
   });
   try {
-    return await readPages(await task.promise);
+    return await readPages(await task.promise, new Vision(recognition));
   } catch (cause) {
     const why = (cause as Error).name === 'PasswordException' ? 'it needs a password' : 'it is damaged';
     throw new PagehandError('refused', why, { cause });
@@ -33,7 +38,7 @@ export async function readPdf(source: Uint8Array | URL): Promise<PdfText> {
   }
 }
 
-async function readPages(pdf: PDFDocumentProxy): Promise<PdfText> {
+async function readPages(pdf: PDFDocumentProxy, vision: Vision): Promise<PdfText> {
   const pages: PdfText['pages'] = [];
   let scans = 0;
   for (let number = 1; number <= Math.min(pdf.numPages, MOST_PAGES); number++) {
@@ -41,7 +46,7 @@ async function readPages(pdf: PDFDocumentProxy): Promise<PdfText> {
     const { items } = await page.getTextContent();
     const text = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
     if (text.trim()) pages.push({ text });
-    else if (++scans <= MOST_SCANS) pages.push({ text: await recognise(pdf, page), scanned: true });
+    else if (++scans <= MOST_SCANS) pages.push({ text: await recognise(pdf, page, vision), scanned: true });
     else pages.push({ text: '', scanned: true });
   }
   const cuts = [
@@ -51,14 +56,16 @@ async function readPages(pdf: PDFDocumentProxy): Promise<PdfText> {
   return { pages, cut: cuts.filter(Boolean).join('; ') || undefined };
 }
 
-async function recognise(pdf: PDFDocumentProxy, page: PDFPageProxy): Promise<string> {
+async function recognise(pdf: PDFDocumentProxy, page: PDFPageProxy, vision: Vision): Promise<string> {
   const { width, height } = page.getViewport({ scale: 1 });
   const viewport = page.getViewport({ scale: SCAN_SIDE / Math.max(width, height) });
   // The library draws only on a canvas of its own making.
   const factory = pdf.canvasFactory as {
-    create(width: number, height: number): { canvas: HTMLCanvasElement & { toBuffer(type: string): Uint8Array } };
+    create(width: number, height: number): { canvas: HTMLCanvasElement & OffscreenCanvas };
   };
   const { canvas } = factory.create(Math.ceil(viewport.width), Math.ceil(viewport.height));
-  await page.render({ canvas, viewport }).promise;
-  return (await new Vision().recognize({ bytes: canvas.toBuffer('image/png') })).text;
+  // For the screen, it would wait for frames, which a hidden page does not get.
+  await page.render({ canvas, viewport, intent: 'print' }).promise;
+  const bytes = new Uint8Array(await (await canvas.convertToBlob({ type: 'image/png' })).arrayBuffer());
+  return (await vision.recognize({ bytes })).text;
 }

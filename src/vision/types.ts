@@ -1,5 +1,5 @@
 import type { LanguageModel } from 'ai';
-import type { OcrEngine, TextReader } from './ocr/types';
+import type { OcrEngine, Print, TextReader } from './ocr/types';
 
 /** Any AI SDK model that takes images. A bare name is left out, as the SDK would send it to a hosted gateway. */
 export type VisionModel = Exclude<LanguageModel, string>;
@@ -27,8 +27,7 @@ export interface Look {
   signal?: AbortSignal | undefined;
 }
 
-export interface Recognition {
-  text: string;
+export interface Recognition extends Print {
   /** `text` is embedded recognition, which gives the print in the image whatever the question. */
   kind: 'description' | 'answer' | 'text';
 }

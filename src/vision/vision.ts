@@ -49,7 +49,7 @@ export class Vision {
       reader = undefined;
       throw error;
     });
-    return { kind: 'text', text: await read(image.forReader(), signal) };
+    return { kind: 'text', ...(await read(image.forReader(), signal)) };
   }
 }
 

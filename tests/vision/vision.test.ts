@@ -42,6 +42,23 @@ describe('embedded text recognition', () => {
     expect(await recognizeImage(path(name))).toEqual({ kind: 'text', text });
   });
 
+  test('reads € and £, which the model lacks, and takes no letter for one', async () => {
+    const lines = ['Was €1,299.00, now £45', 'Total 84,50 €', 'Gate E12, seat C4, f2'];
+    const image = await redraw(420, 150, (pen) => {
+      pen.font = '26px Liberation Sans, Arial';
+      for (const [index, line] of lines.entries()) pen.fillText(line, 15, 35 + 45 * index);
+    });
+    expect(await recognizeImage(image)).toEqual({ kind: 'text', text: lines.join('\n') });
+  });
+
+  test('marks a price whose sign it does not know', async () => {
+    const image = await redraw(260, 60, (pen) => {
+      pen.font = '26px DejaVu Sans';
+      pen.fillText('Only ₹499 today', 15, 40);
+    });
+    expect((await recognizeImage(image)).marked).toMatch(/^Only \S*499\(\?\) today$/);
+  });
+
   test('reads print that is small, tilted or on its side', async () => {
     const small = await redraw(168, 44, (pen, image) => pen.drawImage(image, 0, 0, 168, 44));
     const turned = (angle) =>

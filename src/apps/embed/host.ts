@@ -1,4 +1,5 @@
 // The element that the panel lives in, kept within the user's sight and reach whatever the page does.
+import { dom } from '../../page/dom/native';
 import { activeElement, ancestry, elementAt } from '../../page/dom/tree';
 import { createOverlay } from '../../ui/overlay';
 import { delay } from '../../utils/waiting';
@@ -20,13 +21,13 @@ export interface PanelElement {
 export function createHost(win: Window, signal: AbortSignal): PanelElement {
   const { document } = win;
   const { host, layer } = createOverlay(document, 'pagehand-panel');
-  const screen = layer.appendChild(Object.assign(document.createElement('div'), { className: 'screen' }));
+  const screen = layer.appendChild(Object.assign(dom(document).createElement('div'), { className: 'screen' }));
   let moved = (): void => {};
 
   // A modal dialog makes all else inert, Stop included, and some routers replace the whole document.
   const place = (): void => {
     if (host.inert) host.inert = false;
-    const parent = topModal(document) ?? document.documentElement;
+    const parent = topModal(document) ?? dom(document).documentElement;
     if (host.parentNode === parent && layer.matches(':popover-open')) return;
     parent.append(host);
     layer.showPopover();
@@ -36,7 +37,7 @@ export function createHost(win: Window, signal: AbortSignal): PanelElement {
     if (!host.isConnected || records.some(({ type }) => type === 'attributes')) place();
   });
   observer.observe(document, { subtree: true, childList: true, attributeFilter: ['open', 'inert'] });
-  if (document.querySelector('dialog:modal')) place();
+  if (dom(document).querySelector('dialog:modal')) place();
   if (win.visualViewport) followViewport(win.visualViewport, screen, signal);
   signal.addEventListener('abort', () => {
     observer.disconnect();
@@ -47,7 +48,7 @@ export function createHost(win: Window, signal: AbortSignal): PanelElement {
     layer,
     screen,
     async followModals(onMove) {
-      for (moved = onMove; !signal.aborted; await delay(MODAL_CHECK_MS)) if (!document.hidden) place();
+      for (moved = onMove; !signal.aborted; await delay(MODAL_CHECK_MS)) if (!dom(document).hidden) place();
     },
   };
 }

@@ -1,3 +1,4 @@
+import { dom } from '../../page/dom/native';
 import { LOGO } from '../../ui/logo';
 import type { PanelElement } from './host';
 import css from './launcher.css?raw';
@@ -17,10 +18,10 @@ export function showLauncher(
     sheet.replaceSync(css);
     root.adoptedStyleSheets = [sheet];
   }
-  const icon = document.createElementNS(SVG, 'svg');
+  const icon = dom(document).createElementNS(SVG, 'svg');
   icon.setAttribute('viewBox', '0 0 24 24');
-  icon.appendChild(document.createElementNS(SVG, 'path')).setAttribute('d', LOGO);
-  const button = Object.assign(document.createElement('button'), {
+  icon.appendChild(dom(document).createElementNS(SVG, 'path')).setAttribute('d', LOGO);
+  const button = Object.assign(dom(document).createElement('button'), {
     type: 'button',
     className: `dock launcher ${options.position ?? 'right'}`,
     ariaLabel: problem ?? options.title ?? 'Pagehand',

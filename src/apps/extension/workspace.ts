@@ -148,6 +148,7 @@ export class Workspace implements Tools {
         source,
         rules: { ...rules, approveSite, consent: this.consent },
         vision,
+        readPdf: async (source) => (await import('./pdf')).readPdfInExtension(source, { engine, files: vision.files }),
         devTools: DEV_TOOLS,
       },
       this.listeners,

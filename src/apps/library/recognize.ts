@@ -10,6 +10,6 @@ export async function recognizeImage(
 ): Promise<Recognition> {
   const [{ Vision }, { loadImage }] = await Promise.all([import('../../vision/vision'), import('../../vision/load')]);
   const source = typeof image === 'string' ? await loadImage(image, look.signal) : { bytes: image };
-  const { kind, text } = await new Vision({ model }).recognize(source, look);
-  return { kind, text };
+  const { kind, text, marked } = await new Vision({ model }).recognize(source, look);
+  return marked ? { kind, text, marked } : { kind, text };
 }

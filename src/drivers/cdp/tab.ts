@@ -140,15 +140,11 @@ export class CdpTab implements Tab {
     return result.unserializableValue ?? result.value;
   }
 
-  async screenshot({
-    clip,
-    scale,
-    beyondViewport = false,
-  }: Parameters<NonNullable<Tab['screenshot']>>[0]): Promise<Picture> {
+  async screenshot({ clip, scale }: Parameters<NonNullable<Tab['screenshot']>>[0]): Promise<Picture> {
     // The protocol's pixels are CSS pixels only while the user has not zoomed.
     const { zoom = 1 } = (await this.guarded(() => this.session.send('Page.getLayoutMetrics'))).cssVisualViewport;
     const area = { x: clip.x * zoom, y: clip.y * zoom, width: clip.width * zoom, height: clip.height * zoom, scale };
-    const request = { format: 'png' as const, clip: area, captureBeyondViewport: beyondViewport };
+    const request = { format: 'png' as const, clip: area };
     const { data } = await this.guarded(() => this.session.send('Page.captureScreenshot', request));
     return { data, mediaType: 'image/png' };
   }

@@ -1,6 +1,7 @@
 // What an action can set off that a page script cannot follow. Each is stopped before it blocks the page or goes
 // unseen, and becomes a refusal.
 
+import { dom } from '../../page/dom/native';
 import type { Win } from '../../page/dom/tree';
 import { quote } from '../../snapshot/format';
 import { PagehandError } from '../../utils/errors';
@@ -91,7 +92,7 @@ export function watchLimits(win: Win, listener: LimitListener, signal: AbortSign
 
 /** A browser shows that dialog only after a real click, and would otherwise drop the changes without a word. */
 export function wouldAskToStay(win: Win): boolean {
-  const event = win.document.createEvent('BeforeUnloadEvent');
+  const event = dom(win.document).createEvent('BeforeUnloadEvent');
   event.initEvent('beforeunload', false, true);
   return !win.dispatchEvent(event) || Boolean(event.returnValue);
 }

@@ -1,3 +1,4 @@
+import { dom } from '../dom/native';
 import { styleOf, type Win } from '../dom/tree';
 
 const LONGEST_SIDE = 4000;
@@ -24,7 +25,10 @@ function sizeOf(source: CanvasImageSource): [width: number, height: number] {
 export function drawToDataUrl(win: Win, source: CanvasImageSource, sizedAs = source): string | undefined {
   const [width, height] = sizeOf(sizedAs);
   const scale = Math.min(1, LONGEST_SIDE / Math.max(width, height));
-  const canvas = Object.assign(win.document.createElement('canvas'), { width: width * scale, height: height * scale });
+  const canvas = Object.assign(dom(win.document).createElement('canvas'), {
+    width: width * scale,
+    height: height * scale,
+  });
   const pen = canvas.getContext('2d', { willReadFrequently: true }) as CanvasRenderingContext2D;
   try {
     pen.drawImage(source, 0, 0, canvas.width, canvas.height);

@@ -7,6 +7,7 @@ import { layoutMethods } from './layout';
 import { overflowMethods } from './overflow';
 import { ownFileMethods } from './own-file';
 import { pageToolMethods } from './page-tools';
+import { panningMethods } from './panning';
 import { pictureMethods } from './pictures';
 import { readoutMethods } from './readout';
 import { structureMethods } from './structure';
@@ -23,6 +24,7 @@ export function createExtras(context: PageContext, roots: typeof closedRoots) {
     ...structureMethods(context),
     ...pictureMethods(context),
     ...layoutMethods(context),
+    ...panningMethods(context),
     ...calendarMethods(context),
     ...readoutMethods(context),
     ...fileDropMethods(context),

@@ -1,5 +1,4 @@
 import { untracked } from '../../utils/waiting';
-import { largest } from '../act/scroll';
 import { sleep } from '../act/timing';
 import type { PageContext } from '../api';
 import { type Box, boxOf, centre, fromFrame, intersection, viewportOf } from '../dom/geometry';
@@ -61,16 +60,6 @@ export function layoutMethods({ win, node, registry, reader, privacy }: PageCont
         page: { x: left, y: 0, width: Math.max(scrollWidth, clientWidth), height: Math.max(scrollHeight, height) },
         density: win.devicePixelRatio,
       };
-    },
-
-    /** How much of the largest pane that scrolls by itself is in view, if it fills a good part of the screen. */
-    mainPane(): { shown: number; height: number } | null {
-      const pane = largest(dom(win.document).documentElement, false);
-      if (!pane) return null;
-      const { clientWidth, clientHeight: shown, scrollHeight: height } = dom(pane);
-      return height > shown + 8 && clientWidth * shown > (win.innerWidth * win.innerHeight) / 5
-        ? { shown, height }
-        : null;
     },
 
     bringIntoView(handle: number, to: ScrollLogicalPosition): void {

@@ -13,7 +13,7 @@ export function ownFileMethods({ win }: PageContext) {
       const response = await win.fetch(win.location.href, { cache: 'force-cache' }).catch(() => undefined);
       const file = response?.ok ? await response.blob() : undefined;
       // A form's post, or an address that works once, gives something else the second time.
-      if (file?.type !== win.document.contentType)
+      if (file?.type !== dom(win.document).contentType)
         throw new PagehandError('refused', 'its address does not give it again');
       if (file.size > LARGEST) throw new PagehandError('limit', `it is over the limit of ${LARGEST / 1e6} MB`);
       const reader = new win.FileReader();

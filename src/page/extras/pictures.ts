@@ -100,7 +100,7 @@ export function pictureMethods({ win, node, registry }: PageContext) {
   return {
     /** Picks the picture that a UID is or holds, or those with an address. Gives a held number for it. */
     pickPicture(target: number | string): number | null {
-      const root = typeof target === 'string' ? win.document.documentElement : elementOf(node(target));
+      const root = typeof target === 'string' ? dom(win.document).documentElement : elementOf(node(target));
       const all = [root, ...findAll(root, '*')].filter((element) => isDrawn(element) || backgroundOf(element));
       if (typeof target === 'string') {
         const wanted = resolved(target, root);

@@ -1,6 +1,8 @@
 // The File System Access pickers belong to the operating system, where no driver reaches. When our input opens one, the
 // page gets a file input's chooser or a download in its place. The user's own clicks open the real ones.
+
 import { INPUT, INPUT_EFFECT } from '../dom/input-events';
+import { dom } from '../dom/native';
 
 interface PickerOptions {
   multiple?: boolean;
@@ -27,7 +29,7 @@ export function hookFilePickers(): void {
 }
 
 function open({ multiple = false }: PickerOptions): Promise<FileSystemFileHandle[]> {
-  const input = Object.assign(document.createElement('input'), { type: 'file', multiple });
+  const input = Object.assign(dom(document).createElement('input'), { type: 'file', multiple });
   return new Promise((resolve, reject) => {
     input.addEventListener('change', () => resolve([...(input.files ?? [])].map(handleFor)));
     input.addEventListener('cancel', () => reject(new DOMException('The user aborted a request.', 'AbortError')));
@@ -47,7 +49,7 @@ function handleFor(first: File): FileSystemFileHandle {
     file = new File([content], file.name, { type: file.type });
     // With no type of its own, the browser adds no extension to the name.
     const href = URL.createObjectURL(new Blob([content], { type: 'application/octet-stream' }));
-    Object.assign(document.createElement('a'), { href, download: file.name }).click();
+    Object.assign(dom(document).createElement('a'), { href, download: file.name }).click();
     // The click has resolved the address already.
     URL.revokeObjectURL(href);
   };

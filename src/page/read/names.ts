@@ -157,7 +157,7 @@ function columnOf(field: HTMLElement): string {
   const row = cell?.parentElement as HTMLTableRowElement | undefined;
   const head = cell?.closest('table')?.rows[0];
   const heading = cell && head?.cells.length === row?.cells?.length ? head?.cells[cell.cellIndex] : undefined;
-  if (!heading || heading.localName !== 'th' || heading.querySelector(CONTROLS)) return '';
+  if (heading?.localName !== 'th' || heading.querySelector(CONTROLS)) return '';
   return shorten(textOf(heading), 60);
 }
 

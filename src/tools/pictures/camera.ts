@@ -1,15 +1,17 @@
 // Photographs a part of a tab, without what must stay secret.
 import { toUint8Array } from 'js-base64';
-import type { Frame, Picture, Tab } from '../../drivers/types';
+import type { Frame } from '../../drivers/types';
 import { type Box, intersection } from '../../page/dom/geometry';
 import { checkPicture } from '../../session/checks';
 import type { Session } from '../../session/session';
 import type { Handle } from '../../session/uids';
 import { PagehandError } from '../../utils/errors';
 import { within } from '../../utils/waiting';
-import { MODEL_SIDE, OpenImage } from '../../vision/image';
+import { blankSheet, MODEL_SIDE, OpenImage } from '../../vision/image';
 import { drawLabels, type Label } from '../../vision/labels';
 import { extra } from '../extras';
+import type { ToolContext } from '../tool';
+import { Panorama, type Shoot } from './panorama';
 
 const MOST_FRAMES = 60;
 const FRAME_WAIT = 3000;
@@ -66,70 +68,93 @@ export async function present({ frame, handle }: Handle, label: string): Promise
   throw new PagehandError('refused', `${label} is not shown now. Open what holds it.`);
 }
 
-function fits(area: Box, screen: Box): boolean {
+export function fits(area: Box, screen: Box): boolean {
   const shown = intersection(area, screen);
   return !!shown && shown.width >= area.width - 1 && shown.height >= area.height - 1;
 }
 
-export interface Photo {
-  picture: Picture;
-  /** In CSS pixels of the top document. */
-  clip: Box;
-  width: number;
-  height: number;
-}
-
 export interface Framing {
-  /** What to show, in CSS pixels of the top document. It may be asked twice. */
-  area(): Promise<Box>;
+  /** What to show, in CSS pixels of the top document. */
+  area: Box;
   /** Pixels to one CSS pixel, where that stays within the size that models take. */
-  scale?: number;
+  scale?: number | undefined;
+  /** The element that the area is of. */
+  subject?: Handle | undefined;
   /** Their boxes are in viewport pixels. */
   labels?: (() => Promise<Label[]>) | undefined;
 }
 
-export async function photograph(session: Session, tab: Tab, framing: Framing): Promise<Photo> {
-  if (!tab.screenshot) throw noCamera();
-  await checkPicture(session);
-  const top = await tab.top();
-  let area = await framing.area();
-  const { viewport: screen } = await extra(top, 'metrics');
-  const beyondViewport = !fits(area, screen);
-  if (beyondViewport) {
-    // Such a capture takes the scroll bars away, which moves things. They are measured after that.
-    await tab.screenshot({ clip: { ...screen, width: 8, height: 8 }, scale: 1, beyondViewport });
-    area = await framing.area();
-  }
-  const labels = (await framing.labels?.()) ?? [];
-  const hidden = await secretBoxes(session, top);
-  const { viewport, page, density } = await extra(top, 'metrics');
-  const clip = {
-    x: Math.round(area.x),
-    y: Math.round(area.y),
-    width: Math.ceil(area.width),
-    height: Math.ceil(area.height),
-  };
-  const scale = Math.min(framing.scale ?? 1, MODEL_SIDE / Math.max(clip.width, clip.height));
-  const taken = await tab.screenshot({ clip: { ...clip, x: clip.x - page.x }, scale: scale / density, beyondViewport });
+export function fitScale({ width, height }: Pick<Box, 'width' | 'height'>, scale = 1): number {
+  return Math.min(scale, MODEL_SIDE / Math.max(width, height));
+}
 
-  const place = ({ x, y, width, height }: Box): Box => ({
-    x: (x + viewport.x - clip.x) * scale,
-    y: (y + viewport.y - clip.y) * scale,
-    width: width * scale,
-    height: height * scale,
-  });
-  const size = { width: Math.max(1, Math.round(clip.width * scale)), height: 0 };
-  const image = await OpenImage.open(toUint8Array(taken.data));
-  const picture = await image.asScreenshot(size.width, (pen) => {
-    size.height = pen.canvas.height;
-    pen.fillStyle = '#555';
-    for (const { x, y, width, height } of hidden.map(place)) pen.fillRect(x, y, width, height);
-    drawLabels(
-      pen,
-      labels.map(({ text, box }) => ({ text, box: place(box) })),
-    );
-  });
-  return { picture, clip, ...size };
+/** Takes pictures of one tab. `close` puts back whatever it has scrolled. */
+export class Camera {
+  readonly panorama: Panorama;
+
+  constructor(
+    private readonly context: ToolContext,
+    private readonly top: Frame,
+  ) {
+    this.panorama = new Panorama(top, context.signal);
+  }
+
+  async photograph({ area, scale: wanted, subject, labels }: Framing): Promise<OffscreenCanvas> {
+    const { top, panorama } = this;
+    const scale = fitScale(area, wanted);
+    const pen = blankSheet(area.width * scale, area.height * scale);
+    const shoot = this.onto(pen, scale, labels);
+    const { viewport } = await extra(top, 'metrics');
+    if (fits(area, viewport)) await shoot({ ...area, x: area.x - viewport.x, y: area.y - viewport.y }, 0, 0);
+    else await panorama.cover(null, area, subject ? await holderInTop(subject) : null, shoot);
+    return pen.canvas;
+  }
+
+  /** A way to draw parts of the screen with `pen`. */
+  onto(pen: OffscreenCanvasRenderingContext2D, scale: number, labelsNow: Framing['labels']): Shoot {
+    const { top } = this;
+    const { session } = this.context;
+    return async (part, left, above) => {
+      if (!top.tab.screenshot) throw noCamera();
+      // A scroll may have brought a secret.
+      await checkPicture(session);
+      const labels = (await labelsNow?.()) ?? [];
+      const hidden = await secretBoxes(session, top);
+      const { viewport, page, density } = await extra(top, 'metrics');
+      const clip = { ...part, x: part.x + viewport.x - page.x, y: part.y + viewport.y };
+      const taken = await top.tab.screenshot({ clip, scale: scale / density });
+      const place = (box: Box): Box => {
+        const [x, y] = [Math.round((box.x - part.x + left) * scale), Math.round((box.y - part.y + above) * scale)];
+        const width = Math.round((box.x + box.width - part.x + left) * scale) - x;
+        return { x, y, width, height: Math.round((box.y + box.height - part.y + above) * scale) - y };
+      };
+      const { x, y, width, height } = place(part);
+      pen.drawImage((await OpenImage.open(toUint8Array(taken.data))).drawable, x, y, width, height);
+      pen.fillStyle = '#555';
+      for (const box of hidden.flatMap((each) => intersection(each, part) ?? []).map(place))
+        pen.fillRect(box.x, box.y, box.width, box.height);
+      const inPart = labels.filter(({ box }) => intersection(box, part));
+      drawLabels(
+        pen,
+        inPart.map(({ text, box }) => ({ text, box: place(intersection(box, part) as Box) })),
+      );
+    };
+  }
+
+  close(): Promise<void> {
+    return this.panorama.end();
+  }
+}
+
+/** The element itself, or the top document's frame that it is in. */
+async function holderInTop({ frame, handle }: Handle): Promise<number> {
+  const { owner } = frame;
+  return owner ? holderInTop({ frame: owner.frame, handle: await owner.frame.call('holdFrame', owner.token) }) : handle;
+}
+
+/** Whole pixels. */
+export function rounded({ x, y, width, height }: Box): Box {
+  return { x: Math.round(x), y: Math.round(y), width: Math.ceil(width), height: Math.ceil(height) };
 }
 
 export function noCamera(): PagehandError {

@@ -33,22 +33,26 @@ export async function recognize(input: Input, context: ToolContext): Promise<Rep
   visions.set(session, vision);
   const { source, picked } = await abortable(find(input, Boolean(await vision.model()), context), signal);
   const question = input.question?.trim() || undefined;
-  const { thumbnail, ...recognition } = await vision.recognize(source, { question, signal });
-  const { kind, text } = recognition;
+  const { thumbnail, kind, marked, text: plain } = await vision.recognize(source, { question, signal });
+  // A mark within a secret would keep it from being masked.
+  const text = marked && session.mask(plain) === plain ? marked : plain;
   if (picked && text && kind !== 'answer') {
     await extra(picked.frame, 'describePicture', text, kind === 'text').catch(unlessNavigated);
   }
-  return { ...reply({ kind, text: session.mask(text) }, question), thumbnail };
+  return { ...reply({ kind, text: session.mask(text) }, question, text === marked), thumbnail };
 }
 
-function reply({ kind, text }: Recognition, question: string | undefined): Reply {
+function reply({ kind, text }: Recognition, question: string | undefined, unsure: boolean): Reply {
   const unanswered = question ? ', so the question is not answered' : '';
   if (!text)
     return { message: `Found no text in the image. With no vision model set, only text can be read${unanswered}.` };
   const ending = (omitted: number): string =>
     omitted ? `${omitted} more lines did not fit. The user can raise --max-tokens.` : '';
   return {
-    message: kind === 'text' ? `Read text only (no vision model is set${unanswered}):` : undefined,
+    message:
+      kind === 'text'
+        ? `Read text only (no vision model is set${unanswered})${unsure ? '. A word with (?) may be misread' : ''}:`
+        : undefined,
     view: { kind: 'list', name: 'image', lines: escapeText(text).split('\n'), ending },
   };
 }

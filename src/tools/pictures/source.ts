@@ -5,12 +5,12 @@ import type { Handle } from '../../session/uids';
 import { quote } from '../../snapshot/format';
 import { hasCode, PagehandError } from '../../utils/errors';
 import { download, looksPublic } from '../../vision/address';
-import { needsPage } from '../../vision/image';
+import { encodeScreenshot, needsPage } from '../../vision/image';
 import { checkPixelCount } from '../../vision/limits';
 import type { ImageSource } from '../../vision/types';
 import { extra } from '../extras';
 import type { ToolContext } from '../tool';
-import { photograph, present } from './camera';
+import { Camera, present, rounded } from './camera';
 
 /** Small print reads better enlarged. */
 const SCREENSHOT_SCALE = 2;
@@ -44,14 +44,13 @@ export async function sourceOf(picked: Handle, forModel: boolean, context: ToolC
 }
 
 /** A picture of the element as it is drawn, if the driver has a camera. */
-export async function clipOf(element: Handle, { session }: ToolContext): Promise<Uint8Array | undefined> {
-  const { tab } = element.frame;
+export async function clipOf(subject: Handle, context: ToolContext): Promise<Uint8Array | undefined> {
+  const { tab } = subject.frame;
   if (!tab.screenshot) return undefined;
-  const { picture } = await photograph(session, tab, {
-    area: () => present(element, 'The image'),
-    scale: SCREENSHOT_SCALE,
-  });
-  return toUint8Array(picture.data);
+  const area = rounded(await present(subject, 'The image'));
+  const camera = new Camera(context, await tab.top());
+  const canvas = await camera.photograph({ area, subject, scale: SCREENSHOT_SCALE }).finally(() => camera.close());
+  return toUint8Array((await encodeScreenshot(canvas)).data);
 }
 
 function downloadIfAllowed(address: string, { signal }: ToolContext): Promise<Uint8Array | undefined> {

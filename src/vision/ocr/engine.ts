@@ -1,7 +1,8 @@
 // Text recognition with PaddleOCR's PP-OCRv4 models: one finds the lines, the other reads each.
 // This entry is built to ocr/engine.js, which Node, pages and the extension all load on first use.
 import { env, InferenceSession, Tensor } from 'onnxruntime-web/wasm';
-import { decode, type Reading } from './decode';
+import { withCurrencySigns } from './currency';
+import { type Character, confidenceOf, decode, toWords } from './decode';
 import { clearGround, raiseContrast, sample } from './sample';
 import { findStrips, inReadingOrder } from './strips';
 import type { OcrEngine, Pixels, Strip } from './types';
@@ -43,30 +44,41 @@ export const createReader: OcrEngine['createReader'] = async (readFile) => {
     }));
   }
 
-  async function read(pixels: Pixels, strip: Strip, signal?: AbortSignal): Promise<string> {
-    let best: Reading = { text: '', confidence: LEGIBLE };
-    for (const way of waysToRead(strip)) {
-      const width = Math.max(16, 8 * Math.round((LINE_HEIGHT * way.width) / way.height / 8));
+  async function read(pixels: Pixels, strip: Strip, signal?: AbortSignal): Promise<Character[]> {
+    let best = { characters: [] as Character[], way: strip };
+    search: for (const way of waysToRead(strip)) {
       for (const prepare of [clearGround, raiseContrast]) {
-        const planes = prepare(sample(pixels, way, width, LINE_HEIGHT));
-        const reading = decode(await run(recogniser, planes, LINE_HEIGHT, signal), alphabet);
-        if (reading.confidence > best.confidence) best = reading;
-        if (best.confidence > CERTAIN) return best.text;
+        const planes = prepare(sample(pixels, way, widthOf(way), LINE_HEIGHT));
+        const characters = decode(await run(recogniser, planes, LINE_HEIGHT, signal), alphabet);
+        if (confidenceOf(characters) > confidenceOf(best.characters)) best = { characters, way };
+        if (confidenceOf(characters) > CERTAIN) break search;
       }
     }
-    return best.text;
+    const width = widthOf(best.way);
+    const print = clearGround(sample(pixels, best.way, width, LINE_HEIGHT)).subarray(0, width * LINE_HEIGHT);
+    const signed = withCurrencySigns(best.characters, print, width);
+    if (confidenceOf(best.characters) > LEGIBLE || confidenceOf(signed) === 1) return signed;
+    // One or two unlikely characters are mostly a pattern or an icon, and more are print.
+    return signed.length > 2 ? signed.map((character) => ({ ...character, probability: 0 })) : [];
   }
 
   return async (pixels, signal) => {
-    const lines: string[] = [];
+    const lines: ReturnType<typeof toWords>[] = [];
     for (const strips of inReadingOrder(await detect(pixels, signal))) {
-      const parts: string[] = [];
-      for (const strip of strips) parts.push(await read(pixels, strip, signal));
-      lines.push(parts.filter(Boolean).join(' '));
+      const words = [];
+      for (const strip of strips) words.push(...toWords(await read(pixels, strip, signal)));
+      if (words.length) lines.push(words);
     }
-    return lines.filter(Boolean).join('\n');
+    const write = (doubt: string): string =>
+      lines.map((words) => words.map(({ text, sure }) => (sure ? text : text + doubt)).join(' ')).join('\n');
+    const [text, marked] = [write(''), write('(?)')];
+    return marked === text ? { text } : { text, marked };
   };
 };
+
+function widthOf({ width, height }: Strip): number {
+  return Math.max(16, 8 * Math.round((LINE_HEIGHT * width) / height / 8));
+}
 
 /** A tall strip is one narrow character, a column of Chinese, or a line on its side such as a chart's axis title. */
 function waysToRead(strip: Strip): Strip[] {

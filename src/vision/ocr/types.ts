@@ -14,8 +14,14 @@ export interface Strip {
   angle: number;
 }
 
-/** Gives the text in a picture, a line for each line of print. */
-export type TextReader = (pixels: Pixels, signal?: AbortSignal) => Promise<string>;
+export interface Print {
+  /** A line for each line of print. */
+  text: string;
+  /** The same with `(?)` after each word that may be misread, if there is one. */
+  marked?: string;
+}
+
+export type TextReader = (pixels: Pixels, signal?: AbortSignal) => Promise<Print>;
 
 /** What `ocr/engine.js` exports. `readFile` gives a file that lies beside it. */
 export interface OcrEngine {

@@ -23,6 +23,11 @@ function openUnder(policy, html) {
 }
 const STRICT = "default-src 'self'; require-trusted-types-for 'script'";
 
+test('extraction and the panel work where an element is named createElement', async () => {
+  await page.open(`<form name=createElement></form>${tableOf(range(3))}`, '{}');
+  expect((await page.call('extract')).text).toContain('3 rows');
+});
+
 test('a table, an article and an image are read under a strict policy, with no violation', async () => {
   await openUnder(
     `${STRICT}; script-src 'self' 'wasm-unsafe-eval'`,

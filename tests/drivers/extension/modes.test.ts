@@ -5,6 +5,7 @@ import { afterAll, afterEach, beforeAll, beforeEach, describe, expect, test } fr
 import { enterCode, newPairing } from '../../support/bridge';
 import { launchExtension, until } from '../../support/extension';
 import { range, tableOf } from '../../support/extraction';
+import { printing, scanOf, servePdf } from '../../support/pdf';
 import { ROOT, serve } from '../../support/site';
 
 let browser, site, pairing, client;
@@ -366,3 +367,15 @@ describe.each(['cdp', 'content-script'])('the %s driver', (driver) => {
     expect((await client.call('take_screenshot')).image.data.length).toBeGreaterThan(1000);
   });
 });
+
+test.each(['cdp', 'content-script'])(
+  'reads a PDF behind a link, and its scanned page, with the %s driver',
+  async (driver) => {
+    await browser.configure({ driver });
+    servePdf(site, '/bill.pdf', printing('Due in 14 days'), await scanOf('Paid on Monday'));
+    await open('<a href=/bill.pdf>Bill</a>');
+    expect(await client.act('click', 'Bill')).toMatch(/Due in 14 days\n.*scanned.*\nPaid on Monday/);
+    expect(await client.ok('search_page', { query: 'due' })).toContain('Due in 14 days');
+    expect(await client.ok('extract')).toContain('Due in 14 days');
+  },
+);

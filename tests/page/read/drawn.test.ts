@@ -19,15 +19,6 @@ test("reads a terminal's lines whole, whatever their colours", async () => {
   expect(await stage.snapshot()).toContain('src/app.ts  error\n    at main');
 });
 
-test('says that a picture of the whole page lacks the rest of a pane', async () => {
-  await stage.open(
-    '<body style="margin: 0"><main style="height: 100vh; overflow: auto"><h1 style="height: 2400px">Sales</h1></main>',
-  );
-  expect(await stage.ok('take_screenshot', { fullPage: true })).toMatch(
-    /A pane scrolls by itself, and only \d+ of its 24\d\d px/,
-  );
-});
-
 test("leaves an editor's picture as it was when it is recognised", async () => {
   await stage.open(`<div contenteditable id=post><img id=picture alt=Sign></div><script>
     const pen = document.createElement('canvas').getContext('2d'); pen.font = '48px sans-serif'; pen.fillText('Open', 20, 90);

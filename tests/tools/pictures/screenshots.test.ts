@@ -84,6 +84,41 @@ test.each([
   expect(find(RED).length).toBeGreaterThan(0.9 * 60 * 40);
 });
 
+test.each([
+  ['the document', '', 'document.documentElement'],
+  ['a main pane', 'height:calc(100vh - 70px);margin:70px 0 0 150px;overflow:auto', 'pane'],
+])('a whole page has all of %s once, with what is lazy, and is left as it was', async (_, style, scroller) => {
+  const square = (colour) =>
+    `<svg xmlns="http://www.w3.org/2000/svg" width="60" height="40"><rect width="60" height="40" fill="${colour}"/></svg>`;
+  const late = stage.site.route(`/${scroller}.svg`, (_, response) =>
+    response.writeHead(200, { 'content-type': 'image/svg+xml' }).end(square('red')),
+  );
+  const { shoot } = await open(
+    `<header style="position:fixed;top:0;left:400px;width:60px;height:40px;background:#f0f"></header>
+    <main id=pane style="${style}"><div style="position:sticky;top:0;margin-left:500px;width:60px;height:40px;background:#0ff"></div>
+    <div style="height:1300px"></div><img id=lazy width=60 height=40>
+    <iframe style="border:0" width=60 height=40 src="${stage.foreign.page('<body style="background:#00f">')}"></iframe>
+    <div style="height:400px"></div><div style="width:60px;height:40px;background:#0f0"></div></main>
+    <script>new IntersectionObserver(([{ isIntersecting }]) => isIntersecting && (lazy.src = '${late}')).observe(lazy);
+    ${scroller}.scrollTop = 120</script>`,
+  );
+  const state = `[${scroller}.scrollTop, ${scroller}.clientWidth, document.getAnimations().length]`;
+  const before = await stage.evaluate(state);
+  const { find, text, bytes } = await shoot({ fullPage: true });
+  (await import('node:fs')).writeFileSync(`/tmp/s/see/${scroller}.png`, bytes);
+  console.log(text);
+  expect([RED, '0,0,255', '0,255,0', '0,255,255', '255,0,255'].map((colour) => find(colour).length)).toEqual(
+    Array(5).fill(60 * 40),
+  );
+  expect(text).not.toMatch(/only a part|blank|not loaded/);
+  expect(await stage.evaluate(state)).toEqual(before);
+});
+
+test('a whole page says that a small pane in it is cut', async () => {
+  const { shoot } = await open('<div style="height:90px;width:200px;overflow:auto"><p style="height:400px"></div>');
+  expect((await shoot({ fullPage: true })).text).toContain('1 scrolling pane shows only a part');
+});
+
 test('a very long page is cut, and the reply says where', async () => {
   const { shoot } = await open('<div style="height:50000px"></div><script>scrollTo(0, 10000)</script>');
   const { text, height } = await shoot({ fullPage: true });
