@@ -27,7 +27,7 @@ function bundle(input, output) {
       outDir: OUT,
       emptyOutDir: false,
       modulePreload: false,
-      chunkSizeWarningLimit: 2000,
+      chunkSizeWarningLimit: 4000,
       rolldownOptions: {
         input,
         checks: { ineffectiveDynamicImport: false, emptyImportMeta: false },

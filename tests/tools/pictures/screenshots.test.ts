@@ -104,9 +104,7 @@ test.each([
   );
   const state = `[${scroller}.scrollTop, ${scroller}.clientWidth, document.getAnimations().length]`;
   const before = await stage.evaluate(state);
-  const { find, text, bytes } = await shoot({ fullPage: true });
-  (await import('node:fs')).writeFileSync(`/tmp/s/see/${scroller}.png`, bytes);
-  console.log(text);
+  const { find, text } = await shoot({ fullPage: true });
   expect([RED, '0,0,255', '0,255,0', '0,255,255', '255,0,255'].map((colour) => find(colour).length)).toEqual(
     Array(5).fill(60 * 40),
   );
