@@ -79,10 +79,11 @@ export async function locate(
 async function hoverHolder(
   step: Step,
   { frame, handle }: Handle,
-  { cover }: ClickPoint,
+  { cover, scrolled }: ClickPoint,
   hovered: number[],
 ): Promise<boolean> {
-  const holder = await frame.call('holder', handle, { cover, tried: hovered.at(-1) });
+  // Scrolling takes the holder from under the pointer.
+  const holder = await frame.call('holder', handle, { cover, tried: scrolled ? undefined : hovered.at(-1) });
   if (!holder) return false;
   hovered.push(holder);
   const spot = await locate(step, { frame, handle: holder }, { passive: true, asIs: true }).catch((error) => {

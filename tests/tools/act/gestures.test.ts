@@ -97,6 +97,14 @@ withBothInputs((stage, real) => {
     expect(await stage.evaluate('hit')).toEqual(real ? ['css', 'script'] : ['script']);
   });
 
+  test.runIf(real)('hovers a row again when scrolling to its action took it from under the pointer', async () => {
+    await stage.open(`<style>body { margin: 0 0 3000px } td { height: 120px; vertical-align: top }
+      button { position: relative; left: -9999em } tr:hover button { position: static }</style>
+      <table style="margin-top:1000px"><tr><td>Note 1 <button onclick="hit = true">Reply</button></table><script>scrollTo(0, 1080)</script>`);
+    await stage.act('click', 'Reply');
+    expect(await stage.evaluate('hit')).toBe(true);
+  });
+
   test('clicks an item of a menu that waits above the page until it is hovered', async () => {
     await stage.open(`<style>ol { position: absolute; top: -900px }</style>
       <nav onmouseenter="lastChild.style.top = '20px'">Reports<ol><li><button onclick="hit = true">Yearly</button></ol></nav>`);
