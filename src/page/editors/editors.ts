@@ -186,6 +186,12 @@ export function clipboard(
   const event = new win.ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
   // Firefox gives the event a clipboard of its own.
   event.clipboardData?.setData('text/plain', text);
+  // An editor whose every paragraph is a field of its own may keep plain lines in one, joined by breaks.
+  if (type === 'paste' && isTag(target, 'p'))
+    event.clipboardData?.setData(
+      'text/html',
+      text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/.+/g, '<p>$&</p>'),
+    );
   const taken = !target.dispatchEvent(event);
   return { taken, text: event.clipboardData?.getData('text/plain') ?? '' };
 }

@@ -84,6 +84,21 @@ withBothInputs((stage, real) => {
     ]);
   });
 
+  test('each line becomes a paragraph in a block editor that keeps plain lines together', async () => {
+    await stage.open(`<div id=blocks><p contenteditable aria-label=Block></p></div><script>
+      blocks.onpaste = ({ clipboardData: data }) => {
+        const { body } = new DOMParser().parseFromString(data.getData('text/html'), 'text/html');
+        const texts = [...body.children].map((each) => each.textContent);
+        for (const text of texts.length ? texts : data.getData('text').split('\\n\\n'))
+          blocks.appendChild(blocks.firstChild.cloneNode()).innerText = text;
+        blocks.firstChild.remove();
+        blocks.lastChild.focus();
+        return false }</script><style>p { min-height: 20px }</style>`);
+    const lines = ['one', '<b>two</b> &amp;', 'three'];
+    await stage.act('fill', 'Block', lines.join('\n'));
+    expect(await stage.evaluate('[...blocks.children].map((each) => each.textContent)')).toEqual(lines);
+  });
+
   test('keys that a console shows are taken, and keys that a field drops are not', async () => {
     await stage.open(`<pre id=line></pre><input aria-label=Console oninput="line.append(value); value = ''">
       <p>count</p><input aria-label=Deaf oninput="value = ''"><input aria-label=Key type=password value=old>`);
