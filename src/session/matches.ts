@@ -31,11 +31,17 @@ export async function findMatches(session: Session, query: string, taken?: Captu
   const blocks = matches.map(({ line, pieces }) => {
     const heading = headings.findLast((each) => each.line < line)?.line ?? -1;
     const around = all.length > MOST_WITH_CONTEXT ? [line] : [heading, line - 1, line, line + 1];
+    const own = uidsIn(lines[line] as string);
+    const marked = pieces.map((piece) => {
+      if (typeof piece === 'string') return piece;
+      const uid = uids.get(piece);
+      // A select's options have no UID but the select's.
+      return formatPassage(piece, uid && !own.includes(uid) ? uid : undefined);
+    });
     const block: string[] = [];
     for (const index of around) {
       if (index <= last || index >= lines.length || (index !== line && matched.has(index))) continue;
       if (last >= 0 && index > last + 1 && around.length > 1 && last !== heading) block.push(GAP);
-      const marked = pieces.map((piece) => (typeof piece === 'string' ? piece : formatPassage(piece, uids.get(piece))));
       block.push(index === line ? marked.join('') : shortenLine(lines[index] as string, 100));
       if (index === line && closed.has(line)) block.push(`(That match is ${closed.get(line)}.)`);
       last = index;

@@ -1,4 +1,5 @@
 import type { PartKind, Widget } from '../../snapshot/tree';
+import { boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { ariaName } from './names';
 import { statesOf } from './widgets';
@@ -48,6 +49,7 @@ export function inferWidget(
     (marked && dom(element).getAttribute('draggable') === 'true') ||
     (cursor !== outer.cursor && GRABS.test(cursor))
   ) {
+    if (draggedControl(dom(element).closest('[draggable=true]'))) return undefined;
     if (!isList(tag)) return make('draggable', 'loose');
   }
   const listens =
@@ -68,6 +70,14 @@ export function inferWidget(
   if (tabIndex === '0') return make('clickable', 'listener');
   const role = tabIndex === '-1' && tabStops.roleOf(element);
   return role ? make(role, 'listener') : undefined;
+}
+
+/** The button that fills a draggable wrapper. To a person the two are one thing. */
+export function draggedControl(wrapper: Element | null): Element | undefined {
+  const control = dom(wrapper)?.getAttribute('draggable') === 'true' && dom(wrapper)?.querySelector(':scope > button');
+  if (!wrapper || !control) return undefined;
+  const [outer, inner] = [boxOf(wrapper), boxOf(control)];
+  return inner.width * inner.height > 0.7 * outer.width * outer.height ? control : undefined;
 }
 
 /** Kept, as the current item may be away for a while, such as when it is being renamed. */

@@ -91,7 +91,7 @@ function compareSiblings(peers: Peer[]): void {
   if (peers.every(pathToControl)) compareControls(peers, false);
   else if (first.kind !== 'cell') {
     // The blocks of a page's layout differ as a matter of course. Those that are built alike are a list.
-    for (const records of first.kind === 'block' ? groupBy(peers, buildOf) : [peers]) {
+    for (const records of groupBy(peers, buildOf)) {
       if (records.length < 2) continue;
       mark(records, 'record', ({ classes }) => classes);
       compareColumns(
@@ -103,9 +103,10 @@ function compareSiblings(peers: Peer[]): void {
   }
 }
 
-/** A block's signature, but for its first class, which may be its state. */
-function buildOf({ text, children, classes }: Peer): string {
+/** A block's signature, but for its first class, which may be its state. A row of one cell is a notice or a form. */
+function buildOf({ kind, text, children, classes }: Peer): string {
   const count = children.reduce((sum, child) => sum + Number(isBranch(child)), 0);
+  if (kind !== 'block') return String(kind === 'row' && count > 1);
   return text ? `${text.replace(/\..* /, ' ')} ${count}` : classes.split(' ', 1).join();
 }
 

@@ -8,7 +8,7 @@ import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
 import { howClosed } from './closed';
 import { generatedText, mayHaveGeneratedText } from './generated';
 import { addressOf, altOf, imageWidget, isPictureSized } from './images';
-import { type Handles, inferWidget, isPlainControl, type Surroundings, TabStops } from './inferred';
+import { draggedControl, type Handles, inferWidget, isPlainControl, type Surroundings, TabStops } from './inferred';
 import { Limits } from './limits';
 import { isDrawnFormula, mathText } from './math';
 import { withPlayback } from './media';
@@ -238,6 +238,8 @@ export class Walk {
     const widget = widgetOf(element, tag, role, context, scope.marked);
     if (widget && widget.shape !== 'region') {
       scope.muted = false;
+      if (outer.marked && tag === 'button' && draggedControl(element.parentElement) === element)
+        widget.states.push('draggable');
       return widget;
     }
     const isPicture = PICTURES.has(tag) || ((role === 'img' || tag === 'object') && !dom(element).childElementCount);

@@ -44,6 +44,27 @@ test('the one among its like that a style sets apart says so', async () => {
     expect(page).toContain(text);
 });
 
+test('a row of another build does not make the usual rows stand out', async () => {
+  const row = (n) => `<tr class=comment><td><b>Reader ${n}</b><td>Comment ${n}`;
+  await stage.open(`<table>${row(1)}<tr class=undo><td colspan=2>One was removed.${row(3)}${row(4)}</table>`);
+  expect(await stage.snapshot()).not.toContain('bold');
+});
+
+test('a control that fills what is dragged is one element with it', async () => {
+  await stage.open(`<style>div, button { width: 90px } i { cursor: grab }</style>
+    <div draggable=true ondragstart="event.dataTransfer.setData('text', 'quote')"><button role=option><i>❝</i> Quote</button></div>
+    <div draggable=true style="height:90px"><button>Delete</button></div>
+    <p ondragover="return false" ondrop="got = event.dataTransfer.getData('text')">Canvas</p>`);
+  expect(bare(await stage.snapshot())).toMatch(/^\[:option,draggable ❝ Quote]\n\[:draggable] \[:button Delete]/);
+  await stage.act('drag', 'Quote', undefined, { to: { name: '', role: 'dropzone' } });
+  expect(await stage.evaluate('got')).toBe('quote');
+});
+
+test('a match among the options of a select does not repeat its UID', async () => {
+  await stage.open('<select aria-label=Action><option>Edit<option>Move to Trash</select>');
+  expect(await stage.ok('search_page', { query: 'Trash' })).toContain('(options: Edit; Move to Trash)');
+});
+
 test('stripes, a main button, a header and a red theme add nothing', async () => {
   const html = `<div><button class="btn primary">Save</button><button class=btn>Copy</button><button class=btn>Cancel</button></div>
     <table><tr class=head><th>Part<th>Price${each([0, 1, 2, 3, 4], (n) => `<tr class="r${n % 2}"><td>Part ${n}<td>${n} €`)}</table>
