@@ -7,6 +7,7 @@ const config = ({ url, socket }: Site) => `<?php
 define('DB_NAME', 'wp'); define('DB_USER', 'root'); define('DB_PASSWORD', ''); define('DB_HOST', 'localhost:${socket}');
 define('WP_HOME', '${url}'); define('WP_SITEURL', WP_HOME);
 define('DISABLE_WP_CRON', true); define('DISALLOW_FILE_MODS', true);
+define('AUTOSAVE_INTERVAL', 86400); // Publish is disabled while a draft saves itself.
 $table_prefix = 'wp_';
 defined('ABSPATH') || define('ABSPATH', __DIR__ . '/');
 require_once ABSPATH . 'wp-settings.php';
