@@ -5,7 +5,7 @@ import { useLibrary } from '../support/library';
 import { CLI, testEnvironment } from '../support/mcp';
 import { act } from '../support/model';
 
-const stage = useLibrary([], { blank: false });
+const stage = useLibrary();
 const VALUE = 'otter-4471';
 const FORM = `<label>Code <input oninput="echo.textContent = 'You typed ' + (window.got = value)"></label><p id=echo></p>`;
 const ask = { call: ['ask_user', { question: 'Your code?', secret: true }] };

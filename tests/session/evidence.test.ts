@@ -36,6 +36,13 @@ test('tells of a failed request, an uncaught error and a message that went, but 
   expect(text).not.toMatch(/star|abc|Nothing changed/);
 });
 
+test('a list of choices that opens and closes is not a message that went', async () => {
+  const user =
+    await open(`<button onclick="sizes.hidden = false; setTimeout(() => sizes.hidden = true, 400)">Size</button>
+    <ul id=sizes role=listbox hidden><li role=option>Small<li role=option>Large</ul>`);
+  expect(await user.act('click', 'Size')).not.toContain('Small');
+});
+
 test('keeps naming a write through later actions, and wait gives its answer', async () => {
   const answer = held('/slow-pay');
   const user = await open(`<button onclick="fetch('/slow-pay', { method: 'POST' })">Pay</button><button>Idle</button>`);

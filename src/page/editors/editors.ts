@@ -4,6 +4,7 @@ import type { CodeEditorKind } from '../adapters/code-editor';
 import { CODEMIRROR_5, CODEMIRROR_6 } from '../adapters/codemirror';
 import { MONACO } from '../adapters/monaco';
 import { ask } from '../dom/channel';
+import { INPUT } from '../dom/input-events';
 import { dom } from '../dom/native';
 import { activeElement, closest, isElement, isIgnored, isTag, isText, styleOf, windowOf } from '../dom/tree';
 import { ariaName } from '../read/names';
@@ -192,6 +193,8 @@ export function clipboard(
       'text/html',
       text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/.+/g, '<p>$&</p>'),
     );
+  // Some handlers ask the system's clipboard too.
+  if (type === 'paste') win.dispatchEvent(new win.CustomEvent(INPUT, { detail: text }));
   const taken = !target.dispatchEvent(event);
   return { taken, text: event.clipboardData?.getData('text/plain') ?? '' };
 }

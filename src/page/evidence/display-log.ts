@@ -13,6 +13,8 @@ const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progres
 /** The events that end a click, a key and a write. */
 const INPUT = ['click', 'keyup', 'input'];
 const STARTED = '[role=progressbar][aria-valuenow="0"]';
+/** A list of choices that opens and closes is no message. */
+const CHOICES = '[role=listbox], [role=option], [role^=menu]';
 const UNFINISHED = /(…|\.\.\.)$/;
 
 /** What a document shows between an action and its reply, apart from what its background work does. */
@@ -102,7 +104,8 @@ export class DisplayLog {
   /** Only what a frame has drawn was shown. */
   private read(): void {
     for (const element of this.changed) {
-      const text = this.texts.size < MOST_KEPT ? textOf(element) : '';
+      const isList = closest(element, CHOICES) || dom(element).querySelector(CHOICES);
+      const text = this.texts.size < MOST_KEPT && !isList ? textOf(element) : '';
       if (/\p{L}/u.test(text)) this.texts.set(text, element);
     }
     this.changed = new Set();

@@ -1,4 +1,4 @@
-import { isUnderWay, nextFrame } from '../act/timing';
+import { isUnderWay, nextFrame, sleep } from '../act/timing';
 import { isRunningCommand } from '../adapters/xterm';
 import { ask } from '../dom/channel';
 import { dom } from '../dom/native';
@@ -97,7 +97,8 @@ export class WorkWatcher {
     const deadline = Date.now() + ms;
     const isBusy = ({ open }: Pick<Findings, 'open'>): boolean => open.some(({ awaited }) => awaited);
     let found = this.look(watch);
-    let drawn = isFirst && !isBusy(found) ? this.log?.drawn : undefined;
+    // The browser reports an unhandled rejection a task later, so even a frame that has been drawn is followed by one.
+    let drawn = isFirst && !isBusy(found) ? this.log?.drawn?.then(() => sleep(this.win, 0)) : undefined;
     // What ends in one frame may start more in the next. A frame that nothing has stirred costs no time.
     for (let again = isBusy(found) || !watch.aside; again; drawn = undefined) {
       const wasBusy = isBusy(found);

@@ -300,7 +300,9 @@ function contrastRecords(peers: Peer[], variants: Variant[], likeness: Likeness)
   if (bold.length && bold.length < worded.length)
     return bold.filter((variant) => !variant.peers.some(isHeader)).map((variant) => [variant, 'bold']);
   const [common, ...others] = worded;
-  if (likeness === 'text' || !common?.peers[1]) return [];
+  // Where rows come in many colours, none is the usual one.
+  if (likeness === 'text' || !common?.peers[1] || (others.length > 1 && 2 * common.peers.length <= peers.length))
+    return [];
   return others.flatMap((variant): [Variant, string][] => {
     if (variant.peers.length === common.peers.length || variant.peers.some(isHeader)) return [];
     // Stripes may come from a row's place, so it is compared with the usual rows of odd and of even places.

@@ -47,7 +47,7 @@ test('a server that is killed leaves no browser or profile', async (context) => 
 test('a tab killed in the middle of a step is an error, and the next call recovers', async (context) => {
   const { user, interrupt } = await start(context);
   const result = await interrupt(({ command }) => command.includes('--type=renderer'));
-  expect(result).toMatchObject({ isError: true, text: expect.stringMatching(/tab crashed.*navigate/) });
+  expect(result).toMatchObject({ isError: true, text: expect.stringMatching(/tab crashed.*Open the address again/) });
   expect(await user.ok('navigate', { url })).toContain('Go]');
 });
 

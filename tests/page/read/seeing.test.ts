@@ -169,6 +169,13 @@ test.each([
   expect(await stage.go(url)).toMatch(text);
 });
 
+test('rows that come in many colours are not highlighted', async () => {
+  const colours = ['#fcc', '#fcc', '#fcc', '#cfc', '#cfc', '#ccf', '#ccf', '#ffc'];
+  const page = await read(`<ul>${each(colours, (colour, n) => `<li style="background:${colour}">Part ${n}`)}</ul>`);
+  expect(page).toContain('Part 7');
+  expect(page).not.toContain('highlighted');
+});
+
 test('nothing is said twice, and nothing is named by its neighbour', async () => {
   const page =
     await read(`<p><span id=t>Town</span> <input aria-labelledby=t><div style="display:flex"><input type=checkbox><span>Offers</span></div>

@@ -30,6 +30,13 @@ withBothInputs(
       expect(await stage.act('click', 'Copy code')).toContain('<page copied>\nQX-55');
     });
 
+    test('an editor whose paste handler reads the clipboard gets what is filled in', async () => {
+      await stage.open(`<div id=note contenteditable aria-label=Note onpaste="event.preventDefault();
+        navigator.clipboard.readText().then((text) => this.innerText = text)"></div>`);
+      expect(await stage.act('type', 'Note', 'one\ntwo')).not.toContain('permission');
+      expect(await stage.evaluate('note.innerText')).toBe('one\ntwo');
+    });
+
     test.runIf(real)(
       "answers the system's file pickers, and saving never changes the file that was opened",
       async () => {
