@@ -55,8 +55,11 @@ export function watchPrompts(unattended: boolean): void {
     wrapMethod(Geolocation.prototype, name, (call) => needs(call, 'geolocation'));
   if (window.Notification) wrapMethod(Notification, 'requestPermission', (call) => needs(call, 'notifications'));
   if (!window.MediaDevices) return;
-  for (const name of ['read', 'readText'] as const)
-    wrapMethod(Clipboard.prototype, name, (call) => needs(call, 'clipboard-read'));
+  for (const name of ['read', 'readText'] as const) {
+    // During a paste the engine answers in the browser's place, and no permission is needed.
+    const refused = (error: unknown): unknown => needs(() => Promise.reject(error), 'clipboard-read');
+    wrapMethod(Clipboard.prototype, name, (call) => (call() as Promise<unknown>).catch(refused));
+  }
   wrapMethod(MediaDevices.prototype, 'getUserMedia', (call, _, [wanted]) => {
     const { video, audio } = (wanted ?? {}) as MediaStreamConstraints;
     return needs(call, Boolean(video) && 'camera', Boolean(audio) && 'microphone');

@@ -74,6 +74,18 @@ describe('HTTP authentication', () => {
   });
 });
 
+test('the permission to read the clipboard is named when it is missed, and not for a paste', async () => {
+  const read = "navigator.clipboard.readText().then((text) => this.after('Got ' + text), () => {})";
+  const user = await open(`<input aria-label=Code value=QX><button onclick="${read}">Read</button>
+    <p tabindex=0 role=gridcell onkeydown="event.key === 'v' && ${read}">Cell</p>`);
+  await user.act('selecttext', 'Code', 'QX');
+  await user.act('press', undefined, 'Control+C');
+  const pasted = await user.act('press', 'Cell', 'Control+V');
+  expect(pasted).toContain('Got QX');
+  expect(pasted).not.toContain('permission');
+  expect(await user.act('click', 'Read')).toContain('--grant clipboard-read');
+});
+
 test('a named permission is granted, and an unknown one is refused', async () => {
   const user = await open('Shops', { grant: ['notifications'] });
   expect(await stage.evaluate('Notification.permission')).toBe('granted');

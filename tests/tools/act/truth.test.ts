@@ -68,6 +68,14 @@ withBothInputs((stage, real) => {
     expect(await stage.act('fill', 'Block', 'one\ntwo\nthree')).toContain('the blocks beside it');
   });
 
+  test('a passage that a search found does not stand for its whole editor', async () => {
+    await stage.open('<div id=post contenteditable><p>Sow in <a href=/m>May</a>.<p>Water often.</div>');
+    const [, uid] = /\[(\d+):text Water/.exec(await stage.ok('search_page', { query: 'Water' }));
+    await stage.refused('refused', 'Give the passage as "find"', 'fill', Number(uid), 'Weed');
+    await stage.act('fill', Number(uid), 'Weed', { find: 'Water' });
+    expect(await stage.evaluate('post.textContent')).toBe('Sow in May.Weed often.');
+  });
+
   test('lines that are typed into a block editor become its blocks', async () => {
     await stage.open(`<div id=blocks><p contenteditable aria-label=Block></p></div><script>
       blocks.onbeforeinput = (event) => { if (!event.data || event.data.includes('\\n')) event.preventDefault() };

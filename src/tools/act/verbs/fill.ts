@@ -63,6 +63,8 @@ async function fillField(step: Step, target: ResolvedElement, field: Field, writ
   checkWritable(field);
   const { find } = step.action;
   if (find !== undefined) checkEditable(step, field);
+  else if (isPassageOf(field, target))
+    refuse('wrong-control', 'it is a passage, and its whole editor would be replaced. Give the passage as "find".');
   const passage = find === undefined ? undefined : findOnce(field, find);
   const value = await withSecrets(
     step,
@@ -93,6 +95,10 @@ async function fillField(step: Step, target: ResolvedElement, field: Field, writ
   };
   const note = await enterText(write, target, { text: wanted, enter });
   return note === undefined ? `Sent the keys to ${label}, which keeps no text.` : `Filled ${label}${note}.${escapes}`;
+}
+
+function isPassageOf({ multiline, value }: Field, { element }: ResolvedElement): boolean {
+  return element.role === 'text' && multiline && value.includes(element.name) && value.trim() !== element.name;
 }
 
 async function replaceText({ step, frame, field }: Write, text: string): Promise<void> {
