@@ -6,8 +6,9 @@ import { ancestry, closest, elementOf, isField, isIgnored, isTag, isWithin, styl
 import { codeEditorOf, isEditingHost } from '../editors/editors';
 import { GLYPHS } from './generated';
 import { addressOf, imageWidget, isPictureSized } from './images';
+import { signature } from './layout';
 import { mathText } from './math';
-import { frameWidget, signature, type WalkContext } from './walk';
+import { frameWidget, type WalkContext } from './walk';
 import { explicitRole, SHAPES, widgetOf } from './widgets';
 
 /** A part as the driver sends it. `node` is a key to a DOM node; a part without one belongs to its parent's. */

@@ -3,12 +3,13 @@ import { branch, leaf, type Part, type PartKind, type Widget } from '../../snaps
 import { messageOf } from '../../utils/errors';
 import { readScreen, SCREEN, type Screen } from '../adapters/xterm';
 import { dom } from '../dom/native';
-import { isElement, isFrame, isIgnored, isRendered, isText, shadowOf, styleOf, type Win } from '../dom/tree';
+import { isFrame, isIgnored, isRendered, isText, shadowOf, styleOf, type Win } from '../dom/tree';
 import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
 import { howClosed } from './closed';
 import { generatedText, mayHaveGeneratedText } from './generated';
 import { addressOf, altOf, imageWidget, isPictureSized } from './images';
 import { draggedControl, type Handles, inferWidget, isPlainControl, type Surroundings, TabStops } from './inferred';
+import { keepsSpace, kindOf, signature, standsApart } from './layout';
 import { Limits } from './limits';
 import { isDrawnFormula, mathText } from './math';
 import { withPlayback } from './media';
@@ -53,14 +54,6 @@ interface Scope extends Surroundings {
 
 const MARKING = /^(aria-|on|data-page|role$|hidden$|contenteditable$|draggable$|tabindex$)/;
 const PICTURES = new Set(['img', 'canvas', 'video', 'svg', 'embed']);
-const ROLE_KINDS = new Map<string, PartKind>([
-  ...(['cell', 'gridcell', 'columnheader', 'rowheader'] as const).map((role): [string, PartKind] => [role, 'cell']),
-  ['row', 'row'],
-  ['listitem', 'item'],
-  ['article', 'item'],
-  ['heading', 'heading'],
-]);
-
 const SHORTEST_SECTION = 12;
 
 /** Reads what is rendered under an element into a tree of parts. */
@@ -341,7 +334,7 @@ export class Walk {
       if (node === this.context.focus) last.focus = true;
       return;
     }
-    const keeps = (scope.preformatted || /\n|\t| {2}/.test(data)) && keepsSpace(data, style, scope);
+    const keeps = (scope.preformatted || /\n|\t| {2}/.test(data)) && keepsSpace(data, style, scope.preformatted);
     const part = leaf<Node>(keeps ? 'verbatim' : 'text', node, text);
     if (text.trim()) {
       this.last = part;
@@ -414,36 +407,4 @@ function isCodeCell(style: CSSStyleDeclaration, { holder }: Scope): boolean {
 
 export function frameWidget(element: HTMLElement): Widget {
   return { role: 'frame', states: [], label: ariaName(element) || element.title.trim(), shape: 'region' };
-}
-
-function kindOf(tag: string, role: string, display: string): PartKind {
-  const byRole = role && ROLE_KINDS.get(role);
-  if (byRole) return byRole;
-  if (tag === 'td' || tag === 'th') return 'cell';
-  if (tag === 'tr') return 'row';
-  if (tag.length === 2 && tag[0] === 'h' && tag !== 'hr') return 'heading';
-  if (display.startsWith('inline') || display === 'contents' || display === 'math' || display.startsWith('ruby')) {
-    return tag === 'text' ? 'block' : 'inline';
-  }
-  return tag === 'li' || tag === 'article' ? 'item' : 'block';
-}
-
-/** Cards of one list share their tag and their first class, or else their build. */
-export function signature(element: HTMLElement, tag: string, classes = dom(element).getAttribute('class')): string {
-  const own = dom(element);
-  return `${tag}.${classes?.trim().split(' ', 1)[0] || own.childElementCount} ${dom(own.firstElementChild)?.localName}`;
-}
-
-/** Neighbours with no white space between them may still be drawn apart. */
-function standsApart(element: HTMLElement, style: CSSStyleDeclaration, win: Win): boolean {
-  const previous = dom(element).previousSibling;
-  if (!previous || !isElement(previous)) return false;
-  const before = styleOf(previous, win);
-  return style.marginLeft !== '0px' || before.marginRight !== '0px' || style.paddingLeft !== '0px';
-}
-
-function keepsSpace(data: string, style: CSSStyleDeclaration, scope: Scope): boolean {
-  if (!scope.preformatted && data.length > 1 && !data.trim() && data.includes('\n')) return false;
-  const { whiteSpace } = style;
-  return /^(pre|break)/.test(whiteSpace) && whiteSpace !== (data.includes('\n') ? '' : 'pre-line');
 }
