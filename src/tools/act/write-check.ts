@@ -34,12 +34,16 @@ export function checkWrite(
   const same = (text: string): boolean => (type === 'password' ? text === now : meansTheSame(text, now, before));
   const inserted = before.value.trim() !== '' && (type === 'password' ? now.includes(wanted) : holdsPart(wanted, now));
   const holds = secret ? 'something else' : now ? step.quote(now) : 'nothing';
+  const lostBreaks = {
+    refusal: `it lost the line breaks and holds ${holds}. Write a line at a time, and press Enter between.`,
+  };
+  // An editor may trim what is pasted, and so join a new paragraph to the last.
+  if (added && before.value.trim() && /^\n+\S/.test(wanted) && now === before.value + wanted.trim()) return lostBreaks;
   if (added ? changed && (same(wanted) || same(before.value + wanted) || inserted) : same(wanted)) {
     const [ours, theirs] = kind === 'text' ? [wanted, now] : [unspaced(wanted), unspaced(now)];
     return secret || (added ? theirs.includes(ours) : theirs === ours) ? {} : { note: `; it now holds ${holds}` };
   }
-  if (wanted.trim().includes('\n') && changed && unspaced(now).includes(unspaced(wanted)))
-    return { refusal: `it lost the line breaks and holds ${holds}. Write a line at a time, and press Enter between.` };
+  if (wanted.trim().includes('\n') && changed && unspaced(now).includes(unspaced(wanted))) return lostBreaks;
   const next = type === 'number' ? 'Give a plain number, such as 1234.5.' : 'Check which values it takes.';
   return { refusal: `the field rejected the value and holds ${holds}${limits && ` (${limits})`}. ${next}` };
 }

@@ -48,7 +48,7 @@ export async function enterText(
       : checkWrite(step, field, text, value, added);
   const read = async (): Promise<Field> => frame.call('field', await step.follow({ frame, handle }));
   const inBlocks = async (block: number): Promise<string | undefined> =>
-    text.includes('\n') && holdsPart(text, (await frame.call('blocksAround', block)) ?? '')
+    text.trim().includes('\n') && holdsPart(text, (await frame.call('blocksAround', block)) ?? '')
       ? ', and the blocks beside it'
       : undefined;
   // An editor may put new blocks in its place, and the focus in the last.
@@ -60,6 +60,7 @@ export async function enterText(
   };
   const echoes = (): Promise<number> => frame.call('occurrences', handle, text);
   const echoed = kind === 'text' && text.trim() && !field.secret ? await echoes() : undefined;
+  const blocks = kind === 'rich' && text.includes('\n') ? await frame.call('blocksAround', handle) : null;
   const keyless = kind === 'code' || !(text || (field.value && !added));
   const entered = await (keyless ? step.deliver(enter) : deliverTo(step, frame, 'key', enter));
   if (!entered && step.tab.dialog)
@@ -82,7 +83,7 @@ export async function enterText(
   // A console takes each key out of its field, and shows it elsewhere.
   const drained = kind === 'text' && last.value.length < 2 && text.endsWith(last.value);
   if (drained && (field.sink || (!taken && echoed !== undefined && (await echoes()) > echoed))) return undefined;
-  const spread = kind === 'rich' && last.value !== field.value && (await inBlocks(handle));
+  const spread = kind === 'rich' && (await frame.call('blocksAround', handle)) !== blocks && (await inBlocks(handle));
   if (spread) return spread;
   if (taken && last.value === '')
     refuse('rejected', 'the page emptied the field afterwards. If it took the text for a list, the changes show that.');

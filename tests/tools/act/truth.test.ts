@@ -107,6 +107,25 @@ withBothInputs((stage, real) => {
     expect(await stage.evaluate('[...blocks.children].map((each) => each.textContent)')).toEqual(lines);
   });
 
+  test('paragraphs that an editor puts after the block that was typed into are taken', async () => {
+    await stage.open(`<div id=blocks><p contenteditable aria-label=Block>Done.</p></div><script>
+      blocks.onpaste = ({ clipboardData }) => {
+        for (const line of clipboardData.getData('text').trim().split('\\n')) blocks.appendChild(blocks.firstChild.cloneNode()).append(line);
+        blocks.onpaste = () => false;
+        return false }</script>`);
+    const block = await stage.uid('Block');
+    expect(await stage.act('type', block, '\none\ntwo')).toContain('the blocks beside it');
+    await stage.refused('refused', 'rejected', 'type', block, '\none\ntwo');
+  });
+
+  test('a new line that an editor joins to the last one is refused', async () => {
+    const block = (name) => `<p contenteditable aria-label=${name}>Done.</p>`;
+    await stage.open(`<div onpaste="event.target.append(event.clipboardData.getData('text').trim()); return false">
+      ${block('Joining')}${block('Second')}${block('Third')}</div><div contenteditable aria-label=Plain>Done.</div>`);
+    await stage.refused('refused', 'lost the line breaks', 'type', 'Joining', '\nMore.');
+    await stage.act('type', 'Plain', '\nMore.');
+  });
+
   test('keys that a console shows are taken, and keys that a field drops are not', async () => {
     await stage.open(`<pre id=line></pre><input aria-label=Console oninput="line.append(value); value = ''">
       <p>count</p><input aria-label=Deaf oninput="value = ''"><input aria-label=Key type=password value=old>`);
