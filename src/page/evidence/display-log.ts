@@ -12,6 +12,7 @@ const ABANDONED = 60_000;
 const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
 /** The events that end a click, a key and a write. */
 const INPUT = ['click', 'keyup', 'input'];
+const QUESTION = '[aria-modal=true]:has(button, [role=button])';
 const STARTED = '[role=progressbar][aria-valuenow="0"]';
 /** A list of choices that opens and closes is no message. */
 const CHOICES = '[role=listbox], [role=option], [role^=menu]';
@@ -55,7 +56,12 @@ export class DisplayLog {
   /** Whether the page says, in no particular language, that it is not done: "Saving…", or a progress bar. */
   get busy(): boolean {
     const shown = [...this.texts].some(([text, element]) => UNFINISHED.test(text) && textOf(element) === text);
-    return shown || (this.changedAt > 0 && [...dom(this.win.document).querySelectorAll(BUSY)].some(isRendered));
+    if (shown || !this.changedAt) return shown;
+    const all = (selector: string): Element[] =>
+      [...dom(this.win.document).querySelectorAll(selector)].filter(isRendered);
+    // What stands behind a question is waiting for the answer.
+    const [question] = all(QUESTION);
+    return all(BUSY).some((sign) => !question || dom(question).contains(sign));
   }
 
   /** Whether a progress bar has started from nothing, and is not full yet. */

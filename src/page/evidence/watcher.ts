@@ -50,6 +50,7 @@ export interface Findings {
 /** Images and trackers can hold up the load event long after the page is usable. */
 const LOAD_GRACE = 1500;
 const LONGEST_REFRESH = 15;
+const BRISK = 250;
 const LOOK_BACK = 2000;
 const LONGEST_PUSH = 5000;
 const NO_REPORT: WorkReport = { jobs: {}, requests: {}, errors: {}, listening: false, pushedAt: 0 };
@@ -102,7 +103,9 @@ export class WorkWatcher {
     // What ends in one frame may start more in the next. A frame that nothing has stirred costs no time.
     for (let again = isBusy(found) || !watch.aside; again; drawn = undefined) {
       const wasBusy = isBusy(found);
-      await (drawn ?? nextFrame(this.win));
+      // A slow machine that is asked for frame after frame is never idle, and some work waits until it is.
+      const isLong = wasBusy && this.win.performance.now() - this.since > BRISK;
+      await (drawn ?? (isLong ? sleep(this.win, 25) : nextFrame(this.win)));
       found = this.look(watch);
       again = (wasBusy || isBusy(found)) && Date.now() < deadline;
     }

@@ -80,5 +80,6 @@ function weighOpen(
   if (progressing) return quiet < PATIENCE ? 'await' : 'name';
   if (!answeredAt) return quiet < PATIENCE ? 'await' : quiet < ANSWER[silent ? 'silent' : kind] ? 'name' : undefined;
   if (quiet < LINGER[unanswered && silent ? 'unanswered' : kind]) return 'await';
-  return quiet < Math.min(2 * pause, ANSWER.socket) ? 'name' : undefined;
+  // A doubt that is soon over costs less to wait out than to tell.
+  if (quiet < Math.min(2 * pause, ANSWER.socket)) return pause < LINGER.socket ? 'await' : 'name';
 }

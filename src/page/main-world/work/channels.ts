@@ -5,8 +5,8 @@ import type { JobKind } from './report';
 interface Channel {
   /** One for each cause that has sent on it lately. */
   jobs: OpenJob[];
-  /** When the last message came that nothing was waiting for. */
-  unaskedAt: number;
+  /** When the last two messages came that did not follow closely on one of the page's. */
+  unasked: [last: number, before: number];
 }
 
 /** After this long in silence, a message is taken to have had all its answers. */
@@ -26,11 +26,14 @@ export function trackChannels(ledger: Ledger): () => boolean {
     const [cause, now] = [ledger.causeOf(message), ledger.now()];
     const { jobs } = channel;
     const isPrompt = (job: OpenJob): boolean => now - (job.answeredAt ?? job.at) < PROMPT;
-    if (!jobs.some(isPrompt)) channel.unaskedAt = now;
-    const isBinary = 'url' in (message.target as object) && typeof message.data !== 'string';
+    const [last, before] = channel.unasked;
+    const isDue = Math.abs(now - last - (last - before)) < (last - before) / 8;
+    if (isDue || jobs.every(({ at }) => now - at > PROMPT)) channel.unasked = [now, last];
+    const { data, target } = message;
+    const isBinary = data?.byteLength || ('url' in (target as object) && typeof data !== 'string');
     for (const job of jobs) {
       // A message of a routine that was going on before is no answer. Binary ones all look alike, so their time must tell.
-      const isTimely = isBinary && isPrompt(job) && job.at - channel.unaskedAt > PROMPT;
+      const isTimely = isBinary && isPrompt(job) && !job.amidFeed && (job.answeredAt || !isDue);
       if (cause.at < job.cause.at && !isTimely) continue;
       if (job.answeredAt) job.pause = Math.max(job.pause ?? 0, now - job.answeredAt);
       job.answeredAt = now;
@@ -40,7 +43,7 @@ export function trackChannels(ledger: Ledger): () => boolean {
   const channelOf = (target: EventTarget): Channel => {
     const known = channels.get(target);
     if (known) return known;
-    const channel: Channel = { jobs: [], unaskedAt: -PROMPT };
+    const channel: Channel = { jobs: [], unasked: [-Infinity, -Infinity] };
     channels.set(target, channel);
     target.addEventListener('message', (message) => hear(channel, message as MessageEvent), true);
     target.addEventListener('close', () => end(target), true);
@@ -63,7 +66,7 @@ export function trackChannels(ledger: Ledger): () => boolean {
       else if (isOver) ledger.close(job);
       return !isOver;
     });
-    const job = ledger.open(kind, kind, {}, cause);
+    const job = ledger.open(kind, kind, { amidFeed: ledger.now() - channel.unasked[1] < 2 * PROMPT }, cause);
     channel.jobs.push(job);
     if (channel.jobs.length > 20) ledger.close(channel.jobs.shift());
     return job;

@@ -32,6 +32,8 @@ export interface Job {
   /** For a channel: when the last answer came, and the longest pause between two. */
   answeredAt?: number;
   pause?: number;
+  /** Messages were coming thick and unasked when it was sent. */
+  amidFeed?: boolean;
 }
 
 export interface PageRequest {

@@ -9,6 +9,8 @@ const TIMERS = [
 
 /** How soon a cleared timer comes back if it is the same. A clock that has run since the load may rest while a view changes. */
 const RESET = { timer: 20, clock: 5000 };
+/** A longer timer that no input set is a poll's, which an action may bring forward and then set again. */
+const SLOW_POLL = 6000;
 
 export function trackTimers(ledger: Ledger): void {
   const { win } = ledger;
@@ -21,7 +23,7 @@ export function trackTimers(ledger: Ledger): void {
     const repeats = set === 'setInterval';
     /** Opens the job of the call under way, once the browser has given it an id. */
     let started: ((id: number) => void) | undefined;
-    let cleared: (Pick<OpenJob, 'sign' | 'cause'> & { until: number }) | undefined;
+    let cleared: (Pick<OpenJob, 'sign' | 'cause'> & { until: number; period: number }) | undefined;
     const prepare = (args: unknown[]): void => {
       const callback = args[0];
       started = undefined;
@@ -31,7 +33,8 @@ export function trackTimers(ledger: Ledger): void {
       // Loops often vary their pause.
       const sign = `${set} ${Number(delay >= 100) + Number(delay > 1200)} ${(apply(sourceOf, callback, []) as string).slice(0, 200)}`;
       // An effect that runs again clears its clock's timer and sets the same one.
-      const cause = cleared?.sign === sign && ledger.now() < cleared.until ? cleared.cause : undefined;
+      const isSame = cleared?.sign === sign && (cleared.period || delay) === delay && ledger.now() < cleared.until;
+      const cause = isSame ? cleared?.cause : undefined;
       let id = 0;
       args[0] = function (this: unknown, ...given: unknown[]): unknown {
         const job = jobs[id];
@@ -49,9 +52,12 @@ export function trackTimers(ledger: Ledger): void {
     ledger.wrap(win, clear, (_, __, [id]) => {
       if (typeof id !== 'number') return;
       const job = jobs[id];
-      const isClock = job?.repeats && job.cause.kind === 'load';
-      if (job && (job.turns >= 2 || isClock))
-        cleared = { sign: job.sign, cause: job.cause, until: ledger.now() + RESET[isClock ? 'clock' : 'timer'] };
+      if (!job) return;
+      const { sign, cause, turns, delay = 0 } = job;
+      const period = delay > SLOW_POLL && (turns || cause.kind !== 'input') ? delay : 0;
+      const isClock = period || (job.repeats && cause.kind === 'load');
+      if (turns >= 2 || isClock)
+        cleared = { sign, cause, period, until: ledger.now() + RESET[isClock ? 'clock' : 'timer'] };
       ledger.close(job);
       delete jobs[id];
     });
