@@ -55,7 +55,7 @@ export function isRunningCommand(document: Document): boolean {
 
 /** Whether this is a part of a terminal whose text is read. */
 export function isReadAsText(canvas: Element): boolean {
-  const screen = canvas.closest(`.${SCREEN}`);
+  const screen = canvas.closest('.xterm')?.querySelector(`.${SCREEN}`);
   return Boolean(screen) && ask(screen as Element, 'terminal running') !== undefined;
 }
 

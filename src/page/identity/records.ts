@@ -107,6 +107,7 @@ export class Records {
   /** Whether the row that `node` was drawn anew in shows what an earlier one did. */
   isRedrawn(before: RowRecord | undefined, now: RowRecord | undefined, node: Node): boolean {
     if (!before || !now) return before === now;
+    if (isSameRecord(before, now)) return true;
     if (before.key !== now.key) return false;
     const same =
       before.pieces.length === now.pieces.length &&
@@ -146,7 +147,8 @@ export class Records {
 
 /** Whether a box looks like a row comes and goes with its neighbours, so one that says nothing stands for that around it. */
 export function isSameRecord(a: RowRecord | undefined, b: RowRecord | undefined): boolean {
-  return a === b || tellingOf(a) === tellingOf(b);
+  if (a && b && isMute(a) && isMute(b) && !(a.outer && b.outer)) return true;
+  return tellingOf(a) === tellingOf(b);
 }
 
 function tellingOf(record: RowRecord | undefined): RowRecord | undefined {
@@ -186,6 +188,11 @@ function isEditor(element: HTMLElement): boolean {
   return element.hasAttributes() && (element.contentEditable === 'true' || isCodeEditor(element));
 }
 
+/** The count on a tab. */
+function isBadge({ parentElement }: Text, text: string): boolean {
+  return /^\d{1,3}$/.test(text) && Boolean(dom(parentElement)?.closest('[role=tab]'));
+}
+
 function keyOf(row: Element): string {
   const own = dom(row);
   if (own.hasAttributes()) for (const name of KEYS) if (own.hasAttribute(name)) return own.getAttribute(name) as string;
@@ -201,7 +208,7 @@ function piecesOf(row: Element): { pieces: string[]; live: boolean } {
     for (let node = dom(parent).firstChild; node && pieces.length < MOST_PIECES; node = dom(node).nextSibling) {
       if (isText(node)) {
         const text = node.data.slice(0, 2000).trim();
-        if (text && !PROMPT.test(text)) pieces.push(text);
+        if (text && !PROMPT.test(text) && !isBadge(node, text)) pieces.push(text);
       } else if (isElement(node)) {
         const { localName: tag, shadowRoot } = dom(node);
         if (shadowRoot) {

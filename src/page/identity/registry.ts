@@ -2,8 +2,8 @@ import type { Wording } from '../../snapshot/lines';
 import { dom } from '../dom/native';
 import { elementOf, isElement, isText } from '../dom/tree';
 import { type Counters, differInNumbers } from './counters';
+import { stepperPlace, toolbarPlace } from './places';
 import { isSameRecord, type Records, type RowRecord } from './records';
-import { stepperPlace } from './steppers';
 
 /** What an element stood for when it was last read. */
 export interface Entry extends Wording {
@@ -179,7 +179,7 @@ export class Registry {
 function selectorOf(node: Node, role: string, name: string, isNew: boolean): string {
   if (!isElement(node)) return '';
   const id = dom(node).getAttribute('id');
-  return id ? `#${CSS.escape(id)}` : isNew ? stepperPlace(node, role, name) : '';
+  return id ? `#${CSS.escape(id)}` : isNew ? stepperPlace(node, role, name) || toolbarPlace(node, role) : '';
 }
 
 function addressOf(element: Element, role: string): string | null {

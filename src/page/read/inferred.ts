@@ -1,7 +1,7 @@
 import type { PartKind, Widget } from '../../snapshot/tree';
 import { boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { ariaName } from './names';
+import { ariaName, hintFor } from './names';
 import { statesOf } from './widgets';
 
 /** What only the page's scripts know about its elements, as far as the driver could find out. */
@@ -60,7 +60,10 @@ export function inferWidget(
     if (cursor === 'pointer' && (!outer.control || listens)) return make('clickable', 'loose');
     if (GRABS.test(cursor)) return make('draggable', 'loose');
   }
-  if (handles.drops.has(element) || (marked && dom(element).hasAttribute('ondrop'))) return make('dropzone', 'region');
+  // What is dropped on a part of a tab is dropped on the tab.
+  const drops = handles.drops.has(element) || (marked && dom(element).hasAttribute('ondrop'));
+  if (drops) return outer.control === 'tab' ? undefined : make('dropzone', 'region');
+  if (listens && isDormant(element, style)) return undefined;
   if (listens && !isList(tag)) return make('clickable', kind === 'row' ? 'loose' : 'listener');
   if (outer.control) return undefined;
   // A menu's dividing line is built as its items are.
@@ -78,6 +81,12 @@ export function draggedControl(wrapper: Element | null): Element | undefined {
   if (!wrapper || !control) return undefined;
   const [outer, inner] = [boxOf(wrapper), boxOf(control)];
   return inner.width * inner.height > 0.7 * outer.width * outer.height ? control : undefined;
+}
+
+/** It says nothing and takes no pointer, as a hidden scrollbar or a locked splitter. */
+function isDormant(element: HTMLElement, style: CSSStyleDeclaration): boolean {
+  if (style.pointerEvents !== 'none' || dom(element).textContent.trim()) return false;
+  return !ariaName(element) && !hintFor(element, 'clickable');
 }
 
 /** Kept, as the current item may be away for a while, such as when it is being renamed. */

@@ -3,6 +3,7 @@ import { isReadAsText } from '../adapters/xterm';
 import { boxOf, intersection, viewportOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { closest, IGNORED, type Win } from '../dom/tree';
+import { codeEditorOf } from '../editors/editors';
 
 const MOST_WATCHED = 8;
 const SIDE = 96;
@@ -16,7 +17,8 @@ export class Redraws {
   start(): void {
     const all = [...dom(this.win.document).querySelectorAll('canvas')];
     const shown = all.filter(
-      (canvas) => intersection(boxOf(canvas), viewportOf(canvas)) && !closest(canvas, IGNORED) && !isReadAsText(canvas),
+      (canvas) =>
+        intersection(boxOf(canvas), viewportOf(canvas)) && !closest(canvas, IGNORED) && !onlyRepeatsText(canvas),
     );
     this.before = new Map(shown.slice(0, MOST_WATCHED).map((canvas) => [canvas, this.hashOf(canvas)]));
   }
@@ -43,4 +45,9 @@ export class Redraws {
       return 0;
     }
   }
+}
+
+/** A terminal's screen or an editor's minimap. */
+function onlyRepeatsText(canvas: Element): boolean {
+  return Boolean(codeEditorOf(canvas)) || isReadAsText(canvas);
 }

@@ -32,6 +32,13 @@ describe.each(Object.entries(CODE_EDITORS))('%s', (_, page) => {
   });
 });
 
+test("fills a code editor through the cell around it, and does not tell of the editor's own canvas", async () => {
+  await stage.open(`<div role=group aria-label=Cell>${CODE_EDITORS.Monaco(OLD)}</div>`);
+  await stage.act('wait', undefined, 'step_0');
+  expect(await stage.act('fill', 'Cell', NEW)).not.toContain('drawn anew');
+  expect(await stage.evaluate('text()')).toBe(NEW);
+});
+
 test("quill-replace: ProseMirror's document model", async () => {
   await stage.open(proseMirror('<h1>Old</h1><p>Dear <b>all</b>,</p><p>Goodbye</p>'));
   await stage.act('fill', 'Letter', 'Hello\n1. not a list\nBye');

@@ -26,6 +26,20 @@ withBothInputs((stage) => {
     ]);
   });
 
+  test('gives what was typed once: not as a canvas drawn anew, nor as what is left in the input', async () => {
+    await stage.open(
+      page(`terminal.write('$ '); terminal.element.append(document.createElement('canvas'));
+        terminal.onData((keys) => {
+          terminal.write(keys); terminal.textarea.value = 'left over';
+          for (const canvas of box.querySelectorAll('canvas')) canvas.getContext('2d').fillRect(9, 9, 60, 60);
+        })`),
+    );
+    const reply = await stage.act('fill', 'Terminal', 'ls');
+    expect(reply).toContain('+ $ ls');
+    expect(reply).not.toContain('drawn anew');
+    expect(await stage.snapshot()).not.toContain('left over');
+  });
+
   test('says that a command goes on until the prompt is back', async () => {
     await stage.open(
       page(String.raw`terminal.write('$ '); terminal.onData((keys) => terminal.write(keys.replace('\r', '\r\nbuilding\r\n')));
