@@ -1,25 +1,15 @@
 import { execFileSync } from 'node:child_process';
 import { chownSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir, userInfo } from 'node:os';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { freePort } from '../../support/processes';
-import { install, startServer } from './process';
+import { account, installFromConda, startServer } from './process';
 import { longReadme } from './readme';
 
 export const ADMIN = { name: 'boss', password: 'boss-pass-123' };
 export const CONFIG_YAML = `server:\n  port: 8080\n  limits:\n${Array.from({ length: 120 }, (_, i) => `    key${i}: ${i}\n`).join('')}retry:\n  attempts: 3\n  backoff: linear\n`;
 
-export const installGitea = () =>
-  install('gitea-1.25.5', (folder) => [
-    'micromamba',
-    'create',
-    '-y',
-    '-p',
-    folder,
-    '-c',
-    'conda-forge',
-    'gitea=1.25.5',
-  ]);
+export const installGitea = () => installFromConda('gitea', '1.25.5');
 
 const settings = (user: string, data: string, port: number) => `RUN_USER = ${user}
 WORK_PATH = ${data}
@@ -48,12 +38,6 @@ ENABLED = false
 [log]
 LEVEL = Warn
 `;
-
-/** Gitea will not run as root. */
-function account() {
-  const { username, uid, gid } = userInfo();
-  return uid === 0 ? { username: 'nobody', uid: 65534, gid: 65534 } : { username, uid, gid };
-}
 
 /**
  * Starts a fresh Gitea on loopback. Its repository boss/tracker has a long README, config.yaml, three labels and

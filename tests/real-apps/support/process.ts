@@ -1,7 +1,7 @@
 import { execFileSync, type SpawnOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 
@@ -19,6 +19,24 @@ export function install(name: string, command: (folder: string) => string[]) {
   return folder;
 }
 
+export const installFromConda = (name: string, version: string) =>
+  install(`${name}-${version}`, (folder) => [
+    'micromamba',
+    'create',
+    '-y',
+    '-p',
+    folder,
+    '-c',
+    'conda-forge',
+    `${name}=${version}`,
+  ]);
+
+/** Gitea will not run as root, and an application that has a shell should not. */
+export function account() {
+  const { username, uid, gid } = userInfo();
+  return uid === 0 ? { username: 'nobody', uid: 65534, gid: 65534 } : { username, uid, gid };
+}
+
 /** Starts a server, waits until `readyUrl` answers, and gives the function that ends it. */
 export async function startServer([program, ...args]: string[], readyUrl: string, options: SpawnOptions = {}) {
   const child = spawn(program, args, { ...options, stdio: ['ignore', 'pipe', 'pipe'] });
@@ -27,7 +45,9 @@ export async function startServer([program, ...args]: string[], readyUrl: string
   let running = true;
   const exited = once(child, 'exit').finally(() => (running = false));
   const stop = async () => {
-    child.kill('SIGKILL');
+    // A detached server leads a group, and its own children end with it.
+    if (options.detached && running && child.pid) process.kill(-child.pid, 'SIGKILL');
+    else child.kill('SIGKILL');
     await exited;
   };
   for (const deadline = Date.now() + 120_000; running && Date.now() < deadline; await sleep(100)) {
