@@ -35,7 +35,12 @@ export function joinRequests(
     if (twin) twin.claimed = true;
     // The page hears only that a request failed, and hears that too when it is itself being left.
     const ending = twin && !request.status && (request.error || request.frame.gone) ? twin : request;
-    own.set(key, { ...request, status: ending.status, error: ending.error });
+    // Only the driver knows of an answer that broke off.
+    own.set(key, {
+      ...request,
+      status: ending.status,
+      error: ending.error ?? (request.status ? twin?.error : undefined),
+    });
   }
   const unseen = [...left].filter(({ routine }) => !routine);
   for (const request of unseen) {

@@ -28,6 +28,8 @@ export class Work {
   private readonly documents: Documents;
   private requests: Joined['own'] = new Map();
   private readonly told = new Set<unknown>();
+  /** An answer may break off after its status was told. */
+  private readonly toldBroken = new Set<unknown>();
   private readonly before: readonly string[];
   private tab: Tab | undefined;
 
@@ -98,8 +100,9 @@ export class Work {
       const { method, url, status, error, doubtful } = request;
       // A failure abroad beside the site's own requests is a tracker's, and so is one that has been failing anyway.
       const isAside = isSameSite(url, page) ? doubtful && (shown || sure.length) : doubtful || sure.length;
-      if ((hasFailed(request) && isAside) || this.told.has(key)) return [];
-      if (status || error) this.told.add(key);
+      const told = error ? this.toldBroken : this.told;
+      if ((hasFailed(request) && isAside) || told.has(key)) return [];
+      if (status || error) told.add(key);
       return { method, path: pathOf(url, page), status, error };
     });
     const errors = all.flatMap(({ errors, loaded }) => (loaded ? [] : errors)).filter((text) => isNew(`error ${text}`));

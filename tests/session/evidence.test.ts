@@ -36,6 +36,48 @@ test('tells of a failed request, an uncaught error and a message that went, but 
   expect(text).not.toMatch(/star|abc|Nothing changed/);
 });
 
+test.each([
+  ['a popover', 'tip.showPopover(); setTimeout(() => tip.hidePopover(), 600)'],
+  [
+    'a new shadow root',
+    `const host = document.body.appendChild(document.createElement('div'));
+    host.attachShadow({ mode: 'open' }).innerHTML = '<style>b { color: red }</style><b>Sold out</b>'; setTimeout(() => host.remove(), 600)`,
+  ],
+])('tells of a message that came and went in %s', async (_, script) => {
+  const user = await open(`<button onclick="${script}">Add</button><p id=tip popover=manual>Sold <i>out</i></p>`);
+  expect(await user.act('click', 'Add')).toContain('<page messages>\nSold out\n');
+});
+
+test('names a long animation until the page has answered, and wait follows it', async () => {
+  const user = await open(`<hr id=bar><button onclick="const fill = bar.animate({ scale: [0, 1] }, 5500);
+    fill.onfinish = () => out.textContent = 'Drawn: 7'">Draw</button>
+    <button onclick="bar.animate({ scale: [1, 0] }, 5500); out.textContent = 'Saved'">Save</button>`);
+  expect(await user.act('click', 'Draw')).toContain('still loading: an animation');
+  expect(await user.act('wait')).toContain('Drawn: 7');
+  expect(await user.act('click', 'Save')).not.toContain('still loading');
+});
+
+test("takes a worker's first answer for a receipt while the page says that it is busy", async () => {
+  const worker = 'onmessage = () => { postMessage(`Queued…`); setTimeout(postMessage, 4000, `Refused`) }';
+  const user = await open(`<button onclick="worker.postMessage(1)">Order</button><script>
+    const worker = new Worker(URL.createObjectURL(new Blob(['${worker}']))); worker.onmessage = ({ data }) => out.textContent = data</script>`);
+  expect(await user.act('click', 'Order')).toContain('still loading');
+  expect(await user.act('wait')).toContain('Refused');
+});
+
+test('tells of an answer that broke off', async () => {
+  let cut;
+  stage.site.route('/answer', (_, response) => {
+    response.writeHead(200, { 'content-type': 'application/json' }).write('The sum is');
+    cut = () => response.destroy();
+  });
+  const user = await open(`<button onclick="fetch('/answer').then(({ body }) =>
+    body.pipeTo(new WritableStream({ write() { out.append('Begun') } }))).catch(() => {})">Ask</button>`);
+  expect(await user.act('click', 'Ask')).toContain('still loading');
+  cut();
+  expect(await user.act('wait')).toContain('Request failed: GET /answer');
+});
+
 test('a list of choices that opens and closes is not a message that went', async () => {
   const user =
     await open(`<button onclick="sizes.hidden = false; setTimeout(() => sizes.hidden = true, 400)">Size</button>

@@ -58,6 +58,11 @@ export class HitTargetGuard {
     return true;
   }
 
+  /** Keeps the rest of the press from the page. */
+  cancel(): void {
+    this.missed = true;
+  }
+
   takeRefusedDrop(): boolean {
     const { refusedDrop } = this;
     this.refusedDrop = false;

@@ -99,6 +99,7 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
       if (!how.press) guard.lift();
       return on;
     },
+    cancelPress: (): void => guard.cancel(),
     /** What became of the press. */
     async liftGuard(): Promise<'arrived' | 'missed' | 'lost'> {
       const arrived = await arrival.arrived();

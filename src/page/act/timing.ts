@@ -4,7 +4,7 @@ import type { Win } from '../dom/tree';
 /** Transitions of these change how things look, and not what is there or where. */
 const PAINT =
   /color|shadow|background|outline|fill|stroke|filter|decoration|^border|^(offset|computedOffset|easing|composite)$/i;
-const LONGEST_ANIMATION = 1500;
+export const LONGEST_ANIMATION = 1500;
 
 export function sleep(win: Win, ms: number): Promise<void> {
   return new Promise((resolve) => untracked(() => win.setTimeout(resolve, ms)));
@@ -18,11 +18,15 @@ export function nextFrame(win: Win): Promise<void> {
   });
 }
 
-/** Whether an animation will end soon and moves, shows or hides something. */
-export function isUnderWay(animation: Animation): boolean {
-  if (animation.playState !== 'running' || !animation.effect) return false;
+/** How long an animation that moves, shows or hides something has to go. For any other it is infinite. */
+export function timeToMove(animation: Animation): number {
+  if (animation.playState !== 'running' || !animation.effect) return Infinity;
   const { endTime, localTime } = animation.effect.getComputedTiming();
-  if (!(Number(endTime) - Number(localTime) <= LONGEST_ANIMATION)) return false;
-  const frames = (animation.effect as KeyframeEffect).getKeyframes();
-  return frames.some((frame) => Object.keys(frame).some((property) => !PAINT.test(property)));
+  const left = Number(endTime) - Number(localTime);
+  const frames = left < Infinity ? (animation.effect as KeyframeEffect).getKeyframes() : [];
+  return frames.some((frame) => Object.keys(frame).some((property) => !PAINT.test(property))) ? left : Infinity;
+}
+
+export function isUnderWay(animation: Animation): boolean {
+  return timeToMove(animation) <= LONGEST_ANIMATION;
 }

@@ -42,6 +42,7 @@ export class DisplayLog {
     const what = { subtree: true, childList: true, characterData: true, attributes: true };
     for (const root of [win.document, ...roots]) this.observer.observe(root, what);
     for (const type of INPUT) win.addEventListener(type, this, true);
+    win.addEventListener('toggle', this.toggled, true);
   }
 
   handleEvent({ type }: Event): void {
@@ -83,7 +84,14 @@ export class DisplayLog {
   stop(): void {
     this.observer.disconnect();
     for (const type of INPUT) this.win.removeEventListener(type, this, true);
+    this.win.removeEventListener('toggle', this.toggled, true);
   }
+
+  // A popover shows with no change to the DOM.
+  private readonly toggled = ({ target }: Event): void => {
+    if (!this.changed.size) void nextFrame(this.win).then(() => this.read());
+    this.changed.add(target as HTMLElement);
+  };
 
   private note(records: MutationRecord[]): void {
     const now = this.win.performance.now();
@@ -110,6 +118,9 @@ export class DisplayLog {
   /** Only what a frame has drawn was shown. */
   private read(): void {
     for (const element of this.changed) {
+      // A new component's text is in a root that was not there to be watched.
+      for (const child of dom(element).shadowRoot?.children ?? [])
+        if (this.changed.size < 2 * MOST_AT_ONCE) this.changed.add(child as HTMLElement);
       const isList = closest(element, CHOICES) || dom(element).querySelector(CHOICES);
       const text = this.texts.size < MOST_KEPT && !isList ? textOf(element) : '';
       if (/\p{L}/u.test(text)) this.texts.set(text, element);

@@ -1,11 +1,11 @@
-import { isUnderWay, nextFrame, sleep } from '../act/timing';
+import { LONGEST_ANIMATION, nextFrame, sleep, timeToMove } from '../act/timing';
 import { isRunningCommand } from '../adapters/xterm';
 import { ask } from '../dom/channel';
 import { dom } from '../dom/native';
 import type { Win } from '../dom/tree';
 import type { Cause, Job, JobKind, PageRequest, WorkReport } from '../main-world/work/report';
 import { DisplayLog } from './display-log';
-import { type Circumstances, PATIENCE, type Weight, weigh, weighAtLoad } from './weigh';
+import { type Circumstances, PATIENCE, type Weight, weigh, weighAnimation, weighAtLoad } from './weigh';
 
 /** Which work is meant. */
 export interface Watch {
@@ -158,6 +158,9 @@ export class WorkWatcher {
       follows,
       progressing: log?.progressing ?? false,
       activeAt: Math.max(since, log?.textAt ?? 0, own.at(-1)?.at ?? 0),
+      get busy() {
+        return isBusy();
+      },
       get unanswered() {
         return !log?.textAt || isBusy();
       },
@@ -200,8 +203,10 @@ export class WorkWatcher {
     }
     if (!aside || loaded) add(this.weighDocument(now), 'document', Math.max(since, 0));
     if (!aside && !loaded && isRunningCommand(this.win.document)) add('await', 'command', since);
-    const moves = (animation: Animation): boolean => !this.earlier.has(animation) && isUnderWay(animation);
-    if (!aside && this.animations().some(moves)) add('await', 'animation', now);
+    const started = aside ? [] : this.animations().filter((animation) => !this.earlier.has(animation));
+    const left = Math.min(...started.map(timeToMove));
+    if (left <= LONGEST_ANIMATION) add('await', 'animation', now);
+    else if (!loaded && left < Infinity) add(weighAnimation(left, circumstances), 'animation', now);
 
     const requests = all.map((request): SeenRequest => {
       const { id, method, url, status, error, failingSince = since } = request;

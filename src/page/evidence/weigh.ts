@@ -12,6 +12,8 @@ export interface Circumstances {
   unanswered: boolean;
   /** It has not changed the page at all, or the page says that it is busy. */
   silent: boolean;
+  /** The page says that it is busy. */
+  busy: boolean;
   /** A progress bar has started since the action, and is not full. */
   progressing: boolean;
   /** When its work last changed a text or sent a request. */
@@ -46,7 +48,7 @@ export function weighAtLoad(job: Job, { now, follows }: Circumstances): Weight {
 }
 
 export function weigh(job: Job, circumstances: Circumstances): Weight {
-  const { now, activeAt, unanswered } = circumstances;
+  const { now, activeAt } = circumstances;
   const { kind, turns, delay = 0, repeats } = job;
   // What a server's messages set going again and again is a feed's. If the action asked for them, its channel says so.
   if (job.request?.beacon || (job.cause.kind === 'push' && job.cause.recurs && turns >= 2)) return;
@@ -59,7 +61,7 @@ export function weigh(job: Job, circumstances: Circumstances): Weight {
     const isQuiet = isIdle || job.at - activeAt > QUIET_TURN;
     if (kind === 'timer') return isQuiet && delay <= PATIENCE ? 'await' : 'name';
   }
-  const weight = kind === 'timer' ? weighTimer(job, circumstances) : weighOpen(job, circumstances, unanswered);
+  const weight = kind === 'timer' ? weighTimer(job, circumstances) : weighOpen(job, circumstances);
   return isLoop && weight ? 'name' : weight;
 }
 
@@ -69,11 +71,8 @@ function weighTimer({ delay = 0, turns }: Job, { follows, unanswered }: Circumst
   return delay <= longest ? 'name' : undefined;
 }
 
-function weighOpen(
-  { kind, at, answeredAt, pause = 0 }: Job,
-  { now, silent, progressing }: Circumstances,
-  unanswered: boolean,
-): Weight {
+function weighOpen({ kind, at, answeredAt, pause = 0 }: Job, circumstances: Circumstances): Weight {
+  const { now, unanswered, silent, progressing } = circumstances;
   const quiet = now - (answeredAt ?? at);
   if (kind === 'stream') return quiet < PATIENCE ? 'await' : 'name';
   if (kind !== 'socket' && kind !== 'worker') return quiet < LONGEST_REQUEST ? 'await' : 'name';
@@ -82,4 +81,11 @@ function weighOpen(
   if (quiet < LINGER[unanswered && silent ? 'unanswered' : kind]) return 'await';
   // A doubt that is soon over costs less to wait out than to tell.
   if (quiet < Math.min(2 * pause, ANSWER.socket)) return pause < LINGER.socket ? 'await' : 'name';
+  // The first answer was only a receipt.
+  return quiet < ANSWER.silent && circumstances.busy ? 'name' : undefined;
+}
+
+/** One that is too long to wait for may stand for the outcome, as a bar that fills does. `left` is its time to go. */
+export function weighAnimation(left: number, { follows, unanswered }: Circumstances): Weight {
+  return left <= (follows ? TIMER.followed : TIMER.namedIfUnanswered) && unanswered ? 'name' : undefined;
 }

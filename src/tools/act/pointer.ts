@@ -37,10 +37,6 @@ export function pointOf({ action: { at } }: Step): Point | undefined {
   return at && { x: at[0] as number, y: at[1] as number };
 }
 
-export function shifted({ frame, local, top }: Spot, x: number, y: number): Spot {
-  return { frame, local: { x: local.x + x, y: local.y + y }, top: { x: top.x + x, y: top.y + y } };
-}
-
 /** Scrolls an element clear, and finds a point on it that nothing covers, in its frame or in those around it. */
 export async function locate(
   step: Step,

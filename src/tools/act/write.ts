@@ -77,8 +77,14 @@ export async function enterText(
     return taken ? '' : ((await step.afterwards(inSuccessor)) ?? NOT_READ_BACK);
   }
   const { refusal, note = '' } = judge(last);
-  if (!refusal && kind === 'text' && !added && !field.secret && /^[-+\d.,/:() ]+$/.test(text))
-    checkOnLeaving(step, target, (now) => !judge(now).refusal);
+  if (!refusal && kind === 'text' && !added && /^[-+\d.,/:() ]+$/.test(text) && !field.secret)
+    checkOnLeaving(step, target, { isNumeric: true, keeps: (now) => !judge(now).refusal });
+  else if (!refusal && echoed !== undefined && !field.multiline) {
+    // A field of tags is emptied too, but the page then shows its text.
+    const shown = (await step.afterwards(echoes)) ?? 0;
+    const keeps = async ({ value }: Field): Promise<boolean> => value !== '' || (await echoes()) > shown;
+    checkOnLeaving(step, target, { isNumeric: false, keeps });
+  }
   if (!refusal) return note;
   // A console takes each key out of its field, and shows it elsewhere.
   const drained = kind === 'text' && last.value.length < 2 && text.endsWith(last.value);

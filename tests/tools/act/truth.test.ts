@@ -68,6 +68,31 @@ withBothInputs((stage, real) => {
     expect(await stage.act('fill', 'Block', 'one\ntwo\nthree')).toContain('the blocks beside it');
   });
 
+  test('a text that goes with the focus stops the click that would send it, but not one that became a tag', async () => {
+    await stage.open(`<input aria-label=Payee onblur="requestAnimationFrame(() => value = '')"><input aria-label=Note>
+      <input aria-label=Tags onblur="this.before(value); value = ''"><button onclick="sent++">Send</button><script>sent = 0</script>`);
+    await stage.act('fill', 'Payee', 'Carl');
+    await stage.refused('refused', 'Payee] became empty', 'click', 'Send');
+    await stage.act('fill', 'Payee', 'Carl');
+    await stage.act('fill', 'Note', 'Rent');
+    await stage.refused('refused', 'Payee] became empty', 'click', 'Send');
+    expect(await stage.evaluate('sent')).toBe(0);
+    await stage.act('fill', 'Tags', 'urgent');
+    await stage.act('click', 'Send');
+    expect(await stage.evaluate('sent')).toBe(1);
+  });
+
+  test('a button is clicked that keeps the focus in a field, or that a message on blur pushes away', async () => {
+    await stage.open(`<input id=title aria-label=Title onblur="window.kept || (value = '')">
+      <button onmousedown="return false" onclick="kept = document.getElementById('title').value">Keep</button>
+      <p><input aria-label=Nick onblur="this.parentNode.style.height = '200px'"></p><button onclick="joined = true">Join</button>`);
+    await stage.act('fill', 'Title', 'Plan');
+    await stage.act('click', 'Keep');
+    await stage.act('fill', 'Nick', 'kai');
+    await stage.act('click', 'Join');
+    expect(await stage.evaluate('[kept, joined]')).toEqual(['Plan', true]);
+  });
+
   test('a passage that a search found does not stand for its whole editor', async () => {
     await stage.open('<div id=post contenteditable><p>Sow in <a href=/m>May</a>.<p>Water often.</div>');
     const [, uid] = /\[(\d+):text Water/.exec(await stage.ok('search_page', { query: 'Water' }));

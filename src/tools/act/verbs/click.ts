@@ -1,6 +1,7 @@
 import type { Spot } from '../../../drivers/types';
 import { abortable, delay } from '../../../utils/waiting';
 import { deliverTo } from '../arrival';
+import { cautiousClick } from '../leaving';
 import { holding, modifiersOf, withKeys } from '../modifiers';
 import { pointAt, pointOf, spotInShot } from '../pointer';
 import type { Step } from '../step';
@@ -55,6 +56,7 @@ async function press(step: Step, done: string, button: 'left' | 'right', count: 
     return `${done} ${label}${how}.`;
   }
   const target = await step.target();
-  await pointAt(step, target, { at }, pressAt);
+  const cautious = cautiousClick(step, target);
+  await pointAt(step, target, { at }, (!how && cautious) || pressAt);
   return `${done} ${target.label}${how}.`;
 }

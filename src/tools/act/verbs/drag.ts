@@ -4,8 +4,9 @@ import type { ResolvedElement } from '../../../session/session';
 import { messageOf, PagehandError } from '../../../utils/errors';
 import { abortable, delay } from '../../../utils/waiting';
 import { holding, modifiersOf, withKeys } from '../modifiers';
-import { locate, pointAt, pointOf, shifted } from '../pointer';
+import { locate, pointAt, pointOf } from '../pointer';
 import { checkTransfer } from '../secret-input';
+import { shifted } from '../spot';
 import { refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
 

@@ -3,8 +3,9 @@ import { quote, squeeze, unescapeText } from '../../../snapshot/format';
 import { PagehandError } from '../../../utils/errors';
 import { focusOn } from '../keyboard';
 import { holding } from '../modifiers';
-import { locate, shifted } from '../pointer';
+import { locate } from '../pointer';
 import { checkEditable } from '../secret-input';
+import { shifted } from '../spot';
 import { refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
 

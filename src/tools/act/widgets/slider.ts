@@ -2,8 +2,9 @@
 import type { Spot } from '../../../drivers/types';
 import { quote } from '../../../snapshot/format';
 import { pressKey } from '../keyboard';
-import { pointAt, shifted } from '../pointer';
+import { pointAt } from '../pointer';
 import type { Write } from '../special-fields';
+import { shifted } from '../spot';
 import { refuse } from '../step';
 
 export type Gauge = () => Promise<number>;
