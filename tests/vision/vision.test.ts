@@ -59,6 +59,18 @@ describe('embedded text recognition', () => {
     expect((await recognizeImage(image)).marked).toMatch(/^Only \S*499\(\?\) today$/);
   });
 
+  test('reads the sign after a number or after a minus, or marks the number', async () => {
+    const image = await redraw(420, 150, (pen) => {
+      pen.font = 'bold 44px DejaVu Sans';
+      pen.fillText('Room 68,00 €', 15, 50);
+      pen.font = 'italic 32px DejaVu Serif';
+      pen.fillText('Credit -£36.10', 15, 120);
+    });
+    const { text, marked = text } = await recognizeImage(image);
+    expect(marked).toMatch(/68,00( ?€|\S*\(\?\))/);
+    expect(marked).toMatch(/£36\.10|36\.10\(\?\)/);
+  });
+
   test('reads print that is small, tilted or on its side', async () => {
     const small = await redraw(168, 44, (pen, image) => pen.drawImage(image, 0, 0, 168, 44));
     const turned = (angle) =>

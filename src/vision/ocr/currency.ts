@@ -54,6 +54,11 @@ export function withCurrencySigns(characters: Character[], plane: Float32Array, 
     ) {
       // Something stands before this number that nothing was read for.
       read = rest.with(at, { ...after, probability: 0 });
+    } else if (!own.length && before && DIGIT.test(before.text) && (!after || after.spaced)) {
+      // Likewise after it, unless this is the number's last digit, which was placed a step early.
+      const previous = glyphs[index - 1];
+      if (previous && glyph.left - previous.right < size && (apart(previous) || on(previous, read).length === 1))
+        read = read.with(at - 1, { ...before, probability: 0 });
     }
   }
   return read;

@@ -18,7 +18,7 @@ const STEP = 8;
 /** A word with a character less likely than this is in doubt. */
 const SURE = 0.6;
 /** The letter may be a currency sign whose shape was not made out. */
-const LETTERED_PRICE = /^[CELSef]\d[\d,.]*[.,]\d\d$/;
+const LETTERED_PRICE = /^[-+−(]?(?:[CELSef]-?\d[\d,.]*[.,]\d\d|\d[\d,.]*[.,]\d\d[CEe])[).,;]?$/;
 
 /**
  * Reads the recogniser's output: for each step along the line, a probability for every entry of `alphabet`, whose
