@@ -85,7 +85,9 @@ async function hoverHolder(
   const spot = await locate(step, { frame, handle: holder }, { passive: true, asIs: true }).catch((error) => {
     if (!hasCode(error, 'refused')) throw error;
   });
-  return Boolean(spot && (await step.deliver(() => step.tab.input.move(spot))));
+  if (spot) return Boolean(await step.deliver(() => step.tab.input.move(spot)));
+  // The holder may itself wait outside a row that cuts it off.
+  return !cover && hovered.length < MOST_HOVERS && hoverHolder(step, { frame, handle: holder }, {}, hovered);
 }
 
 export async function explain(

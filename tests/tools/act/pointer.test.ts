@@ -94,6 +94,14 @@ test('hover-css-menu: a menu that a script opens after a delay and closes on lea
   expect(await hit()).toBe(1);
 });
 
+test('clicks an action that slides into its row on hover', async () => {
+  await stage.open(`<style>li { position: relative; width: 300px; height: 40px; clip-path: inset(0) }
+    li span { position: absolute; left: 100%; transition: left .1s } li:hover span { left: 60% }</style>
+    <ul><li>Invoice<span><b><button onclick="hit = 1">Snooze</button></b></span></ul>`);
+  await stage.act('click', 'Snooze');
+  expect(await hit()).toBe(1);
+});
+
 test('double-clicks, right-clicks and clicks a point of a canvas', async () => {
   await stage.open(`<script>hit = []</script><button ondblclick="hit.push('double')" oncontextmenu="hit.push('right'); return false">File</button>
     ${tall(1500)}<canvas aria-label=Map width=300 height=200 onclick="hit.push(event.offsetX, event.offsetY)"></canvas>`);
