@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { shortenLine } from './excerpt';
-import { escapeText, plainText, shorten, squeeze, uidsIn } from './format';
+import { escapeText, plainText, renumber, shorten, squeeze, uidsIn } from './format';
 import { changedParts, isVersionOf, onlyAdds } from './line-diff';
 
 /** Lines that went and came at one place. `at` is that place in the lines after. */
@@ -24,16 +24,19 @@ export function changedLines(before: readonly string[], after: readonly string[]
   const moved = movedLines(hunks);
   const moves = hunks.filter(({ added }) => added.some((line) => moved.has(line)));
   if (moves.length > MOST_MOVES || moved.size > 10 * MOST_MOVES) return reordered(hunks, after, moved);
+  for (const line of redrawnElsewhere(hunks, before, after)) moved.add(line);
   return hunks.flatMap(({ removed, added, at }) => {
     const gone = removed.filter((line) => line.trim() && !moved.has(line));
     const come = added.flatMap((line, index) => {
       const written = after[at + index] as string;
       if (!moved.has(line)) return line.trim() ? written : [];
       // A card that moved is known by its first line.
-      if (index && moved.has(added[index - 1] as string) && written === line && !uidsIn(line).length) return [];
+      const previous = added[index - 1] as string;
+      const follows = moved.has(previous) && unmarked(before[before.indexOf(line) - 1] ?? '') === previous;
+      if (follows && written === line && !uidsIn(line).length) return [];
       let end = index + 1;
       while (moved.has(added[end] as string)) end++;
-      const isFirst = !moved.has(added[index - 1] as string);
+      const isFirst = !moved.has(previous);
       return shortenLine(written, LONG_LINE) + (isFirst ? ` (moved: ${placeOf(after, at + index, at + end)})` : '');
     });
     const outgrown = outgrownLines(gone, come);
@@ -125,6 +128,21 @@ function movedLines(hunks: Hunk[]): Set<string> {
     hunks.flatMap(({ added }) =>
       added.every(isMoved) ? added : added.filter((line) => isMoved(line) && uidsIn(line).length),
     ),
+  );
+}
+
+/** The old and the new line of a card that was drawn anew in another place, if no other line has its words. */
+function redrawnElsewhere(hunks: Hunk[], before: readonly string[], after: readonly string[]): string[] {
+  const wordsOf = (line: string): string => renumber(unmarked(line), () => 0);
+  const alike = (lines: readonly string[], line: string): string[] =>
+    lines.filter((each) => each.includes('draggable') && wordsOf(each) === wordsOf(line)).map(unmarked);
+  return hunks.slice(0, 10 * MOST_MOVES).flatMap((hunk) =>
+    hunk.added.slice(0, 10 * MOST_MOVES).flatMap((line) => {
+      const old = line.includes('draggable') ? alike(before, line) : [];
+      const went =
+        old.length === 1 && hunks.some((other) => other !== hunk && other.removed.includes(old[0] as string));
+      return went && alike(after, line).length === 1 ? [...old, line] : [];
+    }),
   );
 }
 

@@ -14,6 +14,17 @@ test('a line that moved is given once, with its new neighbours', () => {
   expect(changedLines([a, b, c, d], [b, c, a, d])).toEqual(['+ [1 Wash] (moved: now after "Boil", before "Serve")']);
 });
 
+test('lines that moved are all given, unless they moved as one card', () => {
+  expect(changedLines(['C', 'B', 'A', 'End'], ['A', 'B', 'C', 'End'])).toHaveLength(2);
+});
+
+test('a card that is drawn anew has moved only if its place changed and no other has its words', () => {
+  const card = (uid) => `[${uid}:draggable Call]`;
+  expect(changedLines(['Now', card(1), 'Later'], ['Now', card(2), 'Later']).join()).not.toContain('moved');
+  const twins = changedLines([card(1), 'Now', card(2), 'Later'], [card(1), 'Now', 'Later', card(3)]);
+  expect(twins.join()).not.toContain('moved');
+});
+
 test('an old line is given only if something of it has gone', () => {
   const changes = (old, now) => changedLines([old], [now]).map((line) => line[0]);
   expect(changes('[1:textbox Name] [2:button Go]', '[1:textbox Name = Ann] [3 Clear][2:button Go]')).toEqual(['+']);
