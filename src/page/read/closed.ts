@@ -1,6 +1,7 @@
 // Sections that are in the page but folded away, and the controls that open them.
+import { type Box, boxOf, intersection } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { ancestry, isRendered, isTag, referenced, styleOf, windowOf } from '../dom/tree';
+import { ancestry, isRendered, isTag, parentOf, referenced, styleOf, windowOf } from '../dom/tree';
 
 /** Drawers sit near the top of the tree, so deeper boxes in the flow are not measured. */
 const DEEPEST_DRAWER = 5;
@@ -15,17 +16,48 @@ export function howClosed(element: HTMLElement, style: CSSStyleDeclaration, dept
   const floats = position === 'fixed' || position === 'absolute';
   if (floats && style.opacity === '0' && style.pointerEvents === 'none') return 'closed';
   if (!floats && depth > DEEPEST_DRAWER) return '';
-  const { left, top, right, bottom, width, height } = own.getBoundingClientRect();
+  const box = own.getBoundingClientRect();
+  const { left, top, right, bottom, width, height } = box;
   const { innerWidth, innerHeight, scrollX, scrollY } = windowOf(element);
-  if (left < innerWidth && right > 1 && top < innerHeight && bottom > 1) return '';
-  // Text for screen readers is small, and the track of a carousel shows what overflows it.
-  if (width < 100 || height < 40 || own.scrollWidth > width + 4) return '';
+  const onScreen = left < innerWidth && right > 1 && top < innerHeight && bottom > 1;
+  // Further down the flow, such a box only waits to be revealed by scrolling.
+  if (floats || onScreen) {
+    if (width * height ? width > 9 && isClippedAway(style.clipPath, box) : own.offsetWidth * own.offsetHeight > 99)
+      return 'closed';
+  }
+  // Text for screen readers is small.
+  if (width < 100 || height < 40) return '';
+  if (!floats && isPulledOut(element, style, box)) return 'closed';
+  // The track of a carousel shows what overflows it.
+  if (onScreen || own.scrollWidth > width + 4) return '';
   const isFixed = ancestry(element).some((each) => styleOf(each).position === 'fixed');
   const page = dom(own.ownerDocument).documentElement;
   const aside = right + Math.abs(scrollX) <= 1 || left - Math.abs(scrollX) >= innerWidth - 1;
   const away =
     isFixed || (aside && height >= innerHeight / 2 && page.scrollWidth <= innerWidth && top + scrollY < innerHeight);
   return away && !ancestry(element).slice(1, -2).some(scrollsToMore) ? 'closed, off screen' : '';
+}
+
+/** Whether a clip path leaves nothing of a box. */
+function isClippedAway(path: string, { width, height }: Box): boolean {
+  if (path === 'none' || path.includes('calc')) return false;
+  const lengths = path.split('round')[0]?.match(/-?[\d.]+%?/g) ?? [];
+  const share = (index: number, size: number): number => {
+    const length = lengths[index] ?? lengths[index - 2] ?? lengths[0] ?? '';
+    return Number.parseFloat(length) / (length.endsWith('%') ? 100 : size);
+  };
+  if (path.startsWith('inset'))
+    return share(0, height) + share(2, height) >= 1 || share(1, width) + share(3, width) >= 1;
+  const isFlat = (axis: number): boolean => lengths.every((_, n) => n % 2 !== axis || share(n, 1) === share(axis, 1));
+  return path.startsWith('polygon') ? isFlat(0) || isFlat(1) : /^(circle|ellipse)\(0[p%]/.test(path);
+}
+
+/** Whether a negative margin has drawn a box out of its parent, to where it is cut off. */
+function isPulledOut(element: HTMLElement, style: CSSStyleDeclaration, box: Box): boolean {
+  if (![style.marginLeft, style.marginRight].some((margin) => Number.parseFloat(margin) <= 1 - box.width)) return false;
+  const parent = parentOf(element) as HTMLElement;
+  const isCut = /hidden|clip/.test(styleOf(parent).overflowX) || box.x + box.width <= 1;
+  return isCut && dom(element).scrollWidth < box.width + 4 && !intersection(box, boxOf(parent));
 }
 
 function scrollsToMore(pane: HTMLElement): boolean {

@@ -5,10 +5,12 @@ import { colourName } from './colours';
 import { rulesNaming } from './rules';
 
 const ICON_SET =
-  /(?:^|[\s_-])(?:fa|bi|mdi|ti|ri|ph|pi|bx|feather|lucide|[a-z]*icons?|ico)[_-]+([a-z][a-z_-]+)|([a-z]{3,})[_-]icon\b/gi;
+  /(?:^|[\s_-])(?:fa|bi|mdi|ti|ri|ph|pi|bx|feather|lucide|[a-z]*icons?|ico)[_-]+([a-z][\w-]+)|([a-z]{3,})[_-]icon\b/gi;
 /** Words that say how an icon is drawn or where, and not what it shows. */
 const NOT_A_NAME =
-  /^(?:(?:default|solid|regular|light|brands|outlined?|rounded|fw|lg|sm|xs|md|xl|only|button|btn|font|wrap\w*|container|small|medium|large|size|left|right|start|end|primary|secondary|has|with|svg|ui|icons?|ico|sprites?|sheet|img|image|bg|blank|spacer|pixel|dot|item|link|nav|all)[_-]*)+$/i;
+  /^(?:(?:default|solid|regular|light|brands|outlined?|rounded|fw|lg|sm|xs|md|xl|only|button|btn|font|wrap\w*|container|small|medium|large|size|left|right|start|end|primary|secondary|has|with|svg|ui|icons?|ico|sprites?|sheet|img|image|bg|blank|spacer|pixel|dot|item|link|nav|all)[\d_-]*)+$/i;
+/** What a bundler adds to a class. */
+const HASH = /[_-]+(?=[a-z]*\d)[a-z\d]{4,}(?![a-z\d]).*/i;
 const FILE = /\/([a-z][a-z_-]{2,24}?)(?:[_.@-][\w.@-]*\d[\w.@-]*|\d*)\.\w{3,4}(?:$|[?#"])/i;
 
 /** What an element's own picture shows, as far as its symbol, its classes or its file tell. */
@@ -19,7 +21,11 @@ export function iconName(element: Element): string {
   const given = own.getAttribute('data-icon') || /^(\w+)Icon$/.exec(own.getAttribute('data-testid') ?? '')?.[1];
   if (given) return given;
   const classes = [...own.classList].filter((name) => /^[\w-]+$/.test(name));
-  const inSet = [...classes.join(' ').matchAll(ICON_SET)].map(([, after, before]) => after ?? before).find(isName);
+  const names = [...classes.join(' ').matchAll(ICON_SET)]
+    .map(([, after, before]) => (after ?? before)?.replace(HASH, ''))
+    .filter(isName);
+  // A family's class is the start of its icon's.
+  const inSet = names.findLast((name) => name?.startsWith(`${names[0]}-`)) ?? names[0];
   // A larger picture is listed with its file.
   if (isTag(element, 'img'))
     return (Math.min(element.width, element.height) < 47 && fileOf(element.src)) || (inSet ?? '');

@@ -57,6 +57,16 @@ function barOf({ backgroundColor, opacity }: CSSStyleDeclaration): string {
   return isPainted(backgroundColor) && opacity !== '0' ? backgroundColor : '';
 }
 
+/** The dot that a pseudo-element draws on it, such as "blue dot". Empty if there is none. */
+export function dotOf(element: Element): string {
+  for (const pseudo of ['::before', '::after']) {
+    const style = windowOf(element).getComputedStyle(element, pseudo);
+    const isDot = style.content === '""' && /^1?\d(\.\d+)?px/.test(style.width) && style.width === style.height;
+    if (isDot && vividness(style.backgroundColor) > 0.3) return `${colourName(style.backgroundColor)} dot`;
+  }
+  return '';
+}
+
 /** A style as it will be once its transitions have ended. */
 function finalStyleOf(element: Element): CSSStyleDeclaration {
   const style = styleOf(element);

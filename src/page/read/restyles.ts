@@ -2,7 +2,7 @@
 import { nextFrame } from '../act/timing';
 import { boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { closest, IGNORED, isRendered, isWithin, type Win } from '../dom/tree';
+import { closest, IGNORED, isRendered, isWithin, type Win, windowOf } from '../dom/tree';
 import { rulesNaming } from './rules';
 import { withoutPassing } from './standouts';
 
@@ -118,8 +118,13 @@ export class Restyles {
 function describe(element: HTMLElement, before: Map<string, string>): string {
   const words = new Set<string>();
   for (const [name, was] of before) {
-    const piecesOf = (value: string): string[] =>
-      name === 'class' ? value.split(/\s+/) : name === 'style' ? value.split(/;\s*/) : [`${name}: ${value}`];
+    const piecesOf = (value: string): string[] => {
+      if (name !== 'style') return name === 'class' ? value.split(/\s+/) : [`${name}: ${value}`];
+      // Setting one property writes all the others anew, in the browser's spelling.
+      const { style } = new (windowOf(element).Image)();
+      style.cssText = value;
+      return style.cssText.split(/;\s*/);
+    };
     const [old, now] = [piecesOf(was), piecesOf(dom(element).getAttribute(name) ?? '')];
     const come = now.filter((piece) => !old.includes(piece));
     const gone = old.filter((piece) => !now.includes(piece));

@@ -3,9 +3,9 @@
 import type { Part } from '../../snapshot/tree';
 import { dom } from '../dom/native';
 import { isElement, parentOf, styleOf } from '../dom/tree';
-import { parseColour } from './colours';
+import { colourName, parseColour } from './colours';
 import { familyOf, firstOf, iconName } from './icons';
-import { emphasisOf, isDimmed, isSameLook, type Look, lookOf, newColour } from './look';
+import { dotOf, emphasisOf, isDimmed, isSameLook, type Look, lookOf, newColour } from './look';
 
 type Peer = Part<Node>;
 
@@ -76,8 +76,8 @@ function shapeOf({ kind, widget }: Peer): string {
   return kind === 'row' || !widget ? kind : widget.role;
 }
 
-function groupBy<Item>(items: Item[], keyOf: (item: Item) => string): Item[][] {
-  const groups = new Map<string, Item[]>();
+export function groupBy<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
+  const groups = new Map<unknown, Item[]>();
   for (const item of items) {
     const key = keyOf(item);
     groups.get(key)?.push(item) ?? groups.set(key, [item]);
@@ -255,6 +255,17 @@ function contrast(peers: Peer[], variants: Variant[], likeness: Likeness): [Vari
   if (likeness === 'toggle') return contrastToggles(variants, chosen);
   const [common] = variants as [Variant];
   if (likeness === 'record' && !variants.every((variant) => areKin(variant, common))) return [];
+  if (likeness !== 'text' && peers.length > 2) {
+    const dots = variants.map((variant): [Variant, string] => [variant, dotOf(variant.peers[0]?.source as Element)]);
+    const dotted = dots.filter(([, dot]) => dot);
+    if (dotted.length && dotted.length < dots.length) return dotted;
+  }
+  if (likeness === 'choice' && peers.length === 2) {
+    // Of two, either may be the usual one. A bar under one, with a colour of its own, makes it a tab.
+    const [one, other] = variants.map((variant) => lookAt(variant.peers)) as [Look, Look];
+    const isTab = (a: Look, b: Look): boolean => a.ink !== b.ink && a.lines().startsWith('Bottom') && !b.lines();
+    return variants.filter((_, n) => (n ? isTab(other, one) : isTab(one, other))).map((tab) => [tab, 'highlighted']);
+  }
   // With no usual look, nothing stands out.
   if (common.peers.length < 2) return [];
   if (likeness === 'choice') {
@@ -310,6 +321,7 @@ function contrastRecords(peers: Peer[], variants: Variant[], likeness: Likeness)
     if (places.length < 2 && peers.length > 3) return [];
     const [look, usual] = [lookAt(variant.peers), places.map(lookAt)];
     if (usual.every((each) => isDimmed(look, each))) return [[variant, 'dimmed']];
+    if ([look, ...usual].every(({ ink }, n) => (colourName(ink) === 'red') === !n)) return [[variant, 'red']];
     return look.paper && usual.every(({ paper }) => paper !== look.paper) ? [[variant, 'highlighted']] : [];
   });
 }

@@ -14,6 +14,8 @@ import { Limits } from './limits';
 import { isDrawnFormula, mathText } from './math';
 import { withPlayback } from './media';
 import { ariaName } from './names';
+import { isPlaced, sortAsDrawn } from './order';
+import { isSigns, markRatings } from './ratings';
 import { LONG_LIST, type Skimmer } from './skim';
 import { markStandouts, stylingOf } from './standouts';
 import { isStruck, strike } from './struck';
@@ -47,6 +49,8 @@ interface Scope extends Surroundings {
   listed: boolean;
   /** It is in an SVG that is large enough to be content. */
   drawing: boolean;
+  /** It lays out several children as a flex or grid box. */
+  flex: boolean;
   generated: Set<Element> | undefined;
   /** The nearest part around it. */
   holder: Part<Node>;
@@ -67,6 +71,9 @@ export class Walk {
   private words = 0;
   private readonly times: Text[] = [];
   private readonly closed: Part<Node>[] = [];
+  private readonly signs: Part<Node>[] = [];
+  /** Parts whose children may be drawn in another order, and whether `order` applies to them. */
+  private readonly unsorted = new Map<Part<Node>, boolean>();
   private fault: string | undefined;
   private depth = 0;
 
@@ -88,6 +95,7 @@ export class Walk {
       struck: false,
       listed: false,
       drawing: false,
+      flex: false,
       cursor: 'auto',
       control: '',
       generated: mayHaveGeneratedText(dom(root).getRootNode() as Document),
@@ -95,6 +103,8 @@ export class Walk {
       holder: top,
     });
     try {
+      for (const [holder, isFlex] of this.unsorted) sortAsDrawn(holder, isFlex);
+      markRatings(this.signs);
       placeEvents(top, this.times);
       markStandouts(top);
     } catch (error) {
@@ -145,6 +155,7 @@ export class Walk {
       struck: outer.struck,
       listed: outer.listed || tag === 'li' || tag === 'tr',
       drawing: outer.drawing,
+      flex: false,
       cursor: isPlainControl(outer.control) ? outer.cursor : style.cursor,
       control: outer.control,
       generated: outer.generated,
@@ -178,6 +189,12 @@ export class Walk {
       else if (kind === 'block' && own.childElementCount) part.text = signature(element, tag, classes);
       if (element === context.focus) part.focus = true;
       out.push(part);
+      if (
+        !outer.control &&
+        ((outer.flex && style.order !== '0') || (attributes.includes('style') && isPlaced(element)))
+      )
+        this.unsorted.set(outer.holder, outer.flex);
+      scope.flex = (display === 'flex' || display === 'grid') && own.childElementCount > 1;
     } else if (styling) outer.holder.innerClasses += ` ${styling}`;
 
     const into = part?.children ?? out;
@@ -340,6 +357,7 @@ export class Walk {
       this.last = part;
       this.words++;
       if (minuteOf(text) !== undefined) this.times.push(node as Text);
+      if (!scope.control && isSigns(text)) this.signs.push(part);
     }
     if (node === this.context.focus) part.focus = true;
     out.push(part);

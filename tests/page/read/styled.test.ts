@@ -1,0 +1,92 @@
+// Where things are drawn, and whether they are, when the markup says otherwise.
+import { expect, test } from 'vitest';
+import { useStage } from '../../support/stage';
+
+const stage = useStage();
+const bare = (text) => text.replace(/\[\d+/g, '[').replace(/^<page .*\n|\n<\/page>$/g, '');
+const read = async (html) => bare(await stage.open(html));
+const each = (items, write) => items.map(write).join('');
+
+const panel = (style) =>
+  read(`<div style="display:flex;width:500px;margin:auto;overflow:hidden"><p style="flex:none;width:100%">Results</p>
+    <div style="flex:none;width:200px;${style}"><p>Filter by size</p><p>Filter by colour</p></div></div>`);
+
+test.each([
+  'margin-right:-200px',
+  'position:fixed;clip-path:circle(0 at 90% 10%)',
+  'position:fixed;clip-path:polygon(0 0, 100% 0, 100% 0, 0 0)',
+  'position:fixed;clip-path:inset(0 100px round 4px)',
+  'position:fixed;scale:0 1',
+])('a panel with %s is closed', async (style) => {
+  expect(await panel(style)).toContain('(closed) Filter by size');
+});
+
+test.each([
+  'margin-left:-200px',
+  'position:fixed;clip-path:circle(80% at 0 0)',
+  'position:fixed;clip-path:polygon(0 0, 100% 0, 100% 90%, 0 100%)',
+  'position:fixed;clip-path:inset(0 round 50%)',
+  'position:absolute;width:1px;height:1px;overflow:hidden;clip-path:inset(50%)',
+  'position:fixed;scale:.9',
+])('a panel with %s is not closed', async (style) => {
+  expect(await panel(style)).not.toContain('closed');
+});
+
+test('items are read in the order in which they are drawn', async () => {
+  const at = (name, left, top) => `<p style="position:absolute;left:${left}px;top:${top}px">${name}</p>`;
+  const page = await read(`<style>.late { order: 2 } section { position: relative; height: 120px }</style>
+    <div style="display:grid"><p class=late>Third</p><p>First</p> <p>Second</p></div>
+    <div><p class=late>Fourth</p><p>Fifth</p></div>
+    <section>${at('Seventh', 0, 40)} ${at('Sixth', 0, 0)}</section>
+    <section>${at('Oslo', 90, 40)}${at('Rome', 0, 0)}</section>`);
+  expect(page.match(/\w+/g).join(' ')).toBe('First Second Third Fourth Fifth Sixth Seventh Oslo Rome');
+});
+
+test('a style that was only written anew is no change', async () => {
+  await stage.open(
+    `<p id=p style="color:#333;float:left">Note</p><button onclick="p.style.opacity = .5">Fade</button>`,
+  );
+  expect(await stage.act('click', 'Fade')).toContain('(now opacity: 0.5)');
+});
+
+test('a card that is drawn anew in another column has moved', async () => {
+  await stage.open(`<h2>Open</h2><p id=card draggable=true>Call Ann</p><h2>Shipped</h2>
+    <div id=end ondragover="return false" ondrop="card.remove(); end.insertAdjacentHTML('afterend', '<p draggable=true>Call Ann')">Drop here</div>`);
+  const reply = bare(await stage.act('drag', 'Call Ann', undefined, { to: { name: '', role: 'dropzone' } }));
+  expect(reply).toContain('+ [:draggable Call Ann] (moved: now after "Drop here")');
+  expect(reply).not.toContain('\n- ');
+});
+
+test("an icon keeps the digits of its name, and is not named by its family or a bundler's hash", async () => {
+  const classes = ['bi bi-badge-4k', 'ico-acme ico-acme-undo', 'icon_search__3fa9c', 'icon-size-24 icon-h1'];
+  const page = await read(each(classes, (names) => `<p><button style="padding:9px"><i class="${names}"></i></button>`));
+  expect([...page.matchAll(/button (.*?)]/g)].map(([, name]) => name)).toEqual([
+    'badge-4k',
+    'acme-undo',
+    'search',
+    'h1',
+  ]);
+});
+
+test('a rating says how many of its signs are lit, and an ornament says nothing', async () => {
+  const page = await read(`<style>b { color: #d14 } p { color: #bbb }</style>
+    <p>Taste <span><b>♥♥♥</b>♥♥</span> <span><b>♥</b><i>♥</i><i>♥</i></span><p><b>◆</b> Sale ◆<p><b>●</b>■▲<p><b>★★★</b>`);
+  expect(page).toBe('Taste ♥♥♥♥♥ (3 of 5 lit) ♥♥♥ (1 of 3 lit)\n◆ Sale ◆\n●■▲\n★★★');
+});
+
+test('one of two tabs, rows with a dot and a red row say so', async () => {
+  const page = await read(`<style>a { color: #555; text-decoration: none } .k { color: #000; border-bottom: 3px solid }
+    .rule { border-bottom: 1px solid } .p::after { content: ""; display: inline-block; width: 8px; height: 8px; background: #1a4 }
+    .e { color: #d11 }</style>
+    <div><a href=/in class=k>Sign in</a><a href=/up>Register</a></div>
+    <div><a href=/a class=rule>Terms</a><a href=/b>Privacy</a></div>
+    <ul>${each(['p', '', 'p', ''], (name, n) => `<li class="${name}">Chat ${n}`)}</ul>
+    <ul>${each(['', '', 'e', ''], (name, n) => `<li class="${name}">File ${n}`)}</ul>`);
+  expect(page).toContain('[:link,highlighted Sign in][ Register]');
+  expect(page.match(/highlighted|\(.*/g)).toEqual([
+    'highlighted',
+    '(green dot) Chat 0',
+    '(green dot) Chat 2',
+    '(red) File 2',
+  ]);
+});
