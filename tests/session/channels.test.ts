@@ -115,6 +115,18 @@ test('does not follow a slow poll that an action brought forward', async () => {
   expect(await stage.act('wait')).toMatch(/at rest.*Nothing changed/s);
 });
 
+test('does not name a slow heartbeat that an action started, however long its answer took', async () => {
+  await stage.open(`<button onclick="setInterval(() => {}, 3000); fetch('/slow?ms=1400').then(() => out.textContent = 'Opened')">
+    Open</button><p id=out></p>`);
+  expect(await stage.act('click', 'Open')).not.toContain('a timer');
+});
+
+test('waits for a start that goes through several debounced steps', async () => {
+  const page = await stage.open(`<p id=out></p><script>const pause = () => new Promise((go) => setTimeout(go, 500));
+    Promise.all([pause(), pause(), pause(), pause()]).then(pause).then(() => out.textContent = 'Restored')</script>`);
+  expect(page).toContain('Restored');
+});
+
 test("does not tell of an editor's passing text as a message that went", async () => {
   await stage.open(`<div id=cell><div contenteditable=true id=code></div></div><button onclick="cell.className = 'active';
     code.textContent = 'first draft'; setTimeout(() => code.textContent = 'final', 300)">Format</button>`);

@@ -35,6 +35,8 @@ const ANSWER = { socket: 5000, worker: 2500, silent: 10_000 };
 export function weighAtLoad(job: Job, { now, follows }: Circumstances): Weight {
   const { kind, turns, delay = 0, request } = job;
   const [age, loopAge] = [now - job.at, now - job.loopAt];
+  // More turns than there was time for are not one clock's, but those of several debounced steps.
+  if (turns > 2 && delay <= PATIENCE / 2 && job.at - job.loopAt < 2 * delay) return 'await';
   if (request?.beacon || (turns >= 2 && loopAge > (kind === 'timer' || kind === 'request' ? 250 : PATIENCE))) return;
   if (kind === 'timer') {
     if (delay >= 100 && (job.repeats || (turns > 0 && delay >= 250))) return;
@@ -48,7 +50,7 @@ export function weighAtLoad(job: Job, { now, follows }: Circumstances): Weight {
 }
 
 export function weigh(job: Job, circumstances: Circumstances): Weight {
-  const { now, activeAt } = circumstances;
+  const { now, activeAt, follows } = circumstances;
   const { kind, turns, delay = 0, repeats } = job;
   // What a server's messages set going again and again is a feed's. If the action asked for them, its channel says so.
   if (job.request?.beacon || (job.cause.kind === 'push' && job.cause.recurs && turns >= 2)) return;
@@ -59,14 +61,16 @@ export function weigh(job: Job, circumstances: Circumstances): Weight {
     if (isIdle && turns >= (repeats ? 2 : 5)) return;
     // Once a turn has had no effect, a little more waiting tells.
     const isQuiet = isIdle || job.at - activeAt > QUIET_TURN;
+    // A slow interval is not worth a doubt for each of its first turns, once the action has had its answer.
+    if (repeats && delay > TIMER.named && (turns ? isQuiet : !follows) && !circumstances.unanswered) return;
     if (kind === 'timer') return isQuiet && delay <= PATIENCE ? 'await' : 'name';
   }
   const weight = kind === 'timer' ? weighTimer(job, circumstances) : weighOpen(job, circumstances);
   return isLoop && weight ? 'name' : weight;
 }
 
-function weighTimer({ delay = 0, turns }: Job, { follows, unanswered }: Circumstances): Weight {
-  if (delay <= PATIENCE) return 'await';
+function weighTimer({ at, delay = 0, turns }: Job, { now, follows, unanswered }: Circumstances): Weight {
+  if (delay <= PATIENCE || (delay <= TIMER.named && at + delay - now < PATIENCE / 2)) return 'await';
   const longest = follows || turns ? TIMER.followed : unanswered ? TIMER.namedIfUnanswered : TIMER.named;
   return delay <= longest ? 'name' : undefined;
 }
