@@ -41,6 +41,20 @@ test('takes a prompt binary message for the answer, though a keep-alive looked t
   expect(reply).not.toContain('still loading');
 });
 
+test('takes what a binary answer shows for the answer, and one that shows nothing for a doubt', async () => {
+  const client = await connect(`${SEND}<button onclick="socket.send('quiet')">Queue</button>`);
+  client.send(Buffer.from('tick'));
+  await heard(0);
+  client.on('message', async (sent) => {
+    if (String(sent) === 'quiet') return client.send(Buffer.from('tick'));
+    client.send(Buffer.from('Done'));
+    // Acknowledgements, which go on for longer than a reply waits.
+    for (let n = 0; n < 12; n++) await sleep(300).then(() => client.send(Buffer.from('tick')));
+  });
+  expect(await stage.act('click', 'Queue')).toContain("still loading: a server's answer");
+  expect(await stage.act('click', 'Run')).not.toContain('still loading');
+});
+
 test('does not take a binary feed for the answer', async () => {
   const client = await connect(SEND);
   const feed = setInterval(() => client.send(Buffer.from('tick')), 100);
@@ -86,14 +100,29 @@ test('waits out the last pause of an answer that comes in parts', async () => {
   expect(await stage.act('click', 'Run')).not.toContain('still loading');
 });
 
-test('names an answered message until the progress bar that it started is full', async () => {
-  const client = await connect(`<button onclick="socket.send('go'); bar.ariaValueNow = 0">Run</button>
-    <div id=bar role=progressbar aria-label=Kernel aria-valuenow=100 style="height:9px"></div>`);
+test.each([
+  ['went back to nothing', 'aria-valuenow=100', 0],
+  ['got its first value', '', 30],
+])('names an answered message until a progress bar that %s is full', async (_, before, value) => {
+  const client = await connect(`<button onclick="socket.send('go'); bar.ariaValueNow = ${value}">Run</button>
+    <div id=bar role=progressbar aria-label=Kernel ${before} style="height:9px"></div>`);
   client.on('message', () => client.send('Started'));
   expect(await stage.act('click', 'Run')).toContain("still loading: a server's answer");
   client.send('Done');
   await stage.evaluate('bar.ariaValueNow = 100');
   expect(await stage.act('wait')).toMatch(/at rest.*\+ Done/s);
+});
+
+test('does not take a progress bar that is marked as hidden for work that goes on', async () => {
+  await stage.open(`<button onclick="out.textContent = 'Found'; setTimeout(() => {}, 5900)">Find</button><p id=out></p>
+    <div role=progressbar aria-hidden=true style="height:2px"></div>`);
+  expect(await stage.act('click', 'Find')).not.toContain('still loading');
+});
+
+test('waits out a timer that is about to end', async () => {
+  await stage.open(`<button onclick="setTimeout(() => out.textContent = 'Saved', 1100); setTimeout(() => {}, 1600)">Save</button>
+    <p id=out></p>`);
+  expect(await stage.act('click', 'Save')).not.toContain('still loading');
 });
 
 test('does not take a progress bar behind a question for work that goes on', async () => {

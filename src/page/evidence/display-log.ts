@@ -9,11 +9,10 @@ const MOST_KEPT = 200;
 const LONGEST_MESSAGE = 400;
 /** Nobody is coming back for it, and the page should not pay for the watching. */
 const ABANDONED = 60_000;
-const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow]), progress:not([value])';
+const BUSY = '[aria-busy=true], [role=progressbar]:not([aria-valuenow], [aria-hidden=true]), progress:not([value])';
 /** The events that end a click, a key and a write. */
 const INPUT = ['click', 'keyup', 'input'];
 const QUESTION = '[aria-modal=true]:has(button, [role=button])';
-const STARTED = '[role=progressbar][aria-valuenow="0"]';
 /** A list of choices that opens and closes is no message. */
 const CHOICES = '[role=listbox], [role=option], [role^=menu]';
 const UNFINISHED = /(…|\.\.\.)$/;
@@ -39,7 +38,7 @@ export class DisplayLog {
   ) {
     this.lookedAt = win.performance.now();
     this.observer = new win.MutationObserver((records) => this.note(records));
-    const what = { subtree: true, childList: true, characterData: true, attributes: true };
+    const what = { subtree: true, childList: true, characterData: true, attributeOldValue: true };
     for (const root of [win.document, ...roots]) this.observer.observe(root, what);
     for (const type of INPUT) win.addEventListener(type, this, true);
     win.addEventListener('toggle', this.toggled, true);
@@ -68,7 +67,7 @@ export class DisplayLog {
   /** Whether a progress bar has started from nothing, and is not full yet. */
   get progressing(): boolean {
     const { bar } = this;
-    return Boolean(bar && isRendered(bar) && Number(bar.ariaValueNow) < Number(bar.ariaValueMax ?? 100));
+    return Boolean(bar?.ariaValueNow && isRendered(bar) && Number(bar.ariaValueNow) < Number(bar.ariaValueMax ?? 100));
   }
 
   /** The texts that were shown and are not now. */
@@ -96,8 +95,10 @@ export class DisplayLog {
   private note(records: MutationRecord[]): void {
     const now = this.win.performance.now();
     if (now - this.lookedAt > ABANDONED) this.stop();
-    for (const { attributeName, target } of records)
-      if (attributeName === 'aria-valuenow' && dom(target as Element).matches(STARTED)) this.bar = target as Element;
+    for (const { attributeName, oldValue, target } of records) {
+      const bar = attributeName === 'aria-valuenow' && dom(target as Element);
+      if (bar && bar.role === 'progressbar' && (!oldValue || bar.ariaValueNow === '0')) this.bar = target as Element;
+    }
     // This runs just after the code that made the changes, while its cause is still known.
     if (Number(ask(this.win.document, 'cause') || this.since) < this.since) return;
     const waiting = this.changed.size > 0;

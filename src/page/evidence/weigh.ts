@@ -75,14 +75,17 @@ function weighTimer({ at, delay = 0, turns }: Job, { now, follows, unanswered }:
   return delay <= longest ? 'name' : undefined;
 }
 
-function weighOpen({ kind, at, answeredAt, pause = 0 }: Job, circumstances: Circumstances): Weight {
-  const { now, unanswered, silent, progressing } = circumstances;
+function weighOpen({ kind, at, answeredAt, pause = 0, byTiming }: Job, circumstances: Circumstances): Weight {
+  const { now, unanswered, silent, progressing, activeAt } = circumstances;
   const quiet = now - (answeredAt ?? at);
   if (kind === 'stream') return quiet < PATIENCE ? 'await' : 'name';
   if (kind !== 'socket' && kind !== 'worker') return quiet < LONGEST_REQUEST ? 'await' : 'name';
   if (progressing) return quiet < PATIENCE ? 'await' : 'name';
   if (!answeredAt) return quiet < PATIENCE ? 'await' : quiet < ANSWER[silent ? 'silent' : kind] ? 'name' : undefined;
+  // Chatter that changes nothing is the connection's own, such as its acknowledgements.
+  if (byTiming && !unanswered && now - activeAt > PATIENCE) return;
   if (quiet < LINGER[unanswered && silent ? 'unanswered' : kind]) return 'await';
+  if (byTiming && silent && quiet < ANSWER.socket) return 'name';
   // A doubt that is soon over costs less to wait out than to tell.
   if (quiet < Math.min(2 * pause, ANSWER.socket)) return pause < LINGER.socket ? 'await' : 'name';
   // The first answer was only a receipt.

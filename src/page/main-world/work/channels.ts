@@ -14,6 +14,7 @@ const SILENCE = 15_000;
 /** A port that was given away, or never started, is not heard to receive. */
 const LONGEST_DELIVERY = 1000;
 const PROMPT = 1200;
+const BURST = 100;
 
 /** Gives a function that says whether a server can push to the page. */
 export function trackChannels(ledger: Ledger): () => boolean {
@@ -28,13 +29,18 @@ export function trackChannels(ledger: Ledger): () => boolean {
     const isPrompt = (job: OpenJob): boolean => now - (job.answeredAt ?? job.at) < PROMPT;
     const [last, before] = channel.unasked;
     const isDue = Math.abs(now - last - (last - before)) < (last - before) / 8;
-    if (isDue || jobs.every(({ at }) => now - at > PROMPT)) channel.unasked = [now, last];
+    const isUnasked = isDue || jobs.every(({ at }) => now - at > PROMPT);
+    if (isUnasked && now - last > BURST) channel.unasked = [now, last];
     const { data, target } = message;
     const isBinary = data?.byteLength || ('url' in (target as object) && typeof data !== 'string');
     for (const job of jobs) {
       // A message of a routine that was going on before is no answer. Binary ones all look alike, so their time must tell.
       const isTimely = isBinary && isPrompt(job) && !job.amidFeed && (job.answeredAt || !isDue);
       if (cause.at < job.cause.at && !isTimely) continue;
+      if (cause.at < job.cause.at) {
+        job.byTiming = true;
+        cause.answers = job.cause.at;
+      }
       if (job.answeredAt) job.pause = Math.max(job.pause ?? 0, now - job.answeredAt);
       job.answeredAt = now;
     }
@@ -66,7 +72,8 @@ export function trackChannels(ledger: Ledger): () => boolean {
       else if (isOver) ledger.close(job);
       return !isOver;
     });
-    const job = ledger.open(kind, kind, { amidFeed: ledger.now() - channel.unasked[1] < 2 * PROMPT }, cause);
+    const [last, before] = channel.unasked;
+    const job = ledger.open(kind, kind, { amidFeed: ledger.now() - last < PROMPT && last - before < PROMPT }, cause);
     channel.jobs.push(job);
     if (channel.jobs.length > 20) ledger.close(channel.jobs.shift());
     return job;

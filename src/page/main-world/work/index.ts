@@ -81,7 +81,10 @@ export function trackWork(win: Win): Tracker {
       };
       return stringify(report);
     },
-    causedAt: () => `${ledger.known()?.at ?? ''}`,
+    causedAt() {
+      const cause = ledger.known();
+      return `${cause?.answers ?? cause?.at ?? ''}`;
+    },
     forget: (from, until) => ledger.forget(from, until),
   };
 }

@@ -10,6 +10,8 @@ export interface Cause {
   kind: 'load' | 'input' | 'push' | 'message' | 'guess';
   /** It stands for several that were alike. */
   recurs?: boolean;
+  /** When the last cause came that one of these answered. What they show is then that one's, though not what they start. */
+  answers?: number;
 }
 
 export type JobKind = 'timer' | 'request' | 'stream' | 'socket' | 'worker' | 'storage' | 'task';
@@ -34,6 +36,8 @@ export interface Job {
   pause?: number;
   /** Messages were coming thick and unasked when it was sent. */
   amidFeed?: boolean;
+  /** Only their time says that the messages were its answers. */
+  byTiming?: boolean;
 }
 
 export interface PageRequest {
