@@ -31,7 +31,7 @@ function withoutAlike(segments: Segment[]): string[] | undefined {
 function withoutTitles(segments: Segment[]): string[] | undefined {
   const elements = segments.flatMap(({ element }) => element ?? []);
   if (elements.length > 40) return undefined;
-  const namesOf = (title: string): SnapshotElement[] => elements.filter(({ name }) => name.includes(title));
+  const namesOf = (title: string): SnapshotElement[] => elements.filter(({ name }) => holdsPhrase(name, title));
   const texts = segments.map(({ element, text }) => element?.value || text.replace(/^[\s|]+|[\s|]+$/g, ''));
   const title = texts
     .flatMap((text) => [text, QUOTED.exec(text)?.[1] ?? ''])
@@ -47,4 +47,10 @@ function withoutTitles(segments: Segment[]): string[] | undefined {
       ? formatElement({ ...element, name: element.name.replace(title, '…') })
       : raw,
   );
+}
+
+/** In `memoryview.hex()` the first word is a part of the name, and no title. */
+function holdsPhrase(name: string, phrase: string): boolean {
+  const at = name.indexOf(phrase);
+  return at >= 0 && !/^[._/-]?\w/.test(name.slice(at + phrase.length));
 }

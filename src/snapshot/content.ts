@@ -17,6 +17,7 @@ export interface Content<Source> {
 }
 
 const LONG_CAPTION = 40;
+const LONGEST_ICON_NAME = 20;
 
 export function contentOf<Source>(root: Part<Source>): Content<Source> {
   const content: Content<Source> = {
@@ -81,7 +82,8 @@ export function contentOf<Source>(root: Part<Source>): Content<Source> {
 
 /** Whether the words after an icon begin with its name. */
 function repeats(icon: string, text: string): boolean {
-  return text.startsWith(icon) && !/[\p{L}\d]/u.test(text[icon.length] ?? '');
+  const isName = icon === text || icon.length <= LONGEST_ICON_NAME;
+  return isName && text.startsWith(icon) && !/[\p{L}\d]/u.test(text[icon.length] ?? '');
 }
 
 /** All the text that is drawn in a part, also that of its controls. */

@@ -48,6 +48,15 @@ test.each([
   expect(await user.act('click', 'Add')).toContain('<page messages>\nSold out\n');
 });
 
+test('does not hold a new page back for an ornament that goes on', async () => {
+  const user = stage.start();
+  const url = stage.site.page(`<p>Stock</p><svg id=icon width=9 height=9></svg>
+    <script>(function pulse() { icon.animate({ scale: [1, 2] }, 1400).onfinish = pulse })()</script>`);
+  await user.ok('navigate', { url });
+  expect(await stage.evaluate('icon.getAnimations().length')).toBe(1);
+  expect(user.replies.at(-1)).not.toContain('still loading');
+});
+
 test('names a long animation until the page has answered, and wait follows it', async () => {
   const user = await open(`<hr id=bar><button onclick="const fill = bar.animate({ scale: [0, 1] }, 5500);
     fill.onfinish = () => out.textContent = 'Drawn: 7'">Draw</button>

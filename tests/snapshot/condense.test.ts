@@ -11,3 +11,9 @@ test('a row whose controls have names of their own is left as it is', () => {
   const row = `[1 Harvest calendar]|[2 Edit Harvest calendar]|${'[3 Another link with a long name]|'.repeat(5)}`;
   expect(condense(row)).toBe(row);
 });
+
+test('keeps a word that several names begin with', () => {
+  const methods = ['toreadonly', 'tobytes', 'tolist', 'release', 'contiguous'];
+  const row = `[1 memoryview]${methods.map((name, at) => `[${at + 2} memoryview.${name}(order)]`).join('')}`;
+  expect(condense(row)).toBe(row);
+});

@@ -30,3 +30,9 @@ export function timeToMove(animation: Animation): number {
 export function isUnderWay(animation: Animation): boolean {
   return timeToMove(animation) <= LONGEST_ANIMATION;
 }
+
+/** A ripple or a pulsing icon moves nothing that is read. */
+export function isOrnament({ effect }: Animation): boolean {
+  const { target, pseudoElement } = (effect ?? {}) as Partial<KeyframeEffect>;
+  return Boolean(pseudoElement || (target && 'ownerSVGElement' in target));
+}

@@ -1,4 +1,4 @@
-import { LONGEST_ANIMATION, nextFrame, sleep, timeToMove } from '../act/timing';
+import { isOrnament, LONGEST_ANIMATION, nextFrame, sleep, timeToMove } from '../act/timing';
 import { isRunningCommand } from '../adapters/xterm';
 import { ask } from '../dom/channel';
 import { dom } from '../dom/native';
@@ -203,7 +203,9 @@ export class WorkWatcher {
     }
     if (!aside || loaded) add(this.weighDocument(now), 'document', Math.max(since, 0));
     if (!aside && !loaded && isRunningCommand(this.win.document)) add('await', 'command', since);
-    const started = aside ? [] : this.animations().filter((animation) => !this.earlier.has(animation));
+    const started = aside
+      ? []
+      : this.animations().filter((each) => !this.earlier.has(each) && !(loaded && isOrnament(each)));
     const left = Math.min(...started.map(timeToMove));
     if (left <= LONGEST_ANIMATION) add('await', 'animation', now);
     else if (!loaded && left < Infinity) add(weighAnimation(left, circumstances), 'animation', now);
