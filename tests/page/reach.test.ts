@@ -76,7 +76,7 @@ test('csp-trusted-types: a policy that allows no script at all', async () => {
     );
   });
   await stage.go(url);
-  await stage.act('fill', 'Query', 'owl');
+  expect(await stage.act('fill', 'Query', 'owl')).not.toContain('still loading');
   expect(await stage.act('click', 'Go')).toMatch(/q=owl.*Received/s);
 });
 

@@ -7,7 +7,12 @@ const PAINT =
 export const LONGEST_ANIMATION = 1500;
 
 export function sleep(win: Win, ms: number): Promise<void> {
-  return new Promise((resolve) => untracked(() => win.setTimeout(resolve, ms)));
+  if (!win.matchMedia('(scripting: none)').matches)
+    return new Promise((resolve) => untracked(() => win.setTimeout(resolve, ms)));
+  // A document that may run no script runs no timer of ours either, but its animations still end.
+  const clock = new win.Animation(new win.KeyframeEffect(null, null, ms));
+  clock.play();
+  return clock.finished.then(() => undefined);
 }
 
 /** Resolves once a frame has been drawn, or soon where none is, as in a frame that is scrolled away. */

@@ -188,6 +188,8 @@ describe('with the debugger', () => {
     await open(`<button id=later>Log in</button>${BUTTON}`);
     expect(await client.act('click', 'Log in')).toContain('Clicked');
     await until(async () => !(await browser.debugged()).length);
+    // The reply may come before the change of driver, which voids the UIDs.
+    await client.snapshot();
     expect(await client.act('click', 'Press')).toContain('scripted');
   });
 });

@@ -187,7 +187,7 @@ test('hover menus, drags, double clicks, uploads, tags and dialogs', async () =>
     <button onclick="confirm('Sure?') && log(prompt('Why?'))">Close</button><ol id=out></ol>
     <script>const log = (text) => (out.innerHTML += '<li>Did ' + text);
     for (const list of [todo, done]) Sortable.create(list, { group: 'jobs' })</script>`;
-  const recorded = await record(html, async (catchUp) => {
+  const recorded = await record(html, async (catchUp, recording) => {
     await page.getByText('Paint').dragTo(page.getByText('Sweep'), { steps: 10 });
     await page.getByText('Old title').dblclick();
     // Playwright's own way to choose a file makes the events by script.
@@ -202,6 +202,7 @@ test('hover menus, drags, double clicks, uploads, tags and dialogs', async () =>
     await browser.send('DOM.setFileInputFiles', { backendNodeId, files: [join(files, 'a.txt')] });
     await browser.detach();
     await typeInto(page.getByLabel('Tag'), 'red,');
+    await vi.waitFor(() => expect(JSON.stringify(recording.flow.steps.at(-1))).toContain('"press"'), 30_000);
     await catchUp();
     await page.getByText('More').hover();
     await button('Archive').click();
