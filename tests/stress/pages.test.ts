@@ -49,7 +49,8 @@ test('a million elements', async () => {
   await grow(
     `document.body.insertAdjacentHTML('beforeend', ('<div style="content-visibility:auto;height:999px">' + '<i>x</i> '.repeat(999) + '</div>').repeat(1000))`,
   );
-  expect(await stage.ok('take_snapshot')).toMatch(/Start.*more than 250000 elements/s);
+  expect(await stage.ok('take_snapshot')).toMatch(/Start.*Not shown, of over/s);
+  expect(await stage.ok('search_page', { query: 'Start' })).toMatch(/Start.*more than 250000 elements/s);
 });
 
 test('a regex that backtracks', async () => {
