@@ -19,6 +19,18 @@ const HARD = [
     wrapper: 'reporter',
     noise: [],
     hops: [
+      ['timer', 700],
+      ['interval', 400],
+      ['interval', 150],
+      ['interval', 700],
+    ],
+    outcome: 'failure',
+  },
+  {
+    trigger: 'key',
+    wrapper: 'reporter',
+    noise: [],
+    hops: [
       ['scheduler', 30],
       ['timer', 150],
     ],

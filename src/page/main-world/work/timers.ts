@@ -30,8 +30,9 @@ export function trackTimers(ledger: Ledger): void {
       if (typeof callback !== 'function') return;
       const delay =
         jobs === timeouts && typeof args[1] !== 'object' && typeof args[1] !== 'symbol' ? Number(args[1]) || 0 : 0;
-      // Loops often vary their pause.
-      const sign = `${set} ${Number(delay >= 100) + Number(delay > 1200)} ${(apply(sourceOf, callback, []) as string).slice(0, 200)}`;
+      // A loop of timeouts often varies its pause. An interval does not, and a wrapper gives them all one source.
+      const pace = repeats ? delay : Number(delay >= 100) + Number(delay > 1200);
+      const sign = `${set} ${pace} ${(apply(sourceOf, callback, []) as string).slice(0, 200)}`;
       // An effect that runs again clears its clock's timer and sets the same one.
       const isSame = cleared?.sign === sign && (cleared.period || delay) === delay && ledger.now() < cleared.until;
       const cause = isSame ? cleared?.cause : undefined;
