@@ -45,6 +45,8 @@ export class TabLog implements Log {
   private readonly origins = new WeakMap<RequestEntry, Origin>();
   private readonly listeners = new WeakMap<RequestEntry, (() => void) | undefined>();
   private readonly bodies = new Map<RequestEntry, Bodies>();
+  /** Mocked requests that their page has yet to tell of: it does so only when its script ends. */
+  private readonly mockedEarly = new Set<string>();
   private readonly watched = new WeakSet<CdpSession>();
   private sourceMaps: Promise<SourceMaps> | undefined;
   private turn = 0;
@@ -95,6 +97,7 @@ export class TabLog implements Log {
   markMocked(requestId: string): void {
     const entry = this.request(requestId);
     if (entry) entry.mocked = true;
+    else this.mockedEarly.add(requestId);
   }
 
   /** A site can tell when its console is watched, so that waits until it is asked for, unless the site is local. */
@@ -170,6 +173,7 @@ export class TabLog implements Log {
       started: wallTime * 1000,
       requestHeaders: request.headers,
       place: placeOf(initiator.stack),
+      mocked: this.mockedEarly.delete(requestId),
     };
     this.origins.set(entry, { session, requestId, timestamp, hasBody: Boolean(request.hasPostData) });
     this.add(requestId, entry);

@@ -153,6 +153,15 @@ describe('mock', () => {
     await user.fails('mock', { url: '/api' }, 'input', 'Say what the mock does');
   });
 
+  test('is named in the logs when it answers before a busy page has told of the request', async () => {
+    const user = await open(`<button onclick="fetch('/api/cart').then((reply) => this.after('Got ' + reply.status))
+      for (const end = Date.now() + 300; Date.now() < end; );">Load</button>`);
+    await user.ok('mock', { url: '/api/cart', status: 503 });
+    await user.act('click', 'Load');
+    await user.sees('Got 503');
+    expect(await user.ok('read_logs')).toContain('/api/cart 503 (mock)');
+  });
+
   test("lifts none of the user's rules", async () => {
     const blocked = stage.foreign.page('Blocked');
     const secrets = { KEY: { value: 'Dummy-key-77', sites: [stage.site.origin] } };

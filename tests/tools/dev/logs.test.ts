@@ -38,7 +38,7 @@ test('problems come first, once each, with their count and place, also from a pa
   expect(logs).toMatch(/warning: Slow list \(3 times\) at \/page-\d+\.html:2:\d+/);
   expect(logs).toMatch(/error: Uncaught \(in promise\) TypeError: cart is null at \/page-\d+\.html:4:\d+/);
   expect(logs).toMatch(/missing\.png 404.*log: Started well \{items: Array\(1\), name: "a"\}/s);
-  expect(logs.match(/cart is null|404/g)).toHaveLength(2);
+  expect(logs.match(/cart is null| 404\b/g)).toHaveLength(2);
   expect(await user.ok('read_logs', { id: Number(/#(\d+) GET \S+cart 500/.exec(logs)[1]) })).toContain('no_such_table');
   expect(await user.ok('read_logs')).not.toContain('Slow list');
   expect(await user.ok('read_logs', { query: 'slow LIST' })).toContain('Slow list');
