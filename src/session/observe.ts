@@ -29,11 +29,11 @@ export function dialogOf({ policy }: Session, { dialog }: Tab): Facts['dialog'] 
 export async function observe(session: Session, observation: Observation): Promise<Reply> {
   const { work, scrolled, signal } = observation;
   let { show, capture } = observation;
-  const notices = await session.browser.takeEvents();
+  const notices = await session.takeEvents();
   if (notices.some(switchesTab)) {
     await work?.settle(signal);
     capture = undefined;
-    notices.push(...(await session.browser.takeEvents()));
+    notices.push(...(await session.takeEvents()));
     show = 'snapshot';
   }
   const tab = await session.tab();

@@ -1,4 +1,4 @@
-import type { Browser, Frame, Tab } from '../drivers/types';
+import type { Browser, BrowserEvent, Frame, Tab } from '../drivers/types';
 import type { Box } from '../page/dom/geometry';
 import { Policy } from '../policy/policy';
 import type { Rules } from '../policy/types';
@@ -83,6 +83,8 @@ export class Session {
   shot: Shot | undefined;
   /** What an action copied last, for a page that reads the clipboard on a paste. */
   clipboard: string | undefined;
+  /** What the browser did that no reply has told of. It outlasts a call that was cancelled. */
+  readonly untold: BrowserEvent[] = [];
 
   constructor(
     readonly browser: Browser,
@@ -95,6 +97,13 @@ export class Session {
 
   /** For any text from a page, before it is searched or cut. */
   readonly mask = (text: string): string => this.policy.secrets.mask(text);
+
+  /** What the browser did since this was last asked. */
+  async takeEvents(): Promise<BrowserEvent[]> {
+    const events = await this.browser.takeEvents();
+    this.untold.push(...events);
+    return events;
+  }
 
   save(): SessionState {
     return { nextUid: this.uids.next };

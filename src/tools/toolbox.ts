@@ -93,7 +93,7 @@ export class Toolbox implements Tools {
       const reply = await this.run(started, parseInput(started, input), context);
       // A reply that nobody will get must not count as shown.
       signal.throwIfAborted();
-      return render(session, this.withStopped(reply, started), budget);
+      return render(session, this.withStopped(this.withUntold(reply), started), budget);
     });
     // A cancelled call answers at once, but the next one waits until it has really stopped.
     return abortable(result, signal)
@@ -146,7 +146,7 @@ export class Toolbox implements Tools {
     const { browser } = session;
     const loss = browser.takeLoss?.();
     if (loss && !tool.needsNoPage) throw loss;
-    const notices = await browser.takeEvents();
+    await session.takeEvents();
     const step = steps.heard && (await tool.step?.(input, context));
     let reply: Reply;
     try {
@@ -160,7 +160,15 @@ export class Toolbox implements Tools {
     }
     const { evidence, pending, view } = reply;
     if (step) await steps.end({ worked: !failureIn(reply), evidence, pending }, view?.capture);
-    return { ...reply, notices: [...notices, ...(reply.notices ?? [])] };
+    return reply;
+  }
+
+  /** Adds what the browser did that the reply does not tell of yet. */
+  private withUntold(reply: Reply): Reply {
+    const { notices = [], outcomes = [] } = reply;
+    const told = [...notices, ...outcomes.flatMap((outcome) => outcome.notices ?? [])];
+    const untold = this.session.untold.splice(0).filter((event) => !told.includes(event));
+    return { ...reply, notices: [...untold, ...notices] };
   }
 
   /** Adds word of the documents that the user's rules stopped meanwhile. */

@@ -42,7 +42,7 @@ export const act = defineTool({
         const stopped = untried > 0 && !outcome.failure && { failure: { code: 'timeout' as const, message } };
         return { ...stopped, ...reply, query, outcomes, untried: untried || undefined };
       }
-      const notices = await session.browser.takeEvents();
+      const notices = await session.takeEvents();
       outcome.notices = notices.length ? notices : undefined;
       await steps.end(step);
     }

@@ -82,3 +82,20 @@ test('passes every text of a step through transformPageContent', async () => {
   expect(history[1].outcomes[0].target.name).toBe('Call a number');
   expect(JSON.stringify(history)).not.toContain('555-0101');
 });
+
+test('what the browser did during a cancelled call is told by the next reply, once', async () => {
+  const user = stage.start();
+  const cancel = new AbortController();
+  const popup = stage.site.page('<button onclick="fetch(\'/pressed\')">Press</button>');
+  stage.site.route('/pressed', (_, response) => response.end(cancel.abort()));
+  await user.ok('navigate', { url: stage.site.page(`<a target=_blank href="${popup}">Open</a>`) });
+  const actions = [
+    { do: 'click', uid: await user.uid('Open') },
+    { do: 'press', value: 'Tab' },
+    { do: 'press', value: 'Enter' },
+    { do: 'wait', value: 'Never comes' },
+  ];
+  expect(await user.pagehand.call('act', { actions }, { signal: cancel.signal })).toMatchObject({ code: 'cancelled' });
+  expect((await user.call('take_snapshot')).notices).toMatchObject([{ type: 'opened' }]);
+  expect((await user.call('take_snapshot')).notices).toBeUndefined();
+});
