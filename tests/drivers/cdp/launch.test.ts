@@ -89,6 +89,8 @@ describe.runIf(process.platform === 'linux')("the user's own Chrome", async () =
     const upstream = connect(Number(real.port), real.hostname);
     const headers = rawHeaders.map((text, index) => text + (index % 2 ? '\r\n' : ': ')).join('');
     upstream.write(`GET ${real.pathname} HTTP/1.1\r\n${headers}\r\n`);
+    // A session that outlived its client would pause every request, with nobody to let it go on.
+    socket.on('close', () => upstream.destroy());
     for (const end of [socket, upstream]) end.on('error', () => {});
     socket.pipe(upstream).pipe(socket);
   });

@@ -112,7 +112,9 @@ test('opening a dropdown and picking is one select, by mouse or keys, in Ant Des
     options: ['Austria', 'Belgium', 'Estonia'].map((value) => ({ value })), onChange: (value) => (window.${label} = value) }))`;
   const html = antd(`return h('div', null, ${select('From', "defaultValue: 'Austria',")},
     ${select('To', 'showSearch: true,')}, ${select('Via', "mode: 'multiple',")})`);
-  const option = (name) => page.locator('.ant-select-dropdown:not([class*=leave], [class*=hidden])').getByTitle(name);
+  // A list has no height yet as it begins to appear.
+  const option = (name) =>
+    page.locator('.ant-select-dropdown:not([class*=appear], [class*=leave], [class*=hidden])').getByTitle(name);
   const recorded = await record(html, async () => {
     await page.locator('.ant-select-selection-item').click();
     await option('Belgium').click();
