@@ -1,9 +1,9 @@
 // A rating that repeats one sign, and shows its value only by their colour.
 import type { Part } from '../../snapshot/tree';
+import { groupBy } from '../../utils/lists';
 import { dom } from '../dom/native';
 import { elementOf, parentOf, styleOf } from '../dom/tree';
 import { vividness } from './colours';
-import { groupBy } from './standouts';
 
 /** Whether a text is one sign, such as ★, once or more. */
 export function isSigns(text: string): boolean {

@@ -4,7 +4,7 @@ import { boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { closest, IGNORED, isRendered, isWithin, type Win, windowOf } from '../dom/tree';
 import { rulesNaming } from './rules';
-import { withoutPassing } from './standouts';
+import { withoutPassing } from './styling';
 
 interface Restyle {
   /** The attributes that changed, as they were. */

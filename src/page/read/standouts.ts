@@ -1,11 +1,14 @@
 // Finds the state that only a style shows: the one tab, row or star that differs from its like.
 // Styles are slow to read, so classes choose the candidates, and one look is read for each set of classes.
 import type { Part } from '../../snapshot/tree';
+import { groupBy } from '../../utils/lists';
 import { dom } from '../dom/native';
 import { isElement, parentOf, styleOf } from '../dom/tree';
-import { colourName, parseColour } from './colours';
+import { colourName } from './colours';
 import { familyOf, firstOf, iconName } from './icons';
 import { dotOf, emphasisOf, isDimmed, isSameLook, type Look, lookOf, newColour } from './look';
+import { markRedBorders } from './red-borders';
+import { withoutPassing } from './styling';
 
 type Peer = Part<Node>;
 
@@ -21,8 +24,6 @@ interface Variant {
 const MOST_VARIANTS = 4;
 const MOST_ROWS = 500;
 const CHOSEN = /(?<!\b(?:non?|not|un)[_-])(?<![a-z])(?:active|selected|current|cur|checked|on(?!\S))(?![a-z])/;
-const PASSING = /:|hover|focus|ripple|=false|(?<![a-z])(?:odd|even|alt|first|last|strip(?:ed?)?)(?![a-z])/;
-const STATE_DATA = /^data-(state|status|active|selected|checked|current|on)$/;
 const WEIGHTY = /bold|weight|fw-|read|unseen|new/i;
 const DESIGN = /primary|secondary|danger|success|warning|submit|cta|more/;
 const SPOKEN = /selected|current|checked|pressed|mixed/;
@@ -30,20 +31,6 @@ const FIELD = /^(textbox|searchbox|combobox|listbox|spinbutton)$/;
 
 /** What a toggle's classes were found to mean, for when all its like have come to share them. */
 const lit = new WeakMap<Node, { key: string; word: string }>();
-
-/** What may set an element's style apart from its like: its classes, its own colours, a state in a data attribute. */
-export function stylingOf(element: Element, classes: string, attributes: string[]): string {
-  let styling = classes;
-  for (const name of attributes) {
-    if (name === 'style') {
-      const paints = dom(element)
-        .getAttribute(name)
-        ?.match(/(?:color|background|weight|opacity|border|fill)[^;]*/g);
-      if (paints) styling += ` ${paints.join().replace(/[\s:]/g, '')}`;
-    } else if (name[0] === 'd' && STATE_DATA.test(name)) styling += ` ${name}=${dom(element).getAttribute(name)}`;
-  }
-  return styling;
-}
 
 export function markStandouts(root: Peer): void {
   const fields: Peer[] = [];
@@ -63,9 +50,7 @@ export function markStandouts(root: Peer): void {
     return styled;
   };
   visit(root);
-  const red = fields.length > 1 ? fields.slice(0, MOST_ROWS).filter(hasRedBorder) : [];
-  // Where every field is red, so is the site.
-  if (red.length < fields.length) for (const { widget } of red) widget?.states.push('red-border');
+  markRedBorders(fields);
 }
 
 function isBranch({ kind, widget }: Peer): boolean {
@@ -74,15 +59,6 @@ function isBranch({ kind, widget }: Peer): boolean {
 
 function shapeOf({ kind, widget }: Peer): string {
   return kind === 'row' || !widget ? kind : widget.role;
-}
-
-export function groupBy<Item>(items: Item[], keyOf: (item: Item) => unknown): Item[][] {
-  const groups = new Map<unknown, Item[]>();
-  for (const item of items) {
-    const key = keyOf(item);
-    groups.get(key)?.push(item) ?? groups.set(key, [item]);
-  }
-  return [...groups.values()];
 }
 
 function compareSiblings(peers: Peer[]): void {
@@ -221,23 +197,6 @@ function variantsOf(peers: Peer[], classesOf: (peer: Peer) => string): Variant[]
   return variants.sort((a, b) => b.peers.length - a.peers.length);
 }
 
-const steadied = new Map<string, string>();
-
-/** Classes without those that come and go with the pointer, or only count places. */
-export function withoutPassing(classes: string): string {
-  let steady = steadied.get(classes);
-  if (steady === undefined) {
-    const names = classes
-      .replace(/([a-z])([A-Z])/g, '$1-$2')
-      .toLowerCase()
-      .split(/\s+/);
-    steady = names.filter((name) => name && !PASSING.test(name)).join(' ');
-    if (steadied.size > 5000) steadied.clear();
-    steadied.set(classes, steady);
-  }
-  return steady;
-}
-
 function contrast(peers: Peer[], variants: Variant[], likeness: Likeness): [Variant, string][] {
   const chosen = variants.filter(({ key }) => CHOSEN.test(key));
   const plain = variants.find((variant) => !chosen.includes(variant));
@@ -321,9 +280,13 @@ function contrastRecords(peers: Peer[], variants: Variant[], likeness: Likeness)
     if (places.length < 2 && peers.length > 3) return [];
     const [look, usual] = [lookAt(variant.peers), places.map(lookAt)];
     if (usual.every((each) => isDimmed(look, each))) return [[variant, 'dimmed']];
-    if ([look, ...usual].every(({ ink }, n) => (colourName(ink) === 'red') === !n)) return [[variant, 'red']];
+    if (isRed(look) && !usual.some(isRed)) return [[variant, 'red']];
     return look.paper && usual.every(({ paper }) => paper !== look.paper) ? [[variant, 'highlighted']] : [];
   });
+}
+
+function isRed({ ink }: Look): boolean {
+  return colourName(ink) === 'red';
 }
 
 function isHeader(peer: Peer): boolean {
@@ -346,20 +309,4 @@ function lookAt(peers: Peer[]): Look {
   const peer = peers.find(atRest) ?? (peers[0] as Peer);
   const { source } = peer.kind === 'cell' ? (controlIn(peer) ?? peer) : peer;
   return lookOf(source as Element, holderOf(peer));
-}
-
-/** A field with no border of its own is drawn by a wrapper. */
-function hasRedBorder({ source, widget }: Peer): boolean {
-  if (widget?.states.includes('invalid')) return false;
-  let element: Element | null = source as Element;
-  for (let level = 0; element && level < 3; level++, element = parentOf(element)) {
-    const { borderBottomWidth, borderBottomColor, boxShadow } = styleOf(element);
-    const ring = /[a-z]+\([^)]*\)(?=.*[1-9])/.exec(boxShadow)?.[0];
-    if (borderBottomWidth === '0px' && !ring) continue;
-    return [borderBottomWidth === '0px' ? '' : borderBottomColor, ring ?? ''].some((css) => {
-      const { hue, chroma, alpha } = parseColour(css);
-      return alpha > 0.3 && chroma > 0.3 && (hue < 14 || hue > 335);
-    });
-  }
-  return false;
 }
