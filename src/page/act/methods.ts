@@ -120,16 +120,6 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
       const hit = elementAt(win.document, x, y);
       return hit && frameOr(hit);
     },
-    /** A point of the document in viewport pixels, scrolled into view if it is not. */
-    showPoint({ x, y }: Point): Point {
-      const outside = (offset: number, size: number): number => (offset < 0 || offset >= size ? offset - size / 2 : 0);
-      win.scrollBy({
-        left: outside(x - win.scrollX, win.innerWidth),
-        top: outside(y - win.scrollY, win.innerHeight),
-        behavior: 'instant',
-      });
-      return { x: x - win.scrollX, y: y - win.scrollY };
-    },
     /** Whether the last native drag ended with nothing taking the drop. */
     dropRefused: (): boolean => guard.takeRefusedDrop(),
     focused: () => frameOr(activeElement(win.document) ?? dom(win.document).documentElement),

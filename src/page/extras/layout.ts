@@ -1,7 +1,7 @@
 import { untracked } from '../../utils/waiting';
 import { sleep } from '../act/timing';
 import type { PageContext } from '../api';
-import { type Box, boxOf, centre, fromFrame, intersection, viewportOf } from '../dom/geometry';
+import { type Box, boxOf, centre, fromFrame, intersection, type Point, viewportOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { ancestry, elementAt, elementOf, findAll, isField, isWithin, styleOf } from '../dom/tree';
 
@@ -70,6 +70,17 @@ export function layoutMethods({ win, node, registry, reader, privacy }: PageCont
       // A header that stays in place hides what is at the very edge.
       if (hit && !isWithin(hit, element) && !isWithin(element, hit))
         dom(element).scrollIntoView({ block: 'center', behavior: 'instant' });
+    },
+
+    /** A point of the document in viewport pixels, scrolled into view if it is not. */
+    showPoint({ x, y }: Point): Point {
+      const outside = (offset: number, size: number): number => (offset < 0 || offset >= size ? offset - size / 2 : 0);
+      win.scrollBy({
+        left: outside(x - win.scrollX, win.innerWidth),
+        top: outside(y - win.scrollY, win.innerHeight),
+        behavior: 'instant',
+      });
+      return { x: x - win.scrollX, y: y - win.scrollY };
     },
 
     /** Resolves once the document is on screen as it is now. A screenshot does not wait for a frame of another site. */

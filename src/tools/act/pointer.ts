@@ -1,10 +1,11 @@
 import type { Frame, Spot } from '../../drivers/types';
+import type { InputKind } from '../../page/act/arrival';
 import type { ClickPoint } from '../../page/act/methods';
 import type { Point } from '../../page/dom/geometry';
 import type { Handle } from '../../session/uids';
 import { formatName } from '../../snapshot/format';
 import { hasCode, PagehandError, type ReasonKind } from '../../utils/errors';
-import { notArrived } from './arrival';
+import { deliverTo, notArrived } from './arrival';
 import { DISABLED, refuse, type Step } from './step';
 
 export interface PointOptions {
@@ -145,19 +146,17 @@ export function clickOn(
   return pointAt(step, target, options, (spot) => step.tab.input.click(spot, button, count));
 }
 
-/** The spot for `at` when it is a point in the latest screenshot, and the name of what is there. */
-export async function spotInShot(step: Step, at: Point): Promise<{ spot: Spot; label: string }> {
-  const { session, top } = step;
-  const { shot } = session;
-  if (shot?.top !== top)
+/** Sends `input` to `at`, a point in the latest screenshot, and gives the name of what is there. */
+export async function deliverInShot(
+  step: Step,
+  at: Point,
+  kind: InputKind,
+  input: (spot: Spot) => Promise<void>,
+): Promise<string> {
+  const { shot } = step.session;
+  if (shot?.top !== step.top)
     throw new PagehandError('input', '"at" without a "uid" needs a screenshot of this page. Take one first.');
-  const [x, y] = [at.x / shot.scale, at.y / shot.scale];
-  if (x < 0 || y < 0 || x > shot.clip.width || y > shot.clip.height)
-    refuse('unreachable', '"at" lies outside the latest screenshot.');
-  await step.begin(top);
-  const point = await top.call('showPoint', { x: shot.clip.x + x, y: shot.clip.y + y });
-  const hit = await top.call('elementAt', point);
-  if (hit?.frame !== undefined) await step.clearInside(top, hit.frame);
-  const label = hit ? await step.describe({ frame: top, handle: hit.handle }) : 'the page';
-  return { spot: { frame: top, local: point, top: point }, label: `${label} at ${at.x},${at.y}` };
+  const { spot, label } = await (await import('./shot')).spotInShot(step, shot, at);
+  await deliverTo(step, spot.frame, kind, () => input(spot), { at: spot.local });
+  return label;
 }

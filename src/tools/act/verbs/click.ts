@@ -1,9 +1,8 @@
 import type { Spot } from '../../../drivers/types';
 import { abortable, delay } from '../../../utils/waiting';
-import { deliverTo } from '../arrival';
 import { cautiousClick } from '../leaving';
 import { holding, modifiersOf, withKeys } from '../modifiers';
-import { pointAt, pointOf, spotInShot } from '../pointer';
+import { deliverInShot, pointAt, pointOf } from '../pointer';
 import type { Step } from '../step';
 import { defineVerb } from '../verb';
 
@@ -45,8 +44,7 @@ async function press(step: Step, done: string, button: 'left' | 'right', count: 
       }
     });
   if (at && step.action.uid === undefined) {
-    const { spot, label } = await spotInShot(step, at);
-    await deliverTo(step, spot.frame, 'press', () => input.move(spot).then(() => pressAt(spot)), { at: spot.local });
+    const label = await deliverInShot(step, at, 'press', (spot) => input.move(spot).then(() => pressAt(spot)));
     return `${done} ${label}${how}.`;
   }
   const target = await step.target();

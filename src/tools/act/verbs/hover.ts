@@ -1,6 +1,6 @@
 import { PagehandError } from '../../../utils/errors';
 import { deliverTo } from '../arrival';
-import { locate, pointAt, pointOf, REAL_POINTER, spotInShot } from '../pointer';
+import { deliverInShot, locate, pointAt, pointOf, REAL_POINTER } from '../pointer';
 import type { Step } from '../step';
 import { defineVerb } from '../verb';
 
@@ -15,11 +15,8 @@ export const hover = defineVerb({
 
 async function run(step: Step): Promise<string> {
   const at = pointOf(step);
-  if (at && step.action.uid === undefined) {
-    const { spot, label } = await spotInShot(step, at);
-    await deliverTo(step, spot.frame, 'move', () => step.tab.input.move(spot), { at: spot.local });
-    return `Hovered over ${label}.`;
-  }
+  if (at && step.action.uid === undefined)
+    return `Hovered over ${await deliverInShot(step, at, 'move', (spot) => step.tab.input.move(spot))}.`;
   const target = await step.target();
   const options = { at, passive: true };
   const { local } = await locate(step, target, options);
