@@ -1,7 +1,7 @@
 // The engine and its script in the page's main world share only the DOM, so they talk by events.
 // The page can answer these too: an answer is page data, like any text on it.
 import { dom } from './native';
-import { windowOf } from './tree';
+import { type Win, windowOf } from './tree';
 
 export type Question =
   | `work ${number}`
@@ -14,8 +14,8 @@ export type Question =
   | 'read'
   | `write ${string}`;
 
-export const ASK = 'pagehand:ask';
-export const ANSWER = 'pagehand:answer';
+const ASK = 'pagehand:ask';
+const ANSWER = 'pagehand:answer';
 /** The extension's picker answers the first with the second, fired at the element that the user chose. */
 export const POINT = 'pagehand:point';
 export const POINTED = 'pagehand:pointed';
@@ -35,4 +35,14 @@ export function ask(about: Node, question: Question): string | undefined {
   dom(about).dispatchEvent(new win.CustomEvent(ASK, { detail: question, composed: true }));
   win.removeEventListener(ANSWER, listen);
   return answer;
+}
+
+/** In the main world. `answer` gives undefined for a question that is not its own. */
+export function answerWith(win: Win, answer: (question: string, about: HTMLElement) => string | undefined): void {
+  const { CustomEvent } = win;
+  const listen = (event: Event): void => {
+    const detail = answer(String((event as CustomEvent).detail), event.composedPath()[0] as HTMLElement);
+    if (detail !== undefined) win.dispatchEvent(new CustomEvent(ANSWER, { detail }));
+  };
+  win.addEventListener(ASK, listen, true);
 }

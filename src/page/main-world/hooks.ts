@@ -12,7 +12,7 @@ export function handleOf(type: unknown): Handle | undefined {
 }
 
 /** The attributes, and the properties, that hold such listeners. */
-const HANDLERS = [...CLICKS, 'drop'].map((type) => `on${type}`);
+export const HANDLERS = [...CLICKS, 'drop'].map((type) => `on${type}`);
 
 /** From now on, tells of each element that is given such a listener. A proxy still looks native to scripts that check. */
 export function hookListeners(win: Win, note: (element: Element, handle: Handle) => void): void {
@@ -47,35 +47,4 @@ export function hookClosedRoots(win: Win, note: (root: ShadowRoot) => void): voi
       return root;
     },
   });
-}
-
-export interface Unseen {
-  /** Two counts, of listeners and of closed roots, which go up as elements in the document get them. */
-  counts(): string;
-  /** Whether this element or one in it may have either. */
-  mayBeIn(element: Element): boolean;
-}
-
-/** Tells a debugger when its search for listeners and closed roots would find nothing new. */
-export function trackUnseen(win: Win): Unseen {
-  const late = dom(win.document).readyState !== 'loading' || dom(win.document).body !== null;
-  const marked = new win.WeakSet<Element>();
-  const attributes = HANDLERS.map((name) => `[${name}]`).join();
-  const counts = { listeners: 0, roots: 0 };
-  const note = (element: Element, what: keyof typeof counts): void => {
-    marked.add(element);
-    if (dom(element).isConnected) counts[what]++;
-  };
-  hookListeners(win, (element) => note(element, 'listeners'));
-  hookClosedRoots(win, ({ host }) => note(host, 'roots'));
-  const has = (element: Element): boolean => marked.has(element) || dom(element).shadowRoot !== null;
-  return {
-    counts: () => `${counts.listeners} ${counts.roots}`,
-    mayBeIn(element) {
-      if (late || has(element) || dom(element).matches(attributes) || dom(element).querySelector(attributes))
-        return true;
-      for (const inner of dom(element).getElementsByTagName('*')) if (has(inner)) return true;
-      return false;
-    },
-  };
 }

@@ -3,6 +3,7 @@ import { dom } from '../../../page/dom/native';
 import { hookFilePickers } from '../../../page/main-world/file-pickers';
 import { hookListeners } from '../../../page/main-world/hooks';
 import { serveMainWorld } from '../../../page/main-world/server';
+import { serveUnseen } from '../../../page/main-world/unseen';
 import { isUnwatched } from '../../dom/watch';
 import { interceptOpeningCalls } from '../../openings';
 import { wrapMethod } from '../../wrap-method';
@@ -57,6 +58,7 @@ function watchOpenings(): void {
 if (!(SERVED in window)) {
   Object.defineProperty(window, SERVED, {});
   if (serveMainWorld(window)) hookFilePickers();
+  serveUnseen(window);
   watchListeners();
   watchDialogs();
   watchOpenings();
