@@ -66,11 +66,6 @@ export class Beginnings {
     this.rest = rest.map((each) => steps.get(each) as RegExp);
   }
 
-  /** The last group of a beginning's Base64 differs from that of the whole. */
-  static ofBase64(value: string): Beginnings {
-    return new Beginnings(base64Of(bytesOf(value)), /^[\w+/]{0,3}(=|%3D){0,2}/i);
-  }
-
   replace(text: string, replacement: string, test: (found: Beginning) => boolean): string {
     let [result, done] = ['', 0];
     this.first.lastIndex = 0;
@@ -90,4 +85,9 @@ export class Beginnings {
     }
     return result + text.slice(done);
   }
+}
+
+/** The last group of a beginning's Base64 differs from that of the whole. */
+export function base64Beginnings(value: string): Beginnings {
+  return new Beginnings(base64Of(bytesOf(value)), /^[\w+/]{0,3}(=|%3D){0,2}/i);
 }

@@ -2,8 +2,8 @@
 import escapeRegExp from 'escape-string-regexp';
 import type { LogEntry } from '../drivers/log';
 import { MASK } from '../page/read/privacy';
-import { Beginnings, echoOf } from './echoes';
-import type { Secrets } from './secrets';
+import { type Beginning, Beginnings, base64Beginnings, echoOf } from './echoes';
+import { type Entry, replaceEach, type Secrets, standsAlone } from './secrets';
 
 const CREDENTIAL =
   /auth(?!or(?!i[sz]))|cookie|token(?!s|.?type|.?count)|secret|pass(w|phrase|code)|session|signature|credential|[cx]srf|jwt|(api|access|private|secret|subscription).?key|card.?n(umber|o)|(^|[^a-z])(pass|pwd?|pin|t?otp|cv[cv]|sid)($|[^a-z])/i;
@@ -52,7 +52,7 @@ export class LogMask {
 
   /** For code, in which a name says nothing of its value. */
   readonly values = (text: string): string => {
-    let masked = this.secrets.maskLog(text);
+    let masked = maskSecrets(this.secrets, text);
     for (const { echo, beginnings } of this.typed)
       masked = beginnings.replace(
         masked.replace(echo, MASK),
@@ -68,6 +68,27 @@ export class LogMask {
       value: isCredential(name) ? MASK : this.text(value),
     }));
   }
+}
+
+const inBase64 = new WeakMap<Entry, Beginnings>();
+
+/** A page that checks a field key by key sends every beginning of what is typed, so those go too. */
+export function maskSecrets({ mask, used }: Secrets, text: string): string {
+  const plain = replaceEach(mask(text), used, (part, { beginnings }, placeholder) =>
+    beginnings.replace(part, placeholder, isLogged),
+  );
+  return replaceEach(plain, used, (part, entry, placeholder) => {
+    const beginnings = inBase64.get(entry) ?? base64Beginnings(entry.value);
+    inBase64.set(entry, beginnings);
+    return beginnings.replace(part, placeholder, (found) => found.length >= 4 && standsAlone(found));
+  });
+}
+
+/** The first few characters count only as a whole value: of a parameter, in quotes, or last in a path or a line. */
+function isLogged(found: Beginning): boolean {
+  const { length, before, after } = found;
+  if (length >= 4) return length >= 8 || standsAlone(found);
+  return /(^|[=/"'`\s]|%22|%3D)$/i.test(before) && /^(\+|%20)?($|[&#?"'`\n]|\\"|%22|%26)/.test(after);
 }
 
 function maskFields(text: string): string {

@@ -7,13 +7,12 @@ import type { Secret } from './types';
 const PLACEHOLDER = /\{\{\s*secret:\s*([^{}\s]*)\s*\}\}/g;
 const [SHORTEST, LONGEST] = [3, 4096];
 
-interface Entry {
+export interface Entry {
   name: string;
   value: string;
   sites: Sites;
   echo: RegExp;
   beginnings: Beginnings;
-  encodedBeginnings: Beginnings;
 }
 
 function entryOf(name: string, { value, sites }: Secret): Entry {
@@ -24,39 +23,26 @@ function entryOf(name: string, { value, sites }: Secret): Entry {
     throw refuse(`needs a value of ${SHORTEST} to ${LONGEST} characters`);
   }
   if (!sites?.length) throw refuse('is bound to no site. List the sites where it may be filled in');
-  return {
-    name,
-    value,
-    sites: new Sites(sites),
-    echo: echoOf(value),
-    beginnings: new Beginnings(value),
-    encodedBeginnings: Beginnings.ofBase64(value),
-  };
+  return { name, value, sites: new Sites(sites), echo: echoOf(value), beginnings: new Beginnings(value) };
 }
 
 /** A page shortens its own texts, and names are shortened inside the page, which must not learn the value. */
 const isCutShort = ({ length, after }: Beginning) =>
   length >= 4 && /^(%\w{0,3}|\\+\w{0,4}|&#?\w{0,4}|[\s+-])?(…|\.{3})/.test(after);
 
-const standsAlone = ({ before, after }: Beginning) =>
+export const standsAlone = ({ before, after }: Beginning) =>
   /(^|[^\p{L}\d]|%[\da-f]{2}|\\[nt])$/iu.test(before) && !/^[\p{L}\d]/u.test(after);
 
 /** What a field with a limit, or a check that lagged behind the keys, leaves on the page. A plain word is let be. */
 const isPartlyEchoed = (found: Beginning) => found.length >= 8 && /\P{L}/u.test(found.text) && standsAlone(found);
-
-/** The first few characters count only as a whole value: of a parameter, in quotes, or last in a path or a line. */
-function isLogged(found: Beginning): boolean {
-  const { length, before, after } = found;
-  if (length >= 4) return length >= 8 || standsAlone(found);
-  return /(^|[=/"'`\s]|%22|%3D)$/i.test(before) && /^(\+|%20)?($|[&#?"'`\n]|\\"|%22|%26)/.test(after);
-}
 
 /** Values that the model uses by name and never sees. */
 export class Secrets {
   private entries: Entry[] = [];
   /** What was typed into password fields. It is kept out of logs. */
   readonly typed = new Set<string>();
-  private readonly used = new Set<Entry>();
+  /** Those that have been filled in somewhere. */
+  readonly used = new Set<Entry>();
 
   constructor(secrets: Record<string, Secret> = {}) {
     this.add(secrets);
@@ -120,19 +106,6 @@ export class Secrets {
   /** `text` with each value's name in its place, and with no `user:password@` in its addresses. */
   readonly mask = (text: string): string => this.maskValues(maskPasswords(text));
 
-  /**
-   * `mask` for a console message, or a request's address, header or body. A page that checks a field key by key sends
-   * every beginning of what is typed, so those go too.
-   */
-  readonly maskLog = (text: string): string => {
-    const plain = replaceEach(this.mask(text), this.used, (part, { beginnings }, placeholder) =>
-      beginnings.replace(part, placeholder, isLogged),
-    );
-    return replaceEach(plain, this.used, (part, { encodedBeginnings }, placeholder) =>
-      encodedBeginnings.replace(part, placeholder, (found) => found.length >= 4 && standsAlone(found)),
-    );
-  };
-
   private maskValues(text: string): string {
     const whole = replaceEach(text, this.entries, (part, { echo }, placeholder) => part.replace(echo, placeholder));
     const cut = /…|\.{3}/.test(text) ? this.entries : this.used;
@@ -147,7 +120,7 @@ export class Secrets {
 }
 
 /** Leaves the placeholders alone, as a name may hold a value, and a text may be masked twice. */
-function replaceEach(
+export function replaceEach(
   text: string,
   entries: Iterable<Entry>,
   replace: (part: string, entry: Entry, placeholder: string) => string,

@@ -41,7 +41,7 @@ export function originOf(address: string): string | undefined {
 
 /** `example.com` takes in its subdomains, `*.example.com` only those, and `https://example.com` is that one origin. */
 export class Sites {
-  private readonly patterns: Pattern[];
+  readonly patterns: readonly Pattern[];
 
   /** Throws, with the code `input`, for a pattern that is no site. */
   constructor(readonly written: readonly string[]) {
@@ -62,18 +62,18 @@ export class Sites {
     );
   }
 
-  /** Whether a cookie of this domain is sent to one of them. A leading dot takes in the subdomains. */
-  getCookiesOf(domain: string): boolean {
-    const host = domain.replace(/^\./, '');
-    return this.patterns.some(
-      (pattern) =>
-        host === pattern.host ||
-        (pattern.subdomains && host.endsWith(`.${pattern.host}`)) ||
-        (domain !== host && pattern.host.endsWith(domain)),
-    );
-  }
-
   toString(): string {
     return this.written.join(', ');
   }
+}
+
+/** Whether a cookie of this domain is sent to one of the sites. A leading dot takes in the subdomains. */
+export function getCookiesOf({ patterns }: Sites, domain: string): boolean {
+  const host = domain.replace(/^\./, '');
+  return patterns.some(
+    (pattern) =>
+      host === pattern.host ||
+      (pattern.subdomains && host.endsWith(`.${pattern.host}`)) ||
+      (domain !== host && pattern.host.endsWith(domain)),
+  );
 }

@@ -1,5 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { maskSecrets } from '../../src/policy/log-mask';
 import { withoutMaskedPassword } from '../../src/policy/passwords';
 import { Secrets } from '../../src/policy/secrets';
 import { shorten } from '../../src/snapshot/format';
@@ -23,20 +24,20 @@ describe('a secret that is checked key by key', () => {
     ['a console line', (text) => `checking ${text}`],
     ['capitals', (text) => `checking ${text.toUpperCase()}`],
   ])('is in no log, by %s', (_, write) => {
-    const { maskLog } = typed(value);
+    const secrets = typed(value);
     const masked = write('XX').replace('XX', NAME);
-    expect(beginnings.map((text) => maskLog(write(text)))).toEqual(beginnings.map(() => masked));
+    expect(beginnings.map((text) => maskSecrets(secrets, write(text)))).toEqual(beginnings.map(() => masked));
   });
 
   test('is in no log as Base64', () => {
-    const { maskLog } = typed(value);
+    const secrets = typed(value);
     for (const text of beginnings.slice(2))
-      expect(maskLog(`sent ${Buffer.from(text).toString('base64')}`)).toBe(`sent ${NAME}`);
+      expect(maskSecrets(secrets, `sent ${Buffer.from(text).toString('base64')}`)).toBe(`sent ${NAME}`);
   });
 
   test('leaves the rest of a log, and a plain word on a page, as they are', () => {
     const line = 'https://shop.test/data/dump?do=due&page=2';
-    expect(typed(value).maskLog(line)).toBe(line);
+    expect(maskSecrets(typed(value), line)).toBe(line);
     expect(typed('password123').mask('Password: no match for password12')).toBe(`Password: no match for ${NAME}`);
   });
 });

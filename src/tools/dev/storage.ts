@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
 import en from 'zod/v4/locales/en.js';
 import type { StorageState } from '../../drivers/devtools';
-import { originOf, Sites } from '../../policy/sites';
+import { getCookiesOf, originOf, Sites } from '../../policy/sites';
 import type { Reply } from '../../session/reply';
 import type { Session } from '../../session/session';
 import { escapeText, quote } from '../../snapshot/format';
@@ -86,7 +86,7 @@ function allowedPart({ policy, options: { rules } }: Session, { cookies, origins
   const isBlocked = (domain: string): boolean =>
     ['http', 'https'].some((scheme) => blocked.has(`${scheme}://${domain.replace(/^\./, '')}`));
   return {
-    cookies: cookies.filter(({ domain }) => !isBlocked(domain) && (allowed?.getCookiesOf(domain) ?? true)),
+    cookies: cookies.filter(({ domain }) => !isBlocked(domain) && (!allowed || getCookiesOf(allowed, domain))),
     origins: origins.filter(({ origin }) => policy.allowsSite(origin)),
   };
 }
