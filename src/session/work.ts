@@ -1,13 +1,12 @@
 import type { Frame, Tab } from '../drivers/types';
 import type { OpenWork } from '../page/evidence/watcher';
-import { PATIENCE } from '../page/evidence/weigh';
 import { MASK } from '../page/read/privacy';
 import { plainText, shorten, squeeze } from '../snapshot/format';
 import { hasCode } from '../utils/errors';
 import { abortable, delay, within } from '../utils/waiting';
 import { Documents } from './documents';
 import type { Evidence, PendingWork } from './reply';
-import { hasFailed, isSameSite, type Joined, joinRequests, pathOf } from './requests';
+import { hasFailed, isSameSite, type OwnRequests, pathOf } from './requests';
 import type { Session } from './session';
 
 const ACTION_WAIT = 3000;
@@ -26,7 +25,7 @@ export class Work {
   /** What was still going on when the last wait ended. */
   pending: PendingWork[] = [];
   private readonly documents: Documents;
-  private requests: Joined['own'] = new Map();
+  private requests: OwnRequests = new Map();
   private readonly told = new Set<unknown>();
   /** An answer may break off after its status was told. */
   private readonly toldBroken = new Set<unknown>();
@@ -70,7 +69,7 @@ export class Work {
           ? delay(20).then(() => undefined)
           : documents.look(top, Math.min(left, SLICE), follows);
         const stirred = await abortable(within(Math.max(left, 0) + SLICE, looking), signal);
-        open = this.gather(tab, follows);
+        open = await this.gather(tab, follows);
         const isBusy = open.some(({ awaited }) => awaited);
         // What ends in a frame, or out of the page's sight, may start more in the page.
         if (stirred === false && !isBusy && !wasStirred && !top.gone) return this.leave(open);
@@ -132,24 +131,17 @@ export class Work {
   }
 
   /** What the documents and the driver have open. */
-  private gather(tab: Tab, follows: boolean): OpenWork[] {
-    const now = Date.now();
+  private async gather(tab: Tab, follows: boolean): Promise<OpenWork[]> {
     const { documents } = this;
     const live = [...documents.findings].filter(([frame]) => frame.tab === tab && !frame.gone);
-    const network = tab.requests?.(this.since, [...documents.touched]) ?? [];
-    const { own, unseen } = joinRequests(documents.requests, network, documents.toldAt);
-    [this.requests, this.tab] = [own, tab];
     const isSilent = !live.some(([, { changed, loaded }]) => changed || loaded);
-    const open = unseen.flatMap((request): OpenWork | [] => {
-      const { kind, at } = request;
-      if (!request.open || (kind === 'picture' && !(isSilent && isSameSite(request.url, documents.url)))) return [];
-      if (kind === 'refresh') return { kind: 'document', ms: now - at, awaited: follows };
-      if (kind === 'message') return now - at < PATIENCE ? { kind: 'socket', ms: now - at, awaited: true } : [];
-      const awaited = follows || kind === 'document' || now - at < ACTION_WAIT;
-      return { kind: kind === 'document' ? kind : 'request', request, ms: now - at, awaited };
-    });
+    const network = tab.requests?.(this.since, [...documents.touched]);
+    const { own, open } = network
+      ? (await import('./network')).joinNetwork(documents, network, { isSilent, follows, longest: ACTION_WAIT })
+      : { own: new Map([...documents.requests].filter(([, request]) => request.own)), open: [] };
+    [this.requests, this.tab] = [own, tab];
     const isLoading = (tab.isLeaving?.() || tab.isLoading(this.since)) && !open.some(({ kind }) => kind === 'document');
-    if (isLoading) open.push({ kind: 'document', ms: now - this.since, awaited: true });
+    if (isLoading) open.push({ kind: 'document', ms: Date.now() - this.since, awaited: true });
     return [...open, ...live.flatMap(([, found]) => found.open), ...documents.unknown(follows)];
   }
 
