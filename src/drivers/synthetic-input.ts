@@ -1,7 +1,7 @@
 import type { KeyStroke, Modifier } from '../page/act/keys';
 import type { Point } from '../page/dom/geometry';
 import type { Gesture } from '../page/synthetic';
-import { hasCode, PagehandError } from '../utils/errors';
+import { ignoring, PagehandError } from '../utils/errors';
 import { delay } from '../utils/waiting';
 import type { Frame, Input, Spot } from './types';
 
@@ -82,9 +82,7 @@ function play(frame: Frame, gesture: Gesture): Promise<void> {
 
 /** For a gesture that may well take its document away. */
 async function playLast(frame: Frame, gesture: Gesture): Promise<void> {
-  await play(frame, gesture).catch((error) => {
-    if (!hasCode(error, 'navigated')) throw error;
-  });
+  await play(frame, gesture).catch(ignoring('navigated'));
 }
 
 /** Drag libraries follow the pointer on timers and animation frames. */

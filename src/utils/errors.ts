@@ -79,6 +79,13 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Pagehan
   return error instanceof PagehandError && codes.includes(error.code);
 }
 
+/** For `catch`: an error with one of these codes gives undefined. */
+export function ignoring(...codes: ErrorCode[]): (error: unknown) => undefined {
+  return (error) => {
+    if (!hasCode(error, ...codes)) throw error;
+  };
+}
+
 /** An error as a tool's result. */
 export function failureOf(error: unknown): { text: string; isError: true; code?: ErrorCode } {
   return { text: messageOf(error), isError: true, ...(error instanceof PagehandError && { code: error.code }) };

@@ -2,18 +2,18 @@ import type { Frame } from '../../drivers/types';
 import type { Option } from '../../page/act/methods';
 import type { ResolvedElement } from '../../session/session';
 import { squeeze, unescapeText } from '../../snapshot/format';
-import { hasCode } from '../../utils/errors';
-import { pressKey, typeText } from './keyboard';
-import { findOption, labelIn, type Named, unknownOption } from './options';
+import { ignoring } from '../../utils/errors';
+import { deliverKey, pressKey, typeText } from './keyboard';
+import { findOption, labelIn, type Named, requireOption, unknownOption } from './options';
 import { clickOn, explain, pointAt } from './pointer';
 import type { Field } from './special-fields';
-import { DISABLED, refuse, type Step } from './step';
+import { checkEnabled, refuse, type Step } from './step';
 
 const LONGEST_SCROLL = 15_000;
 
 export async function selectOption(step: Step, target: ResolvedElement, field: Field, value: string): Promise<string> {
   const { frame } = target;
-  if (field.disabled) refuse('disabled', DISABLED);
+  checkEnabled(field);
   await frame.call('touch', target.handle, true);
   const wanted = squeeze(value);
   const chosen =
@@ -26,12 +26,7 @@ export async function selectOption(step: Step, target: ResolvedElement, field: F
 
 async function selectNative(step: Step, frame: Frame, handle: number, wanted: string): Promise<Named> {
   const options = await frame.call('nativeOptions', handle);
-  const option = findOption(options, wanted);
-  if (!option)
-    unknownOption(
-      wanted,
-      options.map(({ label }) => label),
-    );
+  const option = requireOption(options, wanted);
   if (option.disabled) refuse('disabled', `the option ${step.quote(option.label)} is disabled.`);
   // A select that a widget has replaced is out of sight, and still takes the value; one behind a dialog must not.
   const found = await frame.call('findClickPoint', handle);
@@ -60,9 +55,10 @@ async function selectCustom(step: Step, target: ResolvedElement, wanted: string)
     await clickOn(step, target);
     await step.settle();
   }
-  const filter = await filterBox(frame);
+  const filterHandle = await frame.call('dropdownFilter');
+  const filter = filterHandle ? await frame.call('field', filterHandle) : undefined;
   if (!filter && !(await frame.call('options')).length) {
-    await step.deliver(() => pressKey(step, frame, 'ArrowDown'));
+    await deliverKey(step, frame, 'ArrowDown');
     await step.settle();
   }
   const retype = async (text: string): Promise<void> => {
@@ -86,19 +82,13 @@ async function selectCustom(step: Step, target: ResolvedElement, wanted: string)
   }
   if (!option || option.disabled) {
     if (filter) await retype(filter.value);
-    if (!wasOpen && (await frame.call('options')).length) await step.deliver(() => pressKey(step, frame, 'Escape'));
+    if (!wasOpen && (await frame.call('options')).length) await deliverKey(step, frame, 'Escape');
     return option
       ? refuse('disabled', `the option ${step.quote(option.label)} is disabled.`)
       : unknownOption(wanted, [...seen]);
   }
   await choose(step, target, option, wasOpen);
   return option;
-}
-
-/** The field that narrows the options: the control's own, or one that came with them. */
-async function filterBox(frame: Frame): Promise<{ handle: number; value: string } | undefined> {
-  const handle = await frame.call('dropdownFilter');
-  return handle ? frame.call('field', handle) : undefined;
 }
 
 /** A virtual list draws only the options in view, so it is read a screen at a time from its top. */
@@ -185,7 +175,7 @@ async function close(step: Step, target: ResolvedElement, wasOpen: boolean): Pro
   const ways = [
     () => frame.call('leaveDropdown'),
     () => frame.call('focus', focus).then(() => pressKey(step, frame, 'Escape')),
-    () => clickOn(step, target).catch((error) => hasCode(error, 'refused') || Promise.reject(error)),
+    () => clickOn(step, target).catch(ignoring('refused')),
   ];
   for (const way of ways) {
     await step.deliver(way);

@@ -5,7 +5,7 @@ import { quote } from '../../snapshot/format';
 import { hasCode } from '../../utils/errors';
 import { extra } from '../extras';
 import { clickOn, locate } from './pointer';
-import { DISABLED, refuse, type Step } from './step';
+import { checkEnabled, refuse, type Step } from './step';
 
 /** `given` are the paths as the model wrote them, and `paths` the real ones. Gives the action's line. */
 export async function giveFiles(
@@ -17,7 +17,7 @@ export async function giveFiles(
   const { tab } = step;
   const { frame } = target;
   const field = await frame.call('field', target.handle);
-  if (field.disabled) refuse('disabled', DISABLED);
+  checkEnabled(field);
   await frame.call('touch', target.handle, true);
   const names = given.map((path) => quote(path.split(/[\\/]/).at(-1) as string)).join(', ');
   const dropped = `Dropped ${names} on ${target.label}.`;

@@ -75,3 +75,8 @@ export async function forPlatform(frame: Frame, stroke: KeyStroke, terminal = fa
 export async function pressKey(step: Step, frame: Frame, key: string): Promise<void> {
   await step.tab.input.keys(frame, [await forPlatform(frame, parseKey(key))], step.signal);
 }
+
+/** `pressKey` as an input of its own, which may take the page away. */
+export function deliverKey(step: Step, frame: Frame, key: string): Promise<boolean> {
+  return step.deliver(() => pressKey(step, frame, key));
+}

@@ -44,6 +44,12 @@ export function labelIn(name: string): string {
   return name.replace(/^.*? > | #\d+$/g, '');
 }
 
+/** `findOption` in a list that is known whole. */
+export function requireOption<Each extends Named>(options: Each[], wanted: string): Each {
+  const labels = options.map(({ label }) => label);
+  return findOption(options, wanted) ?? unknownOption(wanted, labels);
+}
+
 export function unknownOption(wanted: string, labels: string[]): never {
   const near = nearest(wanted, labels.filter(Boolean), NEAREST_SHOWN);
   if (!near.length)

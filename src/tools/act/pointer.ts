@@ -4,7 +4,7 @@ import type { ClickPoint } from '../../page/act/methods';
 import type { Point } from '../../page/dom/geometry';
 import type { Handle } from '../../session/uids';
 import { formatName } from '../../snapshot/format';
-import { hasCode, PagehandError, type ReasonKind } from '../../utils/errors';
+import { ignoring, PagehandError, type ReasonKind } from '../../utils/errors';
 import { deliverTo, notArrived } from './arrival';
 import { DISABLED, refuse, type Step } from './step';
 
@@ -83,9 +83,7 @@ async function hoverHolder(
   const holder = await frame.call('holder', handle, { cover, tried: scrolled ? undefined : hovered.at(-1) });
   if (!holder) return false;
   hovered.push(holder);
-  const spot = await locate(step, { frame, handle: holder }, { passive: true, asIs: true }).catch((error) => {
-    if (!hasCode(error, 'refused')) throw error;
-  });
+  const spot = await locate(step, { frame, handle: holder }, { passive: true, asIs: true }).catch(ignoring('refused'));
   if (spot) return Boolean(await step.deliver(() => step.tab.input.move(spot)));
   // The holder may itself wait outside a row that cuts it off.
   return !cover && hovered.length < MOST_HOVERS && hoverHolder(step, { frame, handle: holder }, {}, hovered);
@@ -144,6 +142,25 @@ export function clickOn(
   count: 1 | 2 = 1,
 ): Promise<void> {
   return pointAt(step, target, options, (spot) => step.tab.input.click(spot, button, count));
+}
+
+/** Keeps the left button down while `work` runs, and lets it go wherever `moveTo` has taken the pointer. */
+export async function withButtonDown(
+  { tab: { input }, signal }: Step,
+  start: Spot,
+  work: (moveTo: (spot: Spot) => Promise<void>) => Promise<void>,
+): Promise<void> {
+  let last = start;
+  try {
+    await input.hold(start);
+    await work((spot) => {
+      signal.throwIfAborted();
+      last = spot;
+      return input.move(spot);
+    });
+  } finally {
+    await input.release(last);
+  }
 }
 
 /** Sends `input` to `at`, a point in the latest screenshot, and gives the name of what is there. */

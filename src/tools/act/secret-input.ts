@@ -1,6 +1,6 @@
 // Puts secrets into fields, and keeps later actions from prising them out again.
 import type { Frame } from '../../drivers/types';
-import type { KeyStroke } from '../../page/act/keys';
+import { isPaste, type KeyStroke } from '../../page/act/keys';
 import { forbid } from '../../policy/policy';
 import { Secrets } from '../../policy/secrets';
 import type { Field } from './special-fields';
@@ -10,10 +10,11 @@ const HARMLESS_KEYS = /^(Enter|Tab|Escape)$/;
 
 /** `text` with the values of the secrets that it names, if the field's own document may have them. */
 export async function withSecrets(step: Step, frame: Frame, field: Field, text: string): Promise<string> {
-  if (field.secret || Secrets.isNamedIn(text)) step.facts.secret = step.facts.unseen = true;
-  if (field.secret && !Secrets.isNamedIn(text)) step.session.policy.secrets.typed.add(text);
-  if (!Secrets.isNamedIn(text)) return text;
   const { policy } = step.session;
+  const isNamed = Secrets.isNamedIn(text);
+  if (field.secret || isNamed) step.facts.secret = step.facts.unseen = true;
+  if (field.secret && !isNamed) policy.secrets.typed.add(text);
+  if (!isNamed) return text;
   const filled = policy.secrets.fillIn(text, (await policy.placeOf(frame)).origin ?? '');
   // A field may cut or reformat the value, which masking would then miss.
   await frame.call('conceal', field.handle);
@@ -34,8 +35,7 @@ export async function checkTransfer({ session: { policy } }: Step, to: Frame): P
   if (name) forbid(`that could carry the secret ${name} to another site. Use fill instead.`);
 }
 
-export async function checkKey(step: Step, frame: Frame, field: Field, { key, modifiers }: KeyStroke): Promise<void> {
-  if (!HARMLESS_KEYS.test(key)) checkEditable(step, field);
-  const shortcut = modifiers.includes('Control') || modifiers.includes('Meta');
-  if ((shortcut && /^v$/i.test(key)) || key === 'Insert') await checkTransfer(step, frame);
+export async function checkKey(step: Step, frame: Frame, field: Field, stroke: KeyStroke): Promise<void> {
+  if (!HARMLESS_KEYS.test(stroke.key)) checkEditable(step, field);
+  if (isPaste(stroke) || stroke.key === 'Insert') await checkTransfer(step, frame);
 }

@@ -18,6 +18,10 @@ export function refuse(kind: ReasonKind, message: string, facts?: Omit<Reason, '
   throw new PagehandError('refused', message, { reason: { kind, ...facts } });
 }
 
+export function checkEnabled({ disabled }: { disabled: boolean }): void {
+  if (disabled) refuse('disabled', DISABLED);
+}
+
 /** One action under way. It is all that a verb needs. */
 export class Step {
   /** What a failure is said of. */

@@ -4,7 +4,7 @@ import { deliverTo, NOT_READ_BACK } from './arrival';
 import { checkOnLeaving } from './leaving';
 import { holdsPart } from './meaning';
 import type { Field, Write } from './special-fields';
-import { DISABLED, refuse } from './step';
+import { checkEnabled, refuse } from './step';
 import { checkWrite, type WriteCheck } from './write-check';
 
 const OTHER_VERBS: Partial<Record<Field['kind'], string>> = {
@@ -13,11 +13,11 @@ const OTHER_VERBS: Partial<Record<Field['kind'], string>> = {
   other: 'it is not a field. Give the UID of a text box, or click this if it opens one.',
 };
 
-export function checkWritable({ kind, disabled, readOnly }: Field): void {
-  if (disabled) refuse('disabled', DISABLED);
-  const other = OTHER_VERBS[kind];
+export function checkWritable(field: Field): void {
+  checkEnabled(field);
+  const other = OTHER_VERBS[field.kind];
   if (other) refuse('wrong-control', other);
-  if (readOnly)
+  if (field.readOnly)
     refuse(
       'read-only',
       'it is read-only. If it opens a calendar, fill it with a date such as 2031-11-23; if a list, use select.',

@@ -2,7 +2,7 @@ import type { Spot } from '../../../drivers/types';
 import { abortable, delay } from '../../../utils/waiting';
 import { cautiousClick } from '../leaving';
 import { holding, modifiersOf, withKeys } from '../modifiers';
-import { deliverInShot, pointAt, pointOf } from '../pointer';
+import { deliverInShot, pointAt, pointOf, withButtonDown } from '../pointer';
 import type { Step } from '../step';
 import { defineVerb } from '../verb';
 
@@ -34,15 +34,9 @@ async function press(step: Step, done: string, button: 'left' | 'right', count: 
   const keys = await modifiersOf(step, step.top);
   const how = withKeys(keys) + (hold ? ` for ${hold} ms` : '');
   const pressAt = (spot: Spot): Promise<void> =>
-    holding(step, spot.frame, keys, async () => {
-      if (!hold) return input.click(spot, button, count);
-      try {
-        await input.hold(spot);
-        await abortable(delay(hold), step.signal);
-      } finally {
-        await input.release(spot);
-      }
-    });
+    holding(step, spot.frame, keys, () =>
+      hold ? withButtonDown(step, spot, () => abortable(delay(hold), step.signal)) : input.click(spot, button, count),
+    );
   if (at && step.action.uid === undefined) {
     const label = await deliverInShot(step, at, 'press', (spot) => input.move(spot).then(() => pressAt(spot)));
     return `${done} ${label}${how}.`;

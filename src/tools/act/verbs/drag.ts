@@ -4,7 +4,7 @@ import type { ResolvedElement } from '../../../session/session';
 import { messageOf, PagehandError } from '../../../utils/errors';
 import { abortable, delay } from '../../../utils/waiting';
 import { holding, modifiersOf, withKeys } from '../modifiers';
-import { locate, pointAt, pointOf } from '../pointer';
+import { locate, pointAt, pointOf, withButtonDown } from '../pointer';
 import { checkTransfer } from '../secret-input';
 import { shifted } from '../spot';
 import { refuse, type Step } from '../step';
@@ -37,7 +37,6 @@ interface Route {
 
 async function run(step: Step): Promise<string> {
   const { to, at, path = [], hold } = step.action;
-  const { input } = step.tab;
   if (path.length ? path.length < 2 || to || at : !to && !at) {
     throw new PagehandError(
       'input',
@@ -51,24 +50,16 @@ async function run(step: Step): Promise<string> {
   const look = (): Promise<string> => frame.call('look', source.handle);
   await locate(step, source, { at: route.grip });
   const before = await look();
-  await pointAt(step, source, { at: route.grip }, (start) =>
-    holding(step, frame, keys, async () => {
+  const carry = (start: Spot): Promise<void> =>
+    withButtonDown(step, start, async (moveTo) => {
+      await (hold ? abortable(delay(hold), step.signal) : frame.call('pause'));
       let last = start;
-      try {
-        await input.hold(start);
-        await (hold ? abortable(delay(hold), step.signal) : frame.call('pause'));
-        for await (last of route.from(start)) {
-          step.signal.throwIfAborted();
-          await input.move(last);
-        }
-        // Some libraries look at what is under the pointer only on a timer.
-        await last.frame.call('pause', 80);
-        await input.move(last);
-      } finally {
-        await input.release(last);
-      }
-    }),
-  );
+      for await (last of route.from(start)) await moveTo(last);
+      // Some libraries look at what is under the pointer only on a timer.
+      await last.frame.call('pause', 80);
+      await moveTo(last);
+    });
+  await pointAt(step, source, { at: route.grip }, (start) => holding(step, frame, keys, () => carry(start)));
   const refused = await step.outcome(async () => (await frame.call('dropRefused')) && (await look()) === before);
   if (refused) refuse('no-effect', 'what is there did not take the drop. Drop it on a drop zone or on another item.');
   return `Dragged ${source.label} ${route.words}${withKeys(keys)}.`;

@@ -6,7 +6,7 @@ import { checkFocus, focusOn, pressKey, typeText } from '../keyboard';
 import { checkEscapes, findOnce } from '../notation';
 import { checkEditable, withSecrets } from '../secret-input';
 import { type Field, fillBoxes, setPicker, type Write } from '../special-fields';
-import { DISABLED, refuse, type Step } from '../step';
+import { checkEnabled, refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
 import { fillCell } from '../widgets/cell';
 import { numberFor, slideTo } from '../widgets/slider';
@@ -29,7 +29,7 @@ async function run(step: Step): Promise<string> {
 export async function fillIn(step: Step, target: ResolvedElement, written: string): Promise<string> {
   const { frame, label } = target;
   const field = await frame.call('field', target.handle);
-  if (field.disabled) refuse('disabled', DISABLED);
+  checkEnabled(field);
   if (isDatePicker(field, written)) {
     const { pickDate } = await import('../widgets/calendar');
     return `Filled ${label}${await pickDate(step, target, field, written)}.`;

@@ -5,7 +5,7 @@ import { focused, focusOn, forPlatform } from '../keyboard';
 import { noteKey } from '../leaving';
 import { locate } from '../pointer';
 import { checkKey } from '../secret-input';
-import { DISABLED, refuse, type Step } from '../step';
+import { checkEnabled, refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
 
 export const press = defineVerb({
@@ -23,7 +23,7 @@ async function run(step: Step): Promise<string> {
   if (step.action.uid !== undefined) {
     const target = await step.target();
     const field = await target.frame.call('field', target.handle);
-    if (field.disabled) refuse('disabled', DISABLED);
+    checkEnabled(field);
     if (field.sink) await focusOn(step, target, field);
     else if (!(await target.frame.call('hasFocus', field.handle))) await locate(step, target);
     if (!(await target.frame.call('focus', field.handle)))

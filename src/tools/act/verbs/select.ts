@@ -1,5 +1,5 @@
 import { selectOption } from '../dropdown';
-import { findOption, unknownOption } from '../options';
+import { requireOption } from '../options';
 import type { Step } from '../step';
 import { defineVerb } from '../verb';
 import { fillIn, isDatePicker } from './fill';
@@ -22,11 +22,5 @@ async function run(step: Step): Promise<string> {
   // The browser draws the suggestions of a datalist where no input reaches them.
   const suggestions = field.kind === 'text' ? await target.frame.call('nativeOptions', field.handle) : [];
   if (!suggestions.length) return selectOption(step, target, field, value);
-  const option =
-    findOption(suggestions, value) ??
-    unknownOption(
-      value,
-      suggestions.map(({ label }) => label),
-    );
-  return fillIn(step, target, option.value);
+  return fillIn(step, target, requireOption(suggestions, value).value);
 }

@@ -2,7 +2,7 @@ import { Capture } from '../../../session/capture';
 import { NAVIGATION_WAIT } from '../../../session/work';
 import { quote } from '../../../snapshot/format';
 import { holdsText } from '../../../snapshot/search';
-import { hasCode, PagehandError } from '../../../utils/errors';
+import { ignoring, PagehandError } from '../../../utils/errors';
 import { abortable, delay } from '../../../utils/waiting';
 import { refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
@@ -50,8 +50,5 @@ async function read({ session }: Step): Promise<Capture | undefined> {
   const tab = await session.tab();
   if (tab.dialog) throw new PagehandError('dialog', 'a dialog opened first.');
   if (tab.isLeaving?.()) return undefined;
-  return Capture.take(session).catch((error) => {
-    if (!hasCode(error, 'navigated', 'dialog')) throw error;
-    return undefined;
-  });
+  return Capture.take(session).catch(ignoring('navigated', 'dialog'));
 }

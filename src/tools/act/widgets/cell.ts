@@ -1,7 +1,7 @@
 // A cell of a grid, or a text, that turns into a field when it is opened.
 import type { ResolvedElement } from '../../../session/session';
 import { NOT_READ_BACK } from '../arrival';
-import { pressKey } from '../keyboard';
+import { deliverKey } from '../keyboard';
 import { meansTheSame } from '../meaning';
 import { clickOn } from '../pointer';
 import { refuse, type Step } from '../step';
@@ -17,7 +17,7 @@ export async function fillCell(
   await frame.call('touch', target.handle, true);
   const clicks = (count: 1 | 2) => () => clickOn(step, target, {}, 'left', count);
   let handle: number | null | undefined = null;
-  for (const open of [clicks(1), clicks(2), () => step.deliver(() => pressKey(step, frame, 'F2'))]) {
+  for (const open of [clicks(1), clicks(2), () => deliverKey(step, frame, 'F2')]) {
     await open();
     handle = await step.outcome(() => frame.call('cellEditor'));
     if (handle === undefined) refuse('interrupted', 'it is not a field, and a click on it led elsewhere.');
@@ -30,7 +30,7 @@ export async function fillCell(
   const isOpen = async (): Promise<boolean> => (await step.afterwards(() => frame.call('cellText'))) === null;
   for (const key of ['Enter', 'Tab']) {
     if (!(await isOpen())) break;
-    await step.deliver(() => pressKey(step, frame, key));
+    await deliverKey(step, frame, key);
     await step.settle();
   }
   const now = await step.afterwards(() => frame.call('cellText'));

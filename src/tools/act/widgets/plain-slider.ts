@@ -1,7 +1,7 @@
 // A slider with no role keeps its value in a script. What a person reads is the number near it that moves with it.
 import type { ResolvedElement } from '../../../session/session';
 import { extra } from '../../extras';
-import { pressKey } from '../keyboard';
+import { deliverKey } from '../keyboard';
 import { locate } from '../pointer';
 import { refuse, type Step } from '../step';
 import { dragThumb, numberFor, slideTo } from './slider';
@@ -27,7 +27,7 @@ export async function fillPlainSlider(
   let place: string | undefined;
   for (const key of ['ArrowRight', 'ArrowLeft']) {
     if (place) break;
-    await step.deliver(() => pressKey(step, frame, key));
+    await deliverKey(step, frame, key);
     place = await frame.call('pause').then(moved);
   }
   if (!place) await dragThumb(write, async () => Number(Boolean(await moved())));

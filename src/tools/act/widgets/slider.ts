@@ -1,8 +1,6 @@
-// Moves a slider by what it reads: a drag for the distance, then keys for the last steps.
-import type { Spot } from '../../../drivers/types';
 import { quote } from '../../../snapshot/format';
-import { pressKey } from '../keyboard';
-import { pointAt } from '../pointer';
+import { deliverKey } from '../keyboard';
+import { pointAt, withButtonDown } from '../pointer';
 import type { Write } from '../special-fields';
 import { shifted } from '../spot';
 import { refuse } from '../step';
@@ -31,7 +29,7 @@ export async function slideTo(write: Write, wanted: number, read: Gauge): Promis
   /** Gives how far the key moved it. */
   const press = async (key: string): Promise<number> => {
     const before = now;
-    await step.deliver(() => pressKey(step, frame, key));
+    await deliverKey(step, frame, key);
     presses++;
     now = await read();
     if (now === before) now = await frame.call('pause').then(read);
@@ -69,29 +67,22 @@ export async function slideTo(write: Write, wanted: number, read: Gauge): Promis
 
 /** Learns the scale from the first move, and corrects itself with the button still down. With no `wanted`, only nudges. */
 export async function dragThumb({ step, frame, field }: Write, read: Gauge, wanted?: number): Promise<void> {
-  const { input } = step.tab;
   const { vertical, ahead } = await frame.call('trackOf', field.handle);
-  await pointAt(step, { frame, handle: field.handle }, {}, async (start) => {
-    let spot: Spot = start;
-    const moveTo = async (offset: number): Promise<number> => {
-      step.signal.throwIfAborted();
-      spot = vertical ? shifted(start, 0, offset) : shifted(start, offset, 0);
-      await input.move(spot);
-      return frame.call('pause').then(read);
-    };
-    try {
-      await input.hold(start);
-      const first = await moveTo(0);
+  await pointAt(step, { frame, handle: field.handle }, {}, (start) =>
+    withButtonDown(step, start, async (moveTo) => {
+      const readAt = async (offset: number): Promise<number> => {
+        await moveTo(vertical ? shifted(start, 0, offset) : shifted(start, offset, 0));
+        return frame.call('pause').then(read);
+      };
+      const first = await readAt(0);
       let offset = ahead * FIRST_MOVE;
       for (let moves = 0; moves < MOST_MOVES; moves++) {
-        const now = await moveTo(offset);
+        const now = await readAt(offset);
         if (now === wanted || (wanted === undefined && now !== first)) break;
         const next = now === first ? offset * 2 : (offset * ((wanted as number) - first)) / (now - first);
         if (Math.abs(next - offset) < 0.2 || Math.abs(next) > 4000) break;
         offset = next;
       }
-    } finally {
-      await input.release(spot);
-    }
-  });
+    }),
+  );
 }
