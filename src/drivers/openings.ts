@@ -2,8 +2,8 @@
 // them here. Runs in the page.
 import { dom } from '../page/dom/native';
 import { isTag, type Win } from '../page/dom/tree';
+import { wrapMethod } from '../page/main-world/wrap-method';
 import { unwatched } from './dom/watch';
-import { wrapMethod } from './wrap-method';
 
 /** Each gives true if it has taken the matter over, so that the browser must do nothing. */
 export interface OpeningHandlers {

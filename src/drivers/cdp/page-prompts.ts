@@ -1,6 +1,6 @@
 // Runs among the page's own scripts, and tells ./prompts of each call that would bring up one of the browser's prompts.
 // The protocol has no event for them. A console of our own is the one way out that the page cannot see.
-import { wrapMethod } from '../wrap-method';
+import { wrapMethod } from '../../page/main-world/wrap-method';
 
 export type Prompt = 'print' | 'passkey' | 'screen' | 'application';
 

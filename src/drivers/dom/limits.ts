@@ -3,11 +3,11 @@
 
 import { dom } from '../../page/dom/native';
 import type { Win } from '../../page/dom/tree';
+import { wrapMethod } from '../../page/main-world/wrap-method';
 import { quote } from '../../snapshot/format';
 import { PagehandError } from '../../utils/errors';
 import { describeClosedAlert, fenceDialog } from '../dialogs';
 import { interceptOpeningCalls, interceptOpeningEvents } from '../openings';
-import { wrapMethod } from '../wrap-method';
 
 export interface LimitListener {
   refuse(error: PagehandError): void;

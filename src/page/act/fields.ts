@@ -20,6 +20,7 @@ import {
 } from '../dom/tree';
 import { codeEditorOf, type Editors, inputOf, richText } from '../editors/editors';
 import type { Privacy } from '../read/privacy';
+import { announce } from '../synthetic/events';
 import { rangesOf, selectRange } from './selection';
 
 export type FieldKind =
@@ -200,11 +201,6 @@ export function selectIn(field: HTMLElement, what: 'all' | 'leftover' | 'end' | 
   const [range] = rangesOf(field, what.passage);
   if (range) selectRange(range);
   return Boolean(range);
-}
-
-function announce(field: HTMLElement, ...types: string[]): void {
-  for (const type of types)
-    dom(field).dispatchEvent(new (windowOf(field).Event)(type, { bubbles: true, composed: type === 'input' }));
 }
 
 /** Sets a value that cannot be typed. One that the input cannot hold changes nothing. */

@@ -3,6 +3,7 @@ import type { Point } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { activeElement, elementAt, elementOf, type Field, isField, isFrame } from '../dom/tree';
 import { clipboard, codeEditorOf } from '../editors/editors';
+import { isMac } from '../synthetic/events';
 import { Arrival, type InputDetails, type InputKind } from './arrival';
 import { Cell } from './cell';
 import { type Attempt, findClickPoint, findPointThrough, holderOf, type Obstacle } from './click-point';
@@ -86,7 +87,7 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
       const holder = holderOf(element(handle), cover ? node(cover) : undefined);
       return holder && holder !== registry.find(tried ?? 0) ? registry.hold(holder) : null;
     },
-    isMac: (): boolean => /Mac|iP/.test(win.navigator.platform),
+    isMac: (): boolean => isMac(win),
     frameToken: (handle: number): number => reader.tokenOf(element(handle)),
     holdFrame: (token: number): number => registry.hold(reader.frameOf(token) as HTMLElement),
     /** Whether the pointer, now at `point`, is on the target. With `press`, a press that misses it is stopped. */

@@ -9,6 +9,7 @@ import { dom } from '../dom/native';
 import { activeElement, closest, isElement, isIgnored, isTag, isText, styleOf, windowOf } from '../dom/tree';
 import { ariaName } from '../read/names';
 import { statesOf } from '../read/widgets';
+import { clipboardEvent, isMac, LIKE_REAL } from '../synthetic/events';
 import { formattingNote } from './formatting';
 
 const KINDS = [MONACO, CODEMIRROR_5, CODEMIRROR_6, ACE];
@@ -166,11 +167,10 @@ function drawnLines(editor: HTMLElement): string[] {
 /** Sends Control (or Command) with a letter, and says whether the editor took it. */
 function shortcut(input: HTMLElement, letter: string): boolean {
   const win = windowOf(input);
-  const mac = /Mac|iP/.test(win.navigator.platform);
+  const mac = isMac(win);
   const upper = letter.toUpperCase();
   const init = { key: letter, code: `Key${upper}`, keyCode: upper.charCodeAt(0), ctrlKey: !mac, metaKey: mac };
-  const send = (type: string): boolean =>
-    input.dispatchEvent(new win.KeyboardEvent(type, { ...init, bubbles: true, cancelable: true, composed: true }));
+  const send = (type: string): boolean => input.dispatchEvent(new win.KeyboardEvent(type, { ...init, ...LIKE_REAL }));
   const taken = !send('keydown');
   send('keyup');
   return taken;
@@ -182,19 +182,13 @@ export function clipboard(
   text = '',
 ): { taken: boolean; text: string } {
   const win = windowOf(target);
-  const clipboardData = new win.DataTransfer();
-  clipboardData.setData('text/plain', text);
-  const event = new win.ClipboardEvent(type, { clipboardData, bubbles: true, cancelable: true, composed: true });
-  // Firefox gives the event a clipboard of its own.
-  event.clipboardData?.setData('text/plain', text);
+  const { event, data } = clipboardEvent(win, type);
+  data.setData('text/plain', text);
   // An editor whose every paragraph is a field of its own may keep plain lines in one, joined by breaks.
   if (type === 'paste' && isTag(target, 'p'))
-    event.clipboardData?.setData(
-      'text/html',
-      text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/.+/g, '<p>$&</p>'),
-    );
+    data.setData('text/html', text.replace(/&/g, '&amp;').replace(/</g, '&lt;').replace(/.+/g, '<p>$&</p>'));
   // Some handlers ask the system's clipboard too.
   if (type === 'paste') win.dispatchEvent(new win.CustomEvent(INPUT, { detail: text }));
   const taken = !target.dispatchEvent(event);
-  return { taken, text: event.clipboardData?.getData('text/plain') ?? '' };
+  return { taken, text: data.getData('text/plain') };
 }

@@ -1,7 +1,7 @@
 import { COPIED, INPUT } from '../dom/input-events';
 import { dom } from '../dom/native';
 import { isTextField, type Win } from '../dom/tree';
-import { LIKE_REAL } from './events';
+import { clipboardEvent, LIKE_REAL } from './events';
 import type { Focus } from './focus';
 
 /** The editing command that carries out each `inputType`. */
@@ -70,7 +70,7 @@ export class Editing {
 
   copy(type: 'copy' | 'cut'): void {
     const target = this.focus.element;
-    const { event, data } = this.clipboardEvent(type);
+    const { event, data } = clipboardEvent(this.view, type);
     const handled = !dom(target).dispatchEvent(event);
     if (!handled) {
       if ((target as HTMLInputElement).type === 'password') return;
@@ -88,15 +88,8 @@ export class Editing {
 
   paste(): void {
     if (!this.clipboard) return;
-    const { event, data } = this.clipboardEvent('paste');
+    const { event, data } = clipboardEvent(this.view, 'paste');
     for (const type of this.clipboard.types) data.setData(type, this.clipboard.getData(type));
     if (this.focus.element.dispatchEvent(event)) this.edit('insertFromPaste', data.getData('text/plain'));
-  }
-
-  private clipboardEvent(type: string): { event: ClipboardEvent; data: DataTransfer } {
-    const clipboardData = new this.view.DataTransfer();
-    const event = new this.view.ClipboardEvent(type, { ...LIKE_REAL, clipboardData });
-    // Firefox gives the event a transfer of its own.
-    return { event, data: event.clipboardData ?? clipboardData };
   }
 }

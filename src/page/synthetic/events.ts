@@ -1,5 +1,5 @@
 import { dom } from '../dom/native';
-import type { Win } from '../dom/tree';
+import { type Win, windowOf } from '../dom/tree';
 
 /** How the events that a person causes travel. */
 export const LIKE_REAL = { bubbles: true, cancelable: true, composed: true } as const;
@@ -16,8 +16,20 @@ export function fires(target: EventTarget, type: string, action: () => void): bo
   return fired;
 }
 
-/** Tells the page that a control has a new value, as the browser does when a person sets it in one go. */
-export function announceValue(view: Win, control: Element): void {
-  dom(control).dispatchEvent(new view.Event('input', { bubbles: true, composed: true }));
-  dom(control).dispatchEvent(new view.Event('change', { bubbles: true }));
+/** Tells the page that a control has a new value, with the events that the browser sends when a person sets it. */
+export function announce(control: Element, ...types: ('input' | 'change')[]): void {
+  for (const type of types)
+    dom(control).dispatchEvent(new (windowOf(control).Event)(type, { bubbles: true, composed: type === 'input' }));
+}
+
+/** An event with an empty clipboard of its own, which is `data`. */
+export function clipboardEvent(view: Win, type: string): { event: ClipboardEvent; data: DataTransfer } {
+  const clipboardData = new view.DataTransfer();
+  const event = new view.ClipboardEvent(type, { ...LIKE_REAL, clipboardData });
+  // Firefox gives the event another transfer.
+  return { event, data: event.clipboardData ?? clipboardData };
+}
+
+export function isMac(view: Win): boolean {
+  return /Mac|iP/.test(view.navigator.platform);
 }

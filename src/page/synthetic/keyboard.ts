@@ -2,7 +2,7 @@ import { flagsOf, type KeyStroke, keyChanges, type Modifier } from '../act/keys'
 import { dom } from '../dom/native';
 import { isTextField, type Win } from '../dom/tree';
 import { type Editing, type InputType, isEditable } from './editing';
-import { announceValue, LIKE_REAL } from './events';
+import { announce, LIKE_REAL } from './events';
 import { type Focus, radiosWith } from './focus';
 import { scrollFrom } from './scroll';
 
@@ -136,11 +136,11 @@ export class Keyboard {
       const steps = unit === 'lineboundary' ? 1e9 * sign : unit === 'character' ? sign : -sign * (arrow ? 1 : 10);
       if (input.step === 'any') input.valueAsNumber = (input.valueAsNumber || 0) + steps;
       else input.stepUp(steps);
-      if (input.value !== before) announceValue(this.view, input);
+      if (input.value !== before) announce(input, 'input', 'change');
     } else if (isEditable(target)) {
       this.editing.moveCaret(sign > 0 ? 'forward' : 'backward', far ?? unit, extend);
     } else {
-      scrollFrom(this.view, target, (height) => sign * screens * height);
+      scrollFrom(target, (height) => sign * screens * height);
     }
   }
 
@@ -151,7 +151,7 @@ export class Keyboard {
     const next = ahead.at(byOne === sign > 0 ? 0 : -1);
     if (!next) return;
     select.selectedIndex = next.index;
-    announceValue(this.view, select);
+    announce(select, 'input', 'change');
   }
 }
 

@@ -101,7 +101,7 @@ export class Mouse {
 
   wheel(delta: Point): void {
     const target = this.hit();
-    if (sendWheel(target, delta, this.init())) scrollFrom(this.view, target, () => delta.y);
+    if (sendWheel(target, delta, this.init())) scrollFrom(target, () => delta.y);
   }
 
   private hit(): Element {

@@ -1,6 +1,6 @@
 import type { Point } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { ancestry, type Win, windowOf } from '../dom/tree';
+import { ancestry, styleOf, windowOf } from '../dom/tree';
 import { LIKE_REAL } from './events';
 
 /** False if the page took it. */
@@ -11,9 +11,9 @@ export function sendWheel(target: Element, { x, y }: Point, init: MouseEventInit
 }
 
 /** Scrolls the nearest pane round `target` that can move that way, as the wheel and the paging keys do. */
-export function scrollFrom(view: Win, target: Element, distance: (paneHeight: number) => number): void {
-  const panes = ancestry(target).filter((element) => /auto|scroll/.test(view.getComputedStyle(element).overflowY));
-  for (const pane of [...panes, dom(view.document).scrollingElement]) {
+export function scrollFrom(target: Element, distance: (paneHeight: number) => number): void {
+  const panes = ancestry(target).filter((element) => /auto|scroll/.test(styleOf(element).overflowY));
+  for (const pane of [...panes, dom(windowOf(target).document).scrollingElement]) {
     const before = dom(pane)?.scrollTop;
     if (pane) dom(pane).scrollBy({ top: distance(dom(pane).clientHeight), behavior: 'instant' });
     if (dom(pane)?.scrollTop !== before) return;

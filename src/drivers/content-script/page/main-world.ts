@@ -4,9 +4,9 @@ import { hookFilePickers } from '../../../page/main-world/file-pickers';
 import { hookListeners } from '../../../page/main-world/hooks';
 import { serveMainWorld } from '../../../page/main-world/server';
 import { serveUnseen } from '../../../page/main-world/unseen';
+import { wrapMethod } from '../../../page/main-world/wrap-method';
 import { isUnwatched } from '../../dom/watch';
 import { interceptOpeningCalls } from '../../openings';
-import { wrapMethod } from '../../wrap-method';
 import { CHOOSER, FOUND, type Handle, REVEAL, tell } from './events';
 
 const MOST_LISTENERS = 5000;

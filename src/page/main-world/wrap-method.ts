@@ -14,6 +14,7 @@ export function wrapMethod<Owner extends object>(
   const inherits = Object.prototype.isPrototypeOf;
   const methods = owner as Record<keyof Owner, Method>;
   const original = methods[name];
+  if (!original) return;
   // The window's own functions, and static ones, need no `this`.
   const isFree = 'window' in owner || typeof owner === 'function';
   const wrapper = new Proxy(original, {
