@@ -1,6 +1,16 @@
 import { commit } from '../act/fields';
 import { dom } from '../dom/native';
-import { activeElement, ancestry, type Field, isIgnored, isRendered, shadowOf, type Win } from '../dom/tree';
+import {
+  activeElement,
+  ancestry,
+  closest,
+  type Field,
+  findAll,
+  IGNORED,
+  isRendered,
+  shadowOf,
+  type Win,
+} from '../dom/tree';
 import { fires } from './events';
 
 const FOCUSABLE =
@@ -26,8 +36,8 @@ export class Focus {
     const { document } = this.view;
     const from = this.element;
     const order = (element: HTMLElement): number => (dom(element).tabIndex > 0 ? dom(element).tabIndex : 2 ** 15);
-    const stops = elementsIn(dom(from).closest('dialog:modal') ?? document)
-      .filter((element) => element === from || isTabStop(element))
+    const stops = findAll(dom(from).closest('dialog:modal') ?? dom(document).documentElement, '*')
+      .filter((element) => (element === from || isTabStop(element)) && !closest(element, IGNORED))
       .sort((a, b) => order(a) - order(b));
     const next = stops.at((stops.indexOf(from) + (backwards ? -1 : 1)) % stops.length);
     this.moveTo(next);
@@ -95,12 +105,4 @@ export function radiosWith(radio: HTMLInputElement): HTMLInputElement[] {
   return [
     ...dom(radio.getRootNode() as ParentNode).querySelectorAll<HTMLInputElement>('input[type=radio]:enabled'),
   ].filter((other) => other.name === radio.name && other.form === radio.form);
-}
-
-function elementsIn(root: ParentNode): HTMLElement[] {
-  return [...dom(root).querySelectorAll<HTMLElement>('*')].flatMap((element) => {
-    if (ancestry(element).some(isIgnored)) return [];
-    const shadow = shadowOf(element);
-    return shadow ? [element, ...elementsIn(shadow)] : element;
-  });
 }

@@ -112,6 +112,13 @@ withBothInputs((stage, real) => {
     expect(await stage.evaluate('hit')).toBe(true);
   });
 
+  test('Tab follows the order in which a component draws its slots', async () => {
+    await stage.open(`<input aria-label=Start><div><template shadowrootmode=open><slot></slot><button>After</button></template>
+      <input id=slotted aria-label=Slotted></div>`);
+    await stage.act('press', 'Start', 'Tab');
+    expect(await stage.evaluate('document.activeElement.id')).toBe('slotted');
+  });
+
   test('on macOS, Control means Meta for editing and for a click, but not in a terminal', async () => {
     await stage.platform('MacIntel');
     await stage.open(`<textarea id=a aria-label=Note>one two\nthree</textarea><button onclick="held = [event.ctrlKey, event.metaKey]">Row</button>
