@@ -1,12 +1,13 @@
 // What tools ask before they look at the current page by other means than a capture.
 
 import { forbid } from '../policy/policy';
+import { ignoring } from '../utils/errors';
 import { Capture } from './capture';
-import { type Session, unlessNavigated } from './session';
+import type { Session } from './session';
 
 export async function checkPage(session: Session): Promise<void> {
   const tab = await session.tab();
-  await session.policy.checkRead(await tab.top()).catch(unlessNavigated);
+  await session.policy.checkRead(await tab.top()).catch(ignoring('navigated'));
 }
 
 /** Pixels cannot be masked, so no picture is taken of a page that shows a secret. */

@@ -3,7 +3,7 @@ import type { Box } from '../page/dom/geometry';
 import { Policy } from '../policy/policy';
 import type { Rules } from '../policy/types';
 import { type ElementName, formatName } from '../snapshot/format';
-import { hasCode, PagehandError } from '../utils/errors';
+import { ignoring, PagehandError } from '../utils/errors';
 import type { PdfText, VisionOptions } from '../vision/types';
 import type { Capture } from './capture';
 import type { TextFile } from './reply';
@@ -146,7 +146,7 @@ export class Session {
     }
     const checked =
       found?.frame.tab === tab &&
-      (await found.frame.call('check', found.handle, this.uids.lastShown(found)).catch(unlessNavigated));
+      (await found.frame.call('check', found.handle, this.uids.lastShown(found)).catch(ignoring('navigated')));
     if (!checked) {
       throw new PagehandError('stale', `UID ${uid} belongs to an earlier page. Use the UIDs of the latest snapshot.`, {
         reason: { kind: 'gone' },
@@ -172,9 +172,4 @@ export class Session {
   adopt(frame: Frame, named: ElementName | null): ElementName | undefined {
     return named ? { ...named, uid: this.uids.uidOf(frame, named.uid), name: this.mask(named.name) } : undefined;
   }
-}
-
-/** For `catch`: a document that is gone gives undefined. */
-export function unlessNavigated(error: unknown): undefined {
-  if (!hasCode(error, 'navigated')) throw error;
 }

@@ -1,11 +1,11 @@
 import type { Frame, Tab } from '../../drivers/types';
 import type { Capture } from '../../session/capture';
 import type { Outcome } from '../../session/reply';
-import { type ResolvedElement, type Session, unlessNavigated } from '../../session/session';
+import type { ResolvedElement, Session } from '../../session/session';
 import type { Handle } from '../../session/uids';
 import { NAVIGATION_WAIT, Work } from '../../session/work';
 import { formatName, quote } from '../../snapshot/format';
-import { hasCode, PagehandError, type Reason, type ReasonKind } from '../../utils/errors';
+import { hasCode, ignoring, PagehandError, type Reason, type ReasonKind } from '../../utils/errors';
 import { within } from '../../utils/waiting';
 import type { Action } from './action';
 import { leaveField } from './leaving';
@@ -53,7 +53,7 @@ export class Step {
     if (uid === undefined) throw new PagehandError('input', `${verb} needs a "uid" from a snapshot or a search.`);
     // The user may take a while to answer, so the UID is checked after that.
     const owner = this.session.uids.find(uid)?.frame;
-    if (owner?.tab === this.tab && !owner.gone) await this.clear(owner).catch(unlessNavigated);
+    if (owner?.tab === this.tab && !owner.gone) await this.clear(owner).catch(ignoring('navigated'));
     const target = await this.session.resolve(uid);
     this.subject = target.label;
     this.facts.target = target.element;

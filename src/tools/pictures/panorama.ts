@@ -1,9 +1,10 @@
 // Photographs more than the screen holds, one screen at a time. Chromium's own capture past the viewport would leave
 // the scroll bars hidden, and lazy pictures, other sites' frames and the rest of a pane blank.
+
 import type { Frame } from '../../drivers/types';
 import { type Box, intersection } from '../../page/dom/geometry';
 import type { Scroller } from '../../page/extras/panning';
-import { unlessNavigated } from '../../session/session';
+import { ignoring } from '../../utils/errors';
 import { within } from '../../utils/waiting';
 import { extra } from '../extras';
 
@@ -61,7 +62,7 @@ export class Panorama {
   }
 
   async end(): Promise<void> {
-    await extra(this.top, 'endPanning').catch(unlessNavigated);
+    await extra(this.top, 'endPanning').catch(ignoring('navigated'));
   }
 
   private async awaitDrawing(frame: Frame, depth = 0): Promise<true> {

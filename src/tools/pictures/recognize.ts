@@ -1,9 +1,9 @@
 import { originOf } from '../../policy/sites';
 import type { Reply } from '../../session/reply';
-import { type Session, unlessNavigated } from '../../session/session';
+import type { Session } from '../../session/session';
 import type { Handle } from '../../session/uids';
 import { escapeText, quote } from '../../snapshot/format';
-import { PagehandError } from '../../utils/errors';
+import { ignoring, PagehandError } from '../../utils/errors';
 import { abortable } from '../../utils/waiting';
 import { download, looksPublic } from '../../vision/address';
 import type { ImageSource, Recognition } from '../../vision/types';
@@ -37,7 +37,7 @@ export async function recognize(input: Input, context: ToolContext): Promise<Rep
   // A mark within a secret would keep it from being masked.
   const text = marked && session.mask(plain) === plain ? marked : plain;
   if (picked && text && kind !== 'answer') {
-    await extra(picked.frame, 'describePicture', text, kind === 'text').catch(unlessNavigated);
+    await extra(picked.frame, 'describePicture', text, kind === 'text').catch(ignoring('navigated'));
   }
   return { ...reply({ kind, text: session.mask(text) }, question, text === marked), thumbnail };
 }
