@@ -126,15 +126,19 @@ export interface Usage {
 /** Why a task ended. `gave_up` is the model's own verdict, or its lack of one; `stuck` is the same failure over and over. */
 export type Ending = 'done' | 'gave_up' | 'stuck' | 'step_limit' | 'stopped' | 'error';
 
-/** When `success` is false, `data` says why. */
-export type TaskResult<Data = string> = ({ success: true; data: Data } | { success: false; data: string }) & {
-  /** This task's entries, with dots for each password that was typed. */
-  history: HistoryEntry[];
+/** How a task ended, and what it took. */
+export interface Totals {
   ending: Ending;
   steps: number;
   usage: Usage;
   ms: number;
-};
+}
+
+/** When `success` is false, `data` says why. */
+export type TaskResult<Data = string> = ({ success: true; data: Data } | { success: false; data: string }) & {
+  /** This task's entries, with dots for each password that was typed. */
+  history: HistoryEntry[];
+} & Totals;
 
 /** One finished tool call. Only the newest step that has an `image` keeps it. */
 export interface StepEntry extends Omit<ToolResult, 'text' | 'page' | 'elements' | 'data'> {
@@ -159,16 +163,7 @@ export type HistoryEntry =
   | { type: 'note'; text: string }
   | StepEntry
   /** Closes every task. `text` is the answer, or why there is none. `code` is the kind of an `error`. */
-  | {
-      type: 'result';
-      success: boolean;
-      ending: Ending;
-      code?: ErrorCode;
-      text: string;
-      steps: number;
-      usage: Usage;
-      ms: number;
-    };
+  | ({ type: 'result'; success: boolean; code?: ErrorCode; text: string } & Totals);
 
 /** All that is needed to show a conversation and go on with it. Plain JSON. */
 export interface Conversation {

@@ -53,7 +53,7 @@ export function devFiles({ files, downloads, anyFolder }: DevFileOptions): DevFi
         return path;
       };
     },
-    read: async (name) => readText(anyFolder ? resolve(name) : await fileToUpload(files, name), 'Save it as UTF-8.'),
+    read: async (name) => readText(anyFolder ? resolve(name) : await fileToUpload(files, name)),
   };
 }
 

@@ -56,48 +56,27 @@ export interface Engine extends Pick<Toolbox, 'list' | 'call' | 'url' | 'mask' |
 }
 
 /** @internal */
-export function browserOptions(options: EngineOptions): BrowserOptions {
-  const {
-    cdp,
-    grid,
-    gridCapabilities: capabilities,
-    cdpHeaders: headers,
-    headed,
-    profile,
-    browserArgs: args,
-    ignoreHttpsErrors,
-    grant,
-  } = options;
-  const downloads = options.downloads && resolve(options.downloads);
-  const credentialsFor = options.httpAuth && credentialsOf(options.httpAuth);
+export function browserOptions({ downloads, httpAuth, storageState, ...options }: EngineOptions): BrowserOptions {
   return {
-    cdp,
-    grid,
-    capabilities,
-    headers,
-    headed,
-    profile,
-    args,
-    downloads,
-    ignoreHttpsErrors,
-    grant,
-    credentialsFor,
-    storageState: options.storageState ? storageStateIn(options.storageState) : undefined,
+    ...options,
+    capabilities: options.gridCapabilities,
+    headers: options.cdpHeaders,
+    args: options.browserArgs,
+    downloads: downloads && resolve(downloads),
+    credentialsFor: httpAuth && credentialsOf(httpAuth),
+    storageState: storageState ? storageStateIn(storageState) : undefined,
   };
 }
 
 function storageStateIn(file: string): BrowserOptions['storageState'] {
-  const text = readText(file, 'Save it as UTF-8.');
+  const text = readText(file);
   return async () => (await import('../tools/dev/storage')).parseStorageState(text, file);
 }
 
-function credentialsOf({
-  username,
-  password,
-  sites,
-}: NonNullable<EngineOptions['httpAuth']>): BrowserOptions['credentialsFor'] {
-  const named = new Sites(sites);
-  return (origin) => (named.has(origin) ? { username, password } : undefined);
+function credentialsOf(login: NonNullable<EngineOptions['httpAuth']>): BrowserOptions['credentialsFor'] {
+  const { username, password } = login;
+  const sites = new Sites(login.sites);
+  return (origin) => (sites.has(origin) ? { username, password } : undefined);
 }
 
 function openBrowser(options: EngineOptions): Browser {

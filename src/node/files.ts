@@ -25,9 +25,8 @@ export function readBytes(path: string): Uint8Array {
   }
 }
 
-/** `advice` says what to do about a file that is not UTF-8. */
-export function readText(path: string, advice: string): string {
-  return decodeText(readBytes(path), path, advice);
+export function readText(path: string): string {
+  return decodeText(readBytes(path), path, 'Save it as UTF-8.');
 }
 
 /** Refuses now what would otherwise fail after the work is done. */

@@ -25,22 +25,10 @@ const program = new Command('pagehand')
   .version(version)
   .addHelpText('after', examples('open example.com', 'click 12', 'fill 14 "Tartu"', 'close', 'click --help'));
 
-program.addCommand(run);
-program.addCommand(record);
-program.addCommand(save);
-program.addCommand(replay);
-program.addCommand(exportFlow);
-program.addCommand(mcp);
-program.addCommand(pair);
-program.addCommand(recognize);
-program.addCommand(skill);
-program.addCommand(doctor);
-program.addCommand(installBrowser);
-
-// A tool that has a command of its own above keeps it.
-const taken = program.commands.map((command) => command.name());
-for (const command of [...toolCommands(), close, list])
-  if (!taken.includes(command.name())) program.addCommand(command);
+const own = [run, record, save, replay, exportFlow, mcp, pair, recognize, skill, doctor, installBrowser];
+// A tool that has a command of its own keeps it.
+const forTools = toolCommands().filter((command) => !own.some((each) => each.name() === command.name()));
+for (const command of [...own, ...forTools, close, list]) program.addCommand(command);
 polish(program);
 
 allowClosedPipe();

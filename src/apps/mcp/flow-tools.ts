@@ -40,7 +40,7 @@ export function withFlowTools(engine: Served, names: string[], files: string | u
   const offered = [SAVE, REPLAY].filter(({ name }) => names.includes(name)) as unknown as Tool[];
   const history = names.includes(SAVE.name) ? new StepHistory(engine) : undefined;
   const inTurn = oneAtATime();
-  const read = async (file: string) => parseFlow(readText(await fileToUpload(files, file), 'Save it as UTF-8.'), file);
+  const read = async (file: string) => parseFlow(readText(await fileToUpload(files, file)), file);
 
   async function save({ file, task }: z.output<typeof SAVE.input>, signal?: AbortSignal): Promise<ToolResult> {
     let text = 'Forgot the steps so far. The next flow starts here.';

@@ -38,15 +38,7 @@ export class BridgeTools implements Engine {
     this.local = openToolbox({ ...rest, enable });
     const { rules, resolveFile, saveFile } = this.local.session.options as Required<Toolbox['session']['options']>;
     const vision = visionModel({ model: rest.visionModel, baseUrl: rest.visionBaseUrl });
-    const options = {
-      source,
-      enable,
-      maxTokens,
-      yes,
-      ownTabsOnly,
-      rules,
-      visionModel: vision,
-    };
+    const options = { source, enable, maxTokens, yes, ownTabsOnly, rules, visionModel: vision };
     this.session = this.local.session;
     this.identity = { id: crypto.randomUUID(), name, options };
     this.connection = new BridgeConnection({

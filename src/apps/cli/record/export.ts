@@ -4,5 +4,5 @@ import { readText } from '../../../node/files';
 import { environmentName } from '../replay/variables';
 
 export function runExport(path: string): void {
-  process.stdout.write(toPlaywright(parseFlow(readText(path, 'Save it as UTF-8.'), path), environmentName));
+  process.stdout.write(toPlaywright(parseFlow(readText(path), path), environmentName));
 }

@@ -39,7 +39,7 @@ export interface ReplayRun {
 
 /** Gives the exit code. */
 export async function runReplay(path: string, flags: ReplayFlags): Promise<number> {
-  const read = (): string => readText(path, 'Save it as UTF-8.');
+  const read = (): string => readText(path);
   const saved = parseFlow(read(), path);
   if (flags.template) {
     await (await import('./template')).writeTemplate(saved, flags.out);

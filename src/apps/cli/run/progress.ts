@@ -1,4 +1,4 @@
-import type { AgentEvent, HistoryEntry, StepEntry } from '../../../agent/types';
+import type { AgentEvent, StepEntry, Totals } from '../../../agent/types';
 import { shorten, squeeze } from '../../../snapshot/format';
 import { printable } from '../printable';
 
@@ -7,7 +7,7 @@ const NOT_TYPING = ['select', 'scroll', 'upload', 'wait'];
 const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** The closing line: steps, tokens and time. */
-function totals({ steps, usage, ms }: Pick<HistoryEntry & { type: 'result' }, 'steps' | 'usage' | 'ms'>): string {
+function totals({ steps, usage, ms }: Totals): string {
   const tokens = (count: number): string => `${usage.estimated ? '~' : ''}${count.toLocaleString('en-US')}`;
   const cached = usage.cachedTokens ? ` (${tokens(usage.cachedTokens)} cached)` : '';
   return `${counted(steps, 'step')}, ${tokens(usage.promptTokens)} tokens in${cached}, ${tokens(usage.completionTokens)} out, ${(ms / 1000).toFixed(1)} s`;
