@@ -98,6 +98,11 @@ export function variablesOf(flow: Flow): Variable[] {
   }));
 }
 
+/** The values that may be printed or stored. */
+export function withoutPasswords({ passwords = [] }: Flow, values: Values): Values {
+  return Object.fromEntries(Object.entries(values).filter(([name]) => !passwords.includes(name)));
+}
+
 export const quote = (template: string, values: Values): string => JSON.stringify(fillIn(template, values));
 
 export function describeTarget({ role, name, near, nth, of }: Target, values: Values = {}): string {

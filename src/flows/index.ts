@@ -1,7 +1,7 @@
 // Record a task and replay it with no model. Nothing here uses Node or the DOM.
 import type { ToolResult, Tools } from '../tools/tool';
 import { parseFlow } from './file';
-import { replay } from './replay';
+import { replay, toToolResult } from './replay';
 import type { Values } from './template';
 
 export { parseFlow, stringifyFlow } from './file';
@@ -13,8 +13,6 @@ export { type ReplayOptions, type ReplayResult, replay, type Status } from './re
 
 /** The agent's `runFlow` option: replays the text of a skill's flow, and answers as a tool does. */
 export function flowRunner(tools: Tools) {
-  return async (source: string, variables: Values, { signal }: { signal: AbortSignal }): Promise<ToolResult> => {
-    const { success, message, outputs } = await replay(tools, parseFlow(source), { variables, signal });
-    return { text: [message, ...outputs].join('\n'), isError: !success };
-  };
+  return async (source: string, variables: Values, { signal }: { signal: AbortSignal }): Promise<ToolResult> =>
+    toToolResult(await replay(tools, parseFlow(source), { variables, signal }));
 }

@@ -8,8 +8,3 @@ export async function readPage(tools: Tools, signal?: AbortSignal): Promise<Page
   if (code === 'gone') throw new PagehandError(code, text);
   return page ? parsePage(page) : text;
 }
-
-/** The lines that hold a text, in which each match is an element with the role `text`. */
-export async function searchPage(tools: Tools, query: string, signal?: AbortSignal): Promise<Page> {
-  return parsePage((await tools.call('search_page', { query }, { signal })).page ?? { lines: [] });
-}

@@ -40,7 +40,7 @@ export interface Recording {
 /** Listens to some tools, and notes down each step that works. Ask it for the `flow` when the task is done. */
 export class Recorder {
   /** Ends the listening. */
-  readonly stop: () => void;
+  readonly stop = (): void => {};
   private steps: Step[] = [];
   private typed = new TypedValues();
   /** Why the steps so far cannot be replayed. */
@@ -52,7 +52,12 @@ export class Recorder {
   /** The index of the last step that the site refused. */
   private refused: number | undefined;
 
-  constructor(private readonly tools: Tools) {
+  /** With `listens: false`, the caller chooses the events that it is to `hear`. */
+  constructor(
+    private readonly tools: Tools,
+    { listens = true } = {},
+  ) {
+    if (!listens) return;
     if (!tools.listen) throw new PagehandError('unsupported', 'These tools tell of no steps, so none can be recorded.');
     this.stop = tools.listen((event) => this.hear(event));
   }
@@ -107,7 +112,7 @@ export class Recorder {
     return JSON.parse(JSON.stringify({ version: FLOW_VERSION, ...heading, steps: this.steps }));
   }
 
-  private hear(event: StepEvent): void {
+  hear(event: StepEvent): void {
     const { started } = this;
     this.started = event.type === 'start' ? event : undefined;
     if (event.type === 'start' || !started) return;

@@ -1,15 +1,24 @@
 import type { SentRequest } from '../session/reply';
 import { quote } from '../snapshot/format';
-import type { Page } from '../snapshot/phrases';
+import { type Page, parsePage } from '../snapshot/phrases';
 import { verbNamed } from '../tools/act/verbs';
 import type { ToolResult, Tools } from '../tools/tool';
 import { type ErrorCode, hasCode, PagehandError } from '../utils/errors';
 import { delay } from '../utils/waiting';
-import { describeStep, describeTarget, type Flow, type Mend, type Step, type Target, variablesOf } from './flow';
+import {
+  describeStep,
+  describeTarget,
+  type Flow,
+  type Mend,
+  type Step,
+  type Target,
+  variablesOf,
+  withoutPasswords,
+} from './flow';
 import { followStep, type Taken } from './follow';
 import { type Ask, type Healing, healExpectation, healTarget } from './heal';
 import { newsOf } from './news';
-import { readPage, searchPage } from './page';
+import { readPage } from './page';
 import { passwordMask } from './passwords';
 import { locate } from './target';
 import { fillIn, matcher, type Values } from './template';
@@ -99,6 +108,11 @@ export async function replay(tools: Tools, flow: Flow, options: ReplayOptions = 
   return new Replay(tools, flow, options).run();
 }
 
+/** A replay's end, as a tool answers. */
+export function toToolResult({ success, message, outputs }: ReplayResult): ToolResult {
+  return { text: [message, ...outputs].join('\n'), isError: !success };
+}
+
 class Replay {
   private readonly values: Values;
   /** The values that may be printed. */
@@ -125,7 +139,7 @@ class Replay {
     private readonly options: ReplayOptions,
   ) {
     this.values = resolveVariables(flow, options.variables);
-    this.shown = Object.fromEntries(Object.entries(this.values).filter(([name]) => !flow.passwords?.includes(name)));
+    this.shown = withoutPasswords(flow, this.values);
     this.timeoutMs = options.timeoutMs ?? 10_000;
     this.hide = passwordMask(flow, this.values);
   }
@@ -325,8 +339,11 @@ class Replay {
     return mended;
   }
 
-  private search({ name }: Target): Promise<Page> {
-    return searchPage(this.tools, fillIn(name, this.values).replaceAll('{{#}}', '*'), this.options.signal);
+  /** The lines that hold the target's text, in which each match is an element with the role `text`. */
+  private async search({ name }: Target): Promise<Page> {
+    const query = fillIn(name, this.values).replaceAll('{{#}}', '*');
+    const { page } = await this.tools.call('search_page', { query }, { signal: this.options.signal });
+    return parsePage(page ?? { lines: [] });
   }
 
   private async read(): Promise<Page | string> {

@@ -5,7 +5,7 @@ import { squeeze } from '../snapshot/format';
 // {{secret:NAME}} is not ours: it reaches the tools as it is written.
 const SLOT = /\\\{\{|\{\{\s*([#*]|[\p{L}\p{N}_-]+)\s*\}\}/gu;
 const NUMBER = String.raw`\d+(?:[.,:/ -]\d+)*`;
-const WILDCARDS: Record<string, string> = { '#': NUMBER, '*': '.*' };
+export const WILDCARDS: Record<string, string> = { '#': NUMBER, '*': '.*' };
 
 export type Values = Record<string, string>;
 

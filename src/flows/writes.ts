@@ -8,7 +8,7 @@ const READS = ['GET', 'HEAD', 'OPTIONS'];
 /** An expired token, or a busy server: what a page tries again by itself. */
 const PASSING = [401, 408, 419, 429, 500, 502, 503, 504];
 
-export const isWrite = ({ method }: SentRequest): boolean => !READS.includes(method);
+export const isWrite = ({ method }: Pick<SentRequest, 'method'>): boolean => !READS.includes(method);
 export const isOpen = ({ status, error }: SentRequest): boolean => !status && !error;
 export const isAccepted = ({ status = 0 }: SentRequest): boolean => status >= 200 && status < 400;
 export const hasFailed = (request: SentRequest): boolean => !isOpen(request) && !isAccepted(request);

@@ -3,7 +3,7 @@ import { newConversation } from '../agent/conversation';
 import type { Agent, AgentEvent, Conversation, HistoryEntry, TaskOptions, TaskResult } from '../agent/types';
 import type { ReplayResult } from '../flows';
 import { Recorder } from '../flows/recorder';
-import { resolveVariables } from '../flows/replay';
+import { resolveVariables, toToolResult } from '../flows/replay';
 import type { Values } from '../flows/template';
 import type { ToolResult, Tools } from '../tools/tool';
 import { abortable } from '../utils/waiting';
@@ -189,8 +189,7 @@ export class Runner {
   private async runSkillFlow(tools: Tools, progress: ReplayState, signal: AbortSignal): Promise<ToolResult> {
     this.work.skillFlow = progress;
     try {
-      const { success, message, outputs } = await runReplay(tools, progress, () => {}, signal);
-      return { text: [message, ...outputs].join('\n'), isError: !success };
+      return toToolResult(await runReplay(tools, progress, () => {}, signal));
     } finally {
       this.work.skillFlow = undefined;
     }

@@ -5,7 +5,7 @@ import * as z from 'zod/mini';
 import { parseFlow, stringifyFlow } from '../../flows/file';
 import { describeStep, variablesOf } from '../../flows/flow';
 import { StepHistory } from '../../flows/record/step-history';
-import { replay } from '../../flows/replay';
+import { replay, toToolResult } from '../../flows/replay';
 import { readText, replaceFile } from '../../node/files';
 import { fileToUpload, folderOfFile } from '../../policy/upload-folder';
 import { escapeText, fence, quote } from '../../snapshot/format';
@@ -74,11 +74,7 @@ export function withFlowTools(engine: Served, names: string[], files: string | u
       if (!name) throw new PagehandError('input', 'Write each variable as name=value.');
       return [name.trim(), value];
     });
-    const { success, message, outputs } = await replay(engine, await read(file), {
-      variables: Object.fromEntries(pairs),
-      signal,
-    });
-    return { text: [message, ...outputs].join('\n'), isError: !success };
+    return toToolResult(await replay(engine, await read(file), { variables: Object.fromEntries(pairs), signal }));
   }
 
   return {

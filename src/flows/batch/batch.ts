@@ -1,5 +1,5 @@
 import { messageOf, PagehandError } from '../../utils/errors';
-import type { Flow } from '../flow';
+import { type Flow, withoutPasswords } from '../flow';
 import type { ReplayResult, Status } from '../replay';
 import { matcher, type Values } from '../template';
 import { type Change, changesOf, pairRespelt } from './changes';
@@ -81,7 +81,7 @@ export class Batch {
 
   static async open(options: BatchOptions): Promise<Batch> {
     const { flow, flowName, data, store } = options;
-    const columns = Object.keys(data.rows[0]?.values ?? {}).filter((name) => !flow.passwords?.includes(name));
+    const columns = Object.keys(withoutPasswords(flow, data.rows[0]?.values ?? {}));
     const earlier = options.restart ? undefined : await Journal.read(store);
     if (earlier?.entries.size) checkJournal(earlier, columns, options);
     return new Batch(
@@ -109,7 +109,7 @@ export class Batch {
       return !status || retry.includes(status);
     });
 
-    const shared = Object.fromEntries(Object.entries(variables).filter(([name]) => !flow.passwords?.includes(name)));
+    const shared = withoutPasswords(flow, variables);
     const differing = Object.entries(journal.header.variables ?? {}).find(
       ([name, value]) => (shared[name] ?? value) !== value,
     );
@@ -213,13 +213,8 @@ export class Batch {
     for (const [entry, row] of pairRespelt(failed, fresh, header.columns)) carry(row, entry);
 
     const come = fresh.filter(isFresh);
-    const changes = come.length
-      ? changesOf(
-          sent.map(([, entry]) => entry),
-          come,
-          header.columns,
-        )
-      : [];
+    const lost = come.length ? sent.map(([, entry]) => entry) : [];
+    const changes = changesOf(lost, come, header.columns);
     if (changed === 'same') for (const { was, now } of changes) if (now) carry(now, was);
     header.listed = [...present, ...(changes.length ? [] : sent.map(([key]) => key))];
     return changes;

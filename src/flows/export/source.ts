@@ -1,11 +1,11 @@
 // A flow's templates as JavaScript. Whatever a page or a user wrote stays inside a literal.
 import { squeeze } from '../../snapshot/format';
+import { WILDCARDS } from '../template';
 import type { Helper } from './helpers';
 
 type Piece = { text: string } | { code: string } | { wildcard: string };
 
 const SLOT = /(\\\{\{|\{\{\s*(?:secret:\s*[\w-]+|[#*]|[\p{L}\p{N}_-]+)\s*\}\})/u;
-const WILDCARDS: Record<string, string> = { '#': String.raw`\d+(?:[.,:/ -]\d+)*`, '*': '.*' };
 const IDENTIFIER = /^(?!__proto__$)[\p{ID_Start}_]\p{ID_Continue}*$/u;
 
 /** JSON leaves as they are the characters that end a line of code, or that reorder it on the screen. */

@@ -1,4 +1,4 @@
-import type { StepEvent, StepListener } from '../../session/steps';
+import type { StepEvent } from '../../session/steps';
 import type { Tools } from '../../tools/tool';
 import { PagehandError } from '../../utils/errors';
 import type { Flow } from '../flow';
@@ -9,28 +9,8 @@ export const MOST_STEPS = 500;
 const MOST_WAITING = 40;
 const IDLE_MS = 1000;
 
-/** The same tools, telling a recorder of events that the caller chooses. */
-export function relayed(tools: Tools): { tools: Tools; tell: StepListener } {
-  const listeners = new Set<StepListener>();
-  return {
-    tools: {
-      list: () => tools.list(),
-      call: (...args) => tools.call(...args),
-      mask: (text) => tools.mask?.(text) ?? text,
-      listen(listener) {
-        listeners.add(listener);
-        return () => listeners.delete(listener);
-      },
-    },
-    tell(event) {
-      for (const listener of listeners) listener(event);
-    },
-  };
-}
-
 /** Keeps what some tools do, in case it is to be saved. No call waits for that, and it stops at a limit. */
 export class StepHistory {
-  private readonly relay: ReturnType<typeof relayed>;
   private recorder: Recorder | undefined;
   private waiting: StepEvent[] = [];
   private count = 0;
@@ -40,7 +20,6 @@ export class StepHistory {
   private direct = false;
 
   constructor(private readonly tools: Tools) {
-    this.relay = relayed(tools);
     this.forget();
   }
 
@@ -66,7 +45,7 @@ export class StepHistory {
 
   private hear(event: StepEvent): void {
     clearTimeout(this.timer);
-    if (this.direct) this.relay.tell(event);
+    if (this.direct) this.recorder?.hear(event);
     else if (event.type === 'end' && event.worked && ++this.count > MOST_STEPS) {
       this.stop?.();
       [this.stop, this.waiting] = [undefined, []];
@@ -80,8 +59,8 @@ export class StepHistory {
 
   private async catchUp(): Promise<Recorder> {
     const { Recorder } = await import('../recorder');
-    this.recorder ??= new Recorder(this.relay.tools);
-    for (const event of this.waiting.splice(0)) this.relay.tell(event);
+    this.recorder ??= new Recorder(this.tools, { listens: false });
+    for (const event of this.waiting.splice(0)) this.recorder.hear(event);
     return this.recorder;
   }
 }

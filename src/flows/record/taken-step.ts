@@ -4,6 +4,7 @@ import type { Intent } from '../../page/record/reports';
 import type { SentRequest } from '../../session/reply';
 import { pathOf } from '../../session/requests';
 import type { PageLines, StepInput } from '../../session/steps';
+import { isWrite } from '../writes';
 import { differ, linesOnlyIn, type PassageTarget } from './page-lines';
 
 /** Where the page cannot tell a request's cause: one this soon after an input, or another of the step's, is its doing. */
@@ -14,7 +15,6 @@ const LATE_MS = 5000;
 const SLACK_MS = 150;
 const MOST_REQUESTS = 200;
 
-const isWrite = ({ method }: { method: string }): boolean => !/^(GET|HEAD|OPTIONS)$/.test(method);
 const kindOf = ({ method, url }: HeardRequest): string => `${method} ${url.replace(/[?#].*/, '')}`;
 
 export interface StepFacts extends Pick<Intent, 'secret' | 'sets' | 'keepIf'> {

@@ -1,4 +1,6 @@
 // From all that a person did to the events that the tools give for the same job, and so to the same flow.
+
+import { MASK } from '../../page/read/privacy';
 import type { StepEvent, StepInput } from '../../session/steps';
 import { parseElements } from '../../snapshot/format';
 import { verbNamed } from '../../tools/act/verbs';
@@ -7,7 +9,6 @@ import { mapStrings } from '../../utils/strings';
 import type { Flow, Step } from '../flow';
 import { Recorder } from '../recorder';
 import { holdsElement, linesOnlyIn } from './page-lines';
-import { relayed } from './step-history';
 import type { TakenStep } from './taken-step';
 
 /** A step that counts, and what it comes to. */
@@ -25,8 +26,6 @@ export interface Draft {
   /** Those that did something, and cannot be written down. */
   lost: TakenStep[];
 }
-
-const MASK = '••••';
 
 /** Whether the step brought up the next one's target. */
 function reveals({ before }: TakenStep, next: TakenStep | undefined): boolean {
@@ -110,12 +109,11 @@ function withoutStrayPasswords(events: StepEvent[], steps: TakenStep[], kept: Ke
 export function draftOf(steps: TakenStep[], tools: Tools): Draft {
   const { kept, lost } = sift(steps);
   const background = new Set(steps.flatMap((taken) => taken.background));
-  const relay = relayed(tools);
-  const recorder = new Recorder(relay.tools);
+  const recorder = new Recorder(tools, { listens: false });
   for (const [source, each] of kept.entries()) {
     // The recorder may drop or merge steps, and keeps what it does not know of an input: here, where it came from.
     const events = eventsOf({ ...each, input: { ...each.input, source } }, background);
-    for (const event of withoutStrayPasswords(events, steps, kept)) relay.tell(event);
+    for (const event of withoutStrayPasswords(events, steps, kept)) recorder.hear(event);
     if (recorder.canSave) continue;
     const draft = draftOf(
       steps.filter((taken) => !each.sources.includes(taken)),

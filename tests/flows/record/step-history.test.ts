@@ -1,9 +1,16 @@
 import { expect, test } from 'vitest';
-import { MOST_STEPS, relayed, StepHistory } from '../../../src/flows/record/step-history';
+import { MOST_STEPS, StepHistory } from '../../../src/flows/record/step-history';
 
 test('past its limit it keeps nothing, says so, and can start anew', async () => {
-  const { tools, tell } = relayed({ list: () => [], call: async () => ({ text: '' }) });
-  const history = new StepHistory(tools);
+  const listeners = new Set();
+  const listen = (listener) => {
+    listeners.add(listener);
+    return () => listeners.delete(listener);
+  };
+  const tell = (event) => {
+    for (const listener of listeners) listener(event);
+  };
+  const history = new StepHistory({ list: () => [], call: async () => ({ text: '' }), listen });
   const open = (count) => {
     for (let n = 0; n < count; n++) {
       tell({ type: 'start', input: { do: 'open', value: 'https://shop.example/' }, url: '', passages: [] });

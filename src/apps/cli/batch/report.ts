@@ -1,6 +1,6 @@
 // What a batch says, in the words of the command line.
 import type { Batch, BatchSummary, Change, Row } from '../../../flows/batch';
-import { describeStep, type Flow } from '../../../flows/flow';
+import { describeStep, type Flow, withoutPasswords } from '../../../flows/flow';
 import type { Values } from '../../../flows/template';
 
 const ROWS_PREVIEWED = 3;
@@ -20,8 +20,8 @@ export function describeSummary(summary: BatchSummary, results: string): string 
 
 export function describeChanges(changes: Change[], flow: Flow, most = changes.length): string {
   const cells = (values: Values): string =>
-    Object.entries(values)
-      .flatMap(([name, value]) => (flow.passwords?.includes(name) ? [] : JSON.stringify(value)))
+    Object.values(withoutPasswords(flow, values))
+      .map((value) => JSON.stringify(value))
       .join(', ');
   const lines = changes
     .slice(0, most)
@@ -40,8 +40,8 @@ export function describeChanges(changes: Change[], flow: Flow, most = changes.le
 
 /** The steps of a replay with its values filled in, other than passwords. */
 export function stepsWith(flow: Flow, values: Values): string[] {
-  const shown = Object.entries({ ...flow.variables, ...values }).filter(([name]) => !flow.passwords?.includes(name));
-  return flow.steps.map((step, index) => `${index + 1}. ${describeStep(step, Object.fromEntries(shown))}`);
+  const shown = withoutPasswords(flow, { ...flow.variables, ...values });
+  return flow.steps.map((step, index) => `${index + 1}. ${describeStep(step, shown)}`);
 }
 
 export interface Preview {

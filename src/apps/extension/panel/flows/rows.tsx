@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Row } from '../../../../flows/batch';
-import { type Flow, variablesOf } from '../../../../flows/flow';
+import { type Flow, variablesOf, withoutPasswords } from '../../../../flows/flow';
 import { IconButton, STRINGS } from '../../../../ui';
 import { Problem } from '../../../../ui/chat';
 import { Icon } from '../../../../ui/icons';
@@ -21,9 +21,7 @@ interface PartProps {
 }
 
 const valuesOf = (values: Row['values'] = {}, flow: Flow): string =>
-  Object.entries(values)
-    .flatMap(([name, value]) => (flow.passwords?.includes(name) ? [] : value))
-    .join(' · ');
+  Object.values(withoutPasswords(flow, values)).join(' · ');
 
 export function RowsScreen({ host, language, flow, onClose }: ScreenProps & { flow: Flow }): JSX.Element {
   const { controller } = host;
