@@ -2,6 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef } from 'preact/hooks';
 import { MASK } from '../page/read/privacy';
 import { messageOf } from '../utils/errors';
+import { Button } from './buttons';
 import { Composer, type ComposerProps } from './composer';
 import { explainError } from './describe';
 import type { EndEntry, Entry } from './entries';
@@ -82,9 +83,7 @@ export function Chat(props: ChatProps): JSX.Element {
         {controller.interrupted && (
           <p class="banner">
             {t.interrupted}
-            <button type="button" class="button primary" onClick={() => controller.attempt(() => controller.resume())}>
-              {t.resume}
-            </button>
+            <Button primary label={t.resume} onClick={() => controller.attempt(() => controller.resume())} />
           </p>
         )}
       </div>
@@ -125,7 +124,7 @@ function Message({
       return (
         <div class="user">
           <span class="unseen">{t.you}: </span>
-          {entry.context && <span class="user-context">{entry.context}</span>}
+          {entry.context && <span class="user-context cut">{entry.context}</span>}
           {entry.text}
         </div>
       );
@@ -192,18 +191,10 @@ function NextStep({ end, controller, flows, t }: ChatProps & { end: EndEntry; t:
   };
   if (controller.running) return null;
   if (end.retriable) {
-    return (
-      <button type="button" class="button primary" onClick={() => controller.attempt(() => controller.retry())}>
-        <Icon name="retry" />
-        {t.retry}
-      </button>
-    );
+    return <Button primary icon="retry" label={t.retry} onClick={() => controller.attempt(() => controller.retry())} />;
   }
   return flow ? (
-    <button type="button" class="button" title={t.flow.saveHint} onClick={() => controller.attempt(save)}>
-      <Icon name="save" />
-      {t.flow.save}
-    </button>
+    <Button icon="save" label={t.flow.save} title={t.flow.saveHint} onClick={() => controller.attempt(save)} />
   ) : null;
 }
 
@@ -238,13 +229,7 @@ function QuestionCard({ question, t }: { question: Question; t: Strings }): JSX.
       <Markdown text={question.text} />
       <div class="choices">
         {choices.map(({ value, label }, index) => (
-          <button
-            type="button"
-            class={index || !question.choices ? 'button' : 'button primary'}
-            onClick={() => question.onAnswer(value)}
-          >
-            {label}
-          </button>
+          <Button primary={question.choices && !index} label={label} onClick={() => question.onAnswer(value)} />
         ))}
       </div>
     </fieldset>

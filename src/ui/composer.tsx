@@ -1,4 +1,5 @@
 import type { ComponentChildren, JSX, Ref } from 'preact';
+import { Button } from './buttons';
 import type { PanelController } from './controller';
 import { Icon, IconButton } from './icons';
 import type { Strings } from './strings';
@@ -29,7 +30,7 @@ export function Composer({ controller, tools, inputRef, t }: ComposerProps & { t
         <ul class="chips">
           {attachments.map(({ label }, index) => (
             <li class="chip">
-              <span>{label}</span>
+              <span class="cut">{label}</span>
               <IconButton
                 name="close"
                 label={t.remove(label)}
@@ -57,12 +58,7 @@ export function Composer({ controller, tools, inputRef, t }: ComposerProps & { t
       <div class="composer-bar">
         {tools}
         <span class="spacer" />
-        {running && (
-          <button type="button" class="button stop" onClick={() => controller.stop()}>
-            <Icon name="stop" />
-            {t.stop}
-          </button>
-        )}
+        {running && <Button class="button stop" icon="stop" label={t.stop} onClick={() => controller.stop()} />}
         {onSubmit && (
           <button type="submit" class="send" aria-label={t.send} title={t.send} disabled={!draft.trim()}>
             <Icon name="send" />

@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { Button } from './buttons';
 import { IconButton } from './icons';
 import type { Strings } from './strings';
 
@@ -20,12 +21,8 @@ export function DeleteButton({ label, t, onDelete, children }: Props): JSX.Eleme
   const single = (act: () => void) => (event: MouseEvent) => event.detail < 2 && act();
   return asking ? (
     <>
-      <button type="button" class="button danger" onClick={single(onDelete)}>
-        {t.confirmDelete}
-      </button>
-      <button type="button" class="button" ref={keep} onClick={single(() => setAsking(false))}>
-        {t.keep}
-      </button>
+      <Button danger label={t.confirmDelete} onClick={single(onDelete)} />
+      <Button label={t.keep} ref={keep} onClick={single(() => setAsking(false))} />
     </>
   ) : (
     <>

@@ -2,6 +2,7 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import { type Flow, type Variable, variablesOf } from '../flows/flow';
 import { messageOf } from '../utils/errors';
+import { Button, FileButton } from './buttons';
 import { DeleteButton } from './delete-button';
 import { describeFlowStep } from './describe';
 import type { FlowStore } from './flow-store';
@@ -35,10 +36,7 @@ export function FlowList({ store, t, action, onReplay }: FlowListProps): JSX.Ele
       setShown(read(messageOf(error)));
     }
   };
-  const open = async (input: HTMLInputElement): Promise<void> => {
-    const [file] = input.files ?? [];
-    input.value = '';
-    if (!file) return;
+  const open = async (file: File): Promise<void> => {
     const { parseFlow } = await import('../flows/file');
     const flow = parseFlow(await file.text(), file.name);
     store.add({ ...flow, task: flow.task ?? file.name.replace(/\.ya?ml$/i, '') });
@@ -71,10 +69,7 @@ export function FlowList({ store, t, action, onReplay }: FlowListProps): JSX.Ele
               <Field {...variable} />
             ))}
             <div class="composer-bar">
-              <button type="submit" class="button primary">
-                <Icon name="play" />
-                {t.flow.replay}
-              </button>
+              <Button type="submit" primary icon="play" label={t.flow.replay} />
               {action?.(flow)}
               <span class="spacer" />
               <DeleteButton label={t.flow.remove} t={t} onDelete={() => attempt(() => store.remove(flow))}>
@@ -89,16 +84,7 @@ export function FlowList({ store, t, action, onReplay }: FlowListProps): JSX.Ele
           </form>
         </details>
       ))}
-      <label class="button">
-        <Icon name="plus" />
-        {t.flow.open}
-        <input
-          class="unseen"
-          type="file"
-          accept=".yaml,.yml"
-          onChange={({ currentTarget }) => attempt(() => open(currentTarget))}
-        />
-      </label>
+      <FileButton label={t.flow.open} accept=".yaml,.yml" onFile={(file) => attempt(() => open(file))} />
     </section>
   );
 }

@@ -1,3 +1,4 @@
+export { Button } from './buttons';
 export { Chat } from './chat';
 export { Icon, IconButton } from './icons';
 export { type Language, languageOf, STRINGS } from './strings';

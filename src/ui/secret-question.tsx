@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useRef } from 'preact/hooks';
+import { Button } from './buttons';
 import { Markdown } from './markdown';
 import type { Question } from './state';
 import type { Strings } from './strings';
@@ -22,12 +23,8 @@ export function SecretQuestion({ question, t }: { question: Question; t: Strings
           <input ref={field} type="password" autocomplete="off" required />
         </label>
         <div class="choices">
-          <button type="submit" class="button primary">
-            {t.send}
-          </button>
-          <button type="button" class="button" onClick={() => question.onAnswer('')}>
-            {t.cannot}
-          </button>
+          <Button type="submit" primary label={t.send} />
+          <Button label={t.cannot} onClick={() => question.onAnswer('')} />
         </div>
       </fieldset>
     </form>

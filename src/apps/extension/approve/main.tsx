@@ -1,4 +1,5 @@
 import type { JSX } from 'preact';
+import { Button } from '../../../ui';
 import { VERDICTS } from '../approval';
 import { mount, type PageProps, Prose } from '../ui/mount';
 import css from './approve.css?raw';
@@ -14,13 +15,11 @@ function Approve({ t }: PageProps): JSX.Element {
       </p>
       <div class="choices">
         {VERDICTS.map((verdict, index) => (
-          <button
-            type="button"
-            class={index ? 'button' : 'button primary'}
+          <Button
+            primary={!index}
+            label={t.sites[verdict]}
             onClick={() => new BroadcastChannel(channel).postMessage(verdict)}
-          >
-            {t.sites[verdict]}
-          </button>
+          />
         ))}
       </div>
     </main>

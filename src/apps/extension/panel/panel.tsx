@@ -1,14 +1,13 @@
 import type { JSX } from 'preact';
 import { useEffect, useLayoutEffect, useReducer, useRef, useState } from 'preact/hooks';
 import { type Flow, variablesOf } from '../../../flows/flow';
-import { Chat, IconButton, STRINGS } from '../../../ui';
+import { Button, Chat, IconButton, STRINGS } from '../../../ui';
 import { Problem } from '../../../ui/chat';
 import { FlowList } from '../../../ui/flows';
 import type { PageProps } from '../ui/mount';
 import { ContextTools } from './context-tools';
 import { RecordScreen } from './flows/record';
 import { RowsScreen } from './flows/rows';
-import { FLOW_WORDS } from './flows/words';
 import { History } from './history';
 import type { SidePanel } from './side-panel';
 import { Holders } from './tabs';
@@ -27,7 +26,6 @@ export function Panel(props: PageProps & { host: SidePanel }): JSX.Element {
   const input = useRef<HTMLTextAreaElement>(null);
   /** What takes up the whole panel: a recording, or a flow that is run over a file. */
   const [screen, setScreen] = useState<'record' | Flow>();
-  const words = FLOW_WORDS[language];
   controller.onChange = useReducer<number, void>((count) => count + 1, 0)[1];
   host.t = t;
   useEffect(() => input.current?.focus(), [view, host.id, attachments.length]);
@@ -53,17 +51,13 @@ export function Panel(props: PageProps & { host: SidePanel }): JSX.Element {
   if (screen === 'record') return <RecordScreen {...props} onClose={show(undefined)} />;
   if (screen) return <RowsScreen {...props} flow={screen} onClose={show(undefined)} />;
   const runOverFile = (flow: Flow): JSX.Element | false =>
-    variablesOf(flow).some(({ password }) => !password) && (
-      <button type="button" class="button" onClick={show(flow)}>
-        {words.rows.start}
-      </button>
-    );
+    variablesOf(flow).some(({ password }) => !password) && <Button label={t.rows.start} onClick={show(flow)} />;
   return (
     <>
       <div class="header">
         <h1 class="spacer cut">{{ chat: title, history: t.panel.history, flows: '' }[view]}</h1>
         <IconButton name="plus" label={shared.newChat} disabled={running} onClick={() => open()} />
-        <IconButton path={RECORD} label={words.record.start} disabled={running} onClick={show('record')} />
+        <IconButton path={RECORD} label={t.record.start} disabled={running} onClick={show('record')} />
         <IconButton path={CLOCK} label={t.panel.history} {...toggle('history')} />
         <IconButton name="save" label={shared.flow.list} {...toggle('flows')} />
         <IconButton path={SLIDERS} label={t.settings} onClick={openSettings} />
@@ -98,12 +92,8 @@ export function Panel(props: PageProps & { host: SidePanel }): JSX.Element {
           welcome={
             !settings.chat.provider && (
               <div class="buttons">
-                <button type="button" class="button primary" onClick={openSettings}>
-                  {t.panel.setUp}
-                </button>
-                <button type="button" class="button" onClick={show('record')}>
-                  {words.record.invite}
-                </button>
+                <Button primary label={t.panel.setUp} onClick={openSettings} />
+                <Button label={t.record.invite} onClick={show('record')} />
               </div>
             )
           }

@@ -6,7 +6,7 @@ import { saveToDownloads } from '../../../ui/save-file';
 import { type Job, type PanelHost, type Stage, UserError } from '../../../ui/state';
 import { entriesOf, runningStep } from '../../../ui/transcript';
 import { hasCode, PagehandError } from '../../../utils/errors';
-import { approver, VERDICTS, type Verdict } from '../approval';
+import { type AskSite, approver, VERDICTS, type Verdict } from '../approval';
 import { deleteConversation, loadConversation, onDeleted, saveConversation } from '../storage/conversations';
 import { flows } from '../storage/flows';
 import { loadSession, saveSession } from '../storage/session';
@@ -147,9 +147,23 @@ export class SidePanel implements PanelHost<Attachment> {
     if (type === 'tool-start') void this.onProgress();
   }
 
+  readonly askSite: AskSite = async (origin, signal) => {
+    const { sites } = this.t;
+    const choices = VERDICTS.map((value) => ({ value, label: sites[value] }));
+    return (await this.controller.ask({ text: sites.ask(origin), choices }, signal)) as Verdict;
+  };
+
+  async takeTab({ browser }: Workspace, tabId: number): Promise<void> {
+    await browser.take(tabId).catch(async (error) => {
+      if (!hasCode(error, 'refused')) throw error;
+      // The toolbar icon's tooltip on a tab names its holder.
+      throw new UserError(this.t.panel.held(await chrome.action.getTitle({ tabId })));
+    });
+  }
+
   /** Takes the tabs that the task had, or for a new task the one in front. Gives the current one, if any. */
   private async takeTabs({ kind }: Job): Promise<number | undefined> {
-    const { browser, toolbox } = this.workspace;
+    const { toolbox, consent } = this.workspace;
     const { panel: t } = this.t;
     const open = await chrome.tabs.query({});
     const own = kind === 'resume' ? ((await loadSession('task', this.id))?.tabs ?? []) : undefined;
@@ -159,12 +173,9 @@ export class SidePanel implements PanelHost<Attachment> {
     for (const { id = 0, url = '' } of tabs) {
       if (!own) {
         toolbox.session.policy.admit(url);
-        this.workspace.consent?.give(url);
+        consent?.give(url);
       }
-      await browser.take(id).catch(async (error) => {
-        // The toolbar icon's tooltip on a tab names its holder.
-        throw hasCode(error, 'refused') ? new UserError(t.held(await chrome.action.getTitle({ tabId: id }))) : error;
-      });
+      await this.takeTab(this.workspace, id);
     }
     const current = tabs.at(-1)?.id;
     if (own && current) await chrome.tabs.update(current, { active: true });
@@ -179,7 +190,7 @@ export class SidePanel implements PanelHost<Attachment> {
     const workspace: Workspace = new Workspace(settings, {
       name: () => 'Pagehand',
       windowId: this.windowId,
-      approveSite: approver((origin, signal) => this.askSite(origin, signal), this.allowedOnce),
+      approveSite: approver(this.askSite, this.allowedOnce),
       readFile: () => Promise.reject(new PagehandError('unsupported', 'ask the user to choose the file.')),
       saveFile: saveToDownloads,
       onReply: ({ elements = [] }) => {
@@ -192,12 +203,6 @@ export class SidePanel implements PanelHost<Attachment> {
       ...more,
     });
     return workspace;
-  }
-
-  private async askSite(origin: string, signal: AbortSignal): Promise<Verdict> {
-    const { sites } = this.t;
-    const choices = VERDICTS.map((value) => ({ value, label: sites[value] }));
-    return (await this.controller.ask({ text: sites.ask(origin), choices }, signal)) as Verdict;
   }
 
   private async exclusively<Result>(id: string, work: () => Promise<Result>): Promise<Result> {

@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { parseCode } from '../../../bridge/pairing';
+import { Button } from '../../../ui';
 import { type PageProps, Prose } from '../ui/mount';
 import { useBridge } from '../ui/use-bridge';
 import { AddForm, Field, Section } from './fields';
@@ -20,9 +21,7 @@ export function BridgeSection({ settings, update, t }: PageProps): JSX.Element {
             <Prose text={t.bridge.state[state]} />
             {clients.map(({ name }) => ` · ${name}`)}
           </span>
-          <button type="button" class="button" onClick={() => update(() => ({ pairing: null }))}>
-            {t.bridge.unpair}
-          </button>
+          <Button label={t.bridge.unpair} onClick={() => update(() => ({ pairing: null }))} />
         </div>
       ) : (
         <AddForm button={t.bridge.pair} onSubmit={(field) => pair(field('code'))}>

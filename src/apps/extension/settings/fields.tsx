@@ -1,5 +1,6 @@
 import type { ComponentChildren, JSX } from 'preact';
 import { useId, useState } from 'preact/hooks';
+import { Button } from '../../../ui';
 import { messageOf } from '../../../utils/errors';
 import { Failure, Prose } from '../ui/mount';
 
@@ -87,9 +88,7 @@ export function AddForm(props: {
         }}
       >
         {props.children}
-        <button type="submit" class="button">
-          {props.button}
-        </button>
+        <Button type="submit" label={props.button} />
       </form>
       {failure && <Failure text={failure} />}
     </>

@@ -1,6 +1,6 @@
 import type { JSX } from 'preact';
 import { testModel } from '../../../agent/models/test';
-import { Icon } from '../../../ui';
+import { Button, Icon } from '../../../ui';
 import { mount, type PageProps } from '../ui/mount';
 import { BridgeSection } from './bridge';
 import { Radios, Section } from './fields';
@@ -16,13 +16,11 @@ function SettingsPage(props: PageProps): JSX.Element {
   const { settings, update, t } = props;
   document.title = `Pagehand · ${t.settings}`;
   const openPanel = (
-    <button
-      type="button"
-      class="button primary"
+    <Button
+      primary
+      label={t.model.openPanel}
       onClick={() => chrome.windows.getCurrent(({ id }) => chrome.sidePanel.open({ windowId: id as number }))}
-    >
-      {t.model.openPanel}
-    </button>
+    />
   );
   return (
     <main>

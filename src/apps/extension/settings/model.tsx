@@ -2,7 +2,7 @@ import type { ComponentChildren, JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { PRESETS } from '../../../agent/models/presets';
 import type { ModelConfig, ModelTest } from '../../../agent/types';
-import { Icon, IconButton } from '../../../ui';
+import { Button, Icon, IconButton } from '../../../ui';
 import { type Endpoint, endpointOf, type ModelChoice, modelOf, type Provider } from '../storage/settings';
 import { Prose } from '../ui/mount';
 import type { Words } from '../ui/strings';
@@ -92,9 +92,12 @@ function EndpointForm({ choice, provider, onChange, test, next, t }: Props & { p
         </Field>
       </div>
       <div class="row">
-        <button type="submit" class={result?.ok ? 'button' : 'button primary'} disabled={testing}>
-          {testing ? t.model.testing : t.model.test}
-        </button>
+        <Button
+          type="submit"
+          primary={!result?.ok}
+          label={testing ? t.model.testing : t.model.test}
+          disabled={testing}
+        />
         {result?.ok ? next : !preset && <span class="hint">{t.model.addressHint}</span>}
       </div>
       <div role="status">

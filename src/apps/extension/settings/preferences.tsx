@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
+import { Button } from '../../../ui';
 import type { Settings } from '../storage/settings';
 import { type PageProps, Prose } from '../ui/mount';
 import { Field, Section, Select } from './fields';
@@ -52,13 +53,7 @@ export function Preferences({ settings, update, t: { more: t } }: PageProps): JS
         <span class="spacer">
           <Prose text={t.shortcut(shortcut)} />
         </span>
-        <button
-          type="button"
-          class="button"
-          onClick={() => chrome.tabs.create({ url: 'chrome://extensions/shortcuts' })}
-        >
-          {t.changeShortcut}
-        </button>
+        <Button label={t.changeShortcut} onClick={() => chrome.tabs.create({ url: 'chrome://extensions/shortcuts' })} />
       </div>
     </Section>
   );

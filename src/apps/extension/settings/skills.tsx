@@ -1,7 +1,7 @@
 import type { JSX } from 'preact';
 import { useRef, useState } from 'preact/hooks';
 import { parseSkill } from '../../../agent/skills/parse';
-import { IconButton } from '../../../ui';
+import { Button, IconButton } from '../../../ui';
 import { messageOf } from '../../../utils/errors';
 import { Failure, type PageProps } from '../ui/mount';
 import { Section } from './fields';
@@ -38,9 +38,7 @@ export function Skills({ settings, update, t }: PageProps): JSX.Element {
         ))}
       </ul>
       <div>
-        <button type="button" class="button" onClick={() => chooser.current?.click()}>
-          {t.skills.add}
-        </button>
+        <Button label={t.skills.add} onClick={() => chooser.current?.click()} />
         <input
           ref={chooser}
           type="file"

@@ -1,12 +1,14 @@
-// What outlives a side panel, though not the browser, whose ids of windows and tabs it holds.
+// What outlives a side panel or the service worker, though not the browser, whose ids of windows and tabs it holds.
 import type { StepEntry } from '../../../ui/entries';
 import type { Attachment } from '../panel/attachments';
 
-interface Kept {
+export interface Kept {
   /** By window: the open conversation, and the message that is being written. */
   window: { id: string; draft: string; attachments: Attachment[] };
   /** By conversation: the tabs of its last task, the current one last; the step under way; its elements' names. */
   task: { tabs: number[]; step: StepEntry | undefined; names: [number, string][] };
+  /** By client of the bridge. */
+  client: { tabs: number[]; allowedOnce: string[]; dismissed: boolean };
 }
 
 export async function loadSession<Kind extends keyof Kept>(
@@ -23,4 +25,8 @@ export function saveSession<Kind extends keyof Kept>(
   value: Kept[Kind],
 ): Promise<void> {
   return chrome.storage.session.set({ [`${kind}:${id}`]: value });
+}
+
+export function dropSession(kind: keyof Kept, id: string): Promise<void> {
+  return chrome.storage.session.remove(`${kind}:${id}`);
 }

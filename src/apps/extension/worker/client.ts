@@ -5,20 +5,12 @@ import type { CallOptions, ToolResult } from '../../../tools/tool';
 import { PagehandError } from '../../../utils/errors';
 import { approver } from '../approval';
 import type { BridgeStatus } from '../status';
+import { dropSession, type Kept, loadSession, saveSession } from '../storage/session';
 import { readSettings, type Settings } from '../storage/settings';
 import { Workspace } from '../workspace';
 import { askInWindow } from './ask-site';
 
 export type ClientPeer = Peer<ExtensionMethods, ClientMethods>;
-
-/** What outlives the service worker, though not the browser, whose tab ids it holds. */
-interface Kept {
-  tabs: number[];
-  allowedOnce: string[];
-  dismissed: boolean;
-}
-
-const keyOf = (id: string): string => `client:${id}`;
 
 /** One process at the other end of the bridge, with its tabs. It outlasts a break in the connection. */
 export class Client {
@@ -31,7 +23,7 @@ export class Client {
     public caller: Caller,
     public peer: ClientPeer | undefined,
     settings: Settings,
-    kept: Kept | undefined,
+    kept: Kept['client'] | undefined,
     private readonly onChange: () => void,
   ) {
     this.allowedOnce = new Set(kept?.allowedOnce);
@@ -53,8 +45,7 @@ export class Client {
 
   /** Takes the client's tabs back, if it had some before the service worker was stopped. */
   static async admit(caller: Caller, peer: ClientPeer, onChange: () => void): Promise<Client> {
-    const key = keyOf(caller.id);
-    const { [key]: kept } = await chrome.storage.session.get<Record<string, Kept | undefined>>(key);
+    const kept = await loadSession('client', caller.id);
     const client = new Client(caller, peer, await readSettings(), kept, onChange);
     const { browser } = client.workspace;
     for (const id of kept?.tabs ?? []) await browser.take(id).catch(() => undefined);
@@ -106,7 +97,7 @@ export class Client {
   async leave(): Promise<void> {
     this.peer = undefined;
     await this.close();
-    await chrome.storage.session.remove(keyOf(this.caller.id));
+    await dropSession('client', this.caller.id);
   }
 
   private refuseIfDismissed(before = ''): void {
@@ -119,8 +110,8 @@ export class Client {
 
   private changed(): void {
     const { dismissed } = this;
-    const kept: Kept = { tabs: this.workspace.browser.order, allowedOnce: [...this.allowedOnce], dismissed };
-    if (dismissed || !this.life.signal.aborted) void chrome.storage.session.set({ [keyOf(this.caller.id)]: kept });
+    const kept = { tabs: this.workspace.browser.order, allowedOnce: [...this.allowedOnce], dismissed };
+    if (dismissed || !this.life.signal.aborted) void saveSession('client', this.caller.id, kept);
     this.onChange();
   }
 }

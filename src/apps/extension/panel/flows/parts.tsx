@@ -1,5 +1,6 @@
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
+import { Button } from '../../../../ui';
 import type { PageProps } from '../../ui/mount';
 import type { SidePanel } from '../side-panel';
 
@@ -13,17 +14,15 @@ export interface ScreenProps extends PageProps {
 export function TwiceButton(props: { label: string; again: string; onClick(): void }): JSX.Element {
   const [asked, setAsked] = useState(false);
   return (
-    <button
-      type="button"
-      class={asked ? 'button danger' : 'button'}
+    <Button
+      danger={asked}
+      label={asked ? props.again : props.label}
       onBlur={() => setAsked(false)}
       onClick={({ detail }) => {
         if (detail > 1) return;
         setAsked(!asked);
         if (asked) props.onClick();
       }}
-    >
-      {asked ? props.again : props.label}
-    </button>
+    />
   );
 }

@@ -1,18 +1,16 @@
 import type { JSX } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { type Step, variablesOf } from '../../../../flows/flow';
-import { IconButton, STRINGS } from '../../../../ui';
+import { Button, IconButton, STRINGS } from '../../../../ui';
 import { Problem } from '../../../../ui/chat';
 import { describeFlowStep } from '../../../../ui/describe';
-import { Icon } from '../../../../ui/icons';
 import { type ScreenProps, TwiceButton } from './parts';
 import { Take } from './take';
-import { FLOW_WORDS } from './words';
 
-export function RecordScreen({ host, language, onClose }: ScreenProps): JSX.Element {
+export function RecordScreen({ host, language, t: { record: t }, onClose }: ScreenProps): JSX.Element {
   const { controller } = host;
-  const [t, shared] = [FLOW_WORDS[language].record, STRINGS[language]];
-  const [take] = useState(() => new Take(host, t));
+  const shared = STRINGS[language];
+  const [take] = useState(() => new Take(host));
   const [saving, setSaving] = useState(false);
   const attempt = (work: () => unknown): Promise<void> => controller.attempt(work).then(() => controller.update());
   const start = (): Promise<void> =>
@@ -36,6 +34,7 @@ export function RecordScreen({ host, language, onClose }: ScreenProps): JSX.Elem
     ...(steps.some((step) => step.do === 'upload') ? [t.upload] : []),
     ...(take.elsewhere ? [t.elsewhere] : []),
   ];
+  const discard = (): Promise<void> => attempt(() => take.discard().then(onClose));
   const save = (event: Event): void => {
     event.preventDefault();
     setSaving(true);
@@ -52,15 +51,9 @@ export function RecordScreen({ host, language, onClose }: ScreenProps): JSX.Elem
         <span class={status === 'on' ? 'dot busy' : 'dot off'} />
         <h1 class="spacer">{{ starting: t.starting, on: t.on, ended: t.ended }[status]}</h1>
         {steps.length > 1 ? (
-          <TwiceButton
-            label={t.discard}
-            again={t.reallyDiscard}
-            onClick={() => attempt(() => take.discard().then(onClose))}
-          />
+          <TwiceButton label={t.discard} again={t.reallyDiscard} onClick={discard} />
         ) : (
-          <button type="button" class="button" onClick={() => attempt(() => take.discard().then(onClose))}>
-            {t.discard}
-          </button>
+          <Button label={t.discard} onClick={discard} />
         )}
       </div>
       <div class="log screen">
@@ -102,15 +95,12 @@ export function RecordScreen({ host, language, onClose }: ScreenProps): JSX.Elem
           <section>
             <h2>{t.sign}</h2>
             <p class="notice">{signOf(steps.at(-1) as Step)}</p>
-            <button
-              type="button"
-              class="button"
+            <Button
+              icon="pick"
+              label={picking ? t.picking : t.pick}
               aria-pressed={Boolean(picking)}
               onClick={() => (picking ? picking.abort() : attempt(() => take.pickSign()))}
-            >
-              <Icon name="pick" />
-              {picking ? t.picking : t.pick}
-            </button>
+            />
           </section>
         )}
         <Problem problem={controller.state.problem} t={shared} />
@@ -125,10 +115,13 @@ export function RecordScreen({ host, language, onClose }: ScreenProps): JSX.Elem
             take.title = currentTarget.value;
           }}
         />
-        <button type="submit" class="button primary" disabled={steps.length < 2 || saving}>
-          <Icon name={saving ? 'spinner' : 'stop'} />
-          {status === 'ended' ? shared.flow.save : t.save}
-        </button>
+        <Button
+          type="submit"
+          primary
+          icon={saving ? 'spinner' : 'stop'}
+          label={status === 'ended' ? shared.flow.save : t.save}
+          disabled={steps.length < 2 || saving}
+        />
       </form>
     </>
   );

@@ -30,7 +30,6 @@ export class RowRun {
   constructor(
     private readonly host: SidePanel,
     private readonly flow: Flow,
-    private readonly busy: string,
   ) {}
 
   having(status: Status): Row[] {
@@ -76,7 +75,7 @@ export class RowRun {
     this.running = running;
     host.controller.update();
     const send = async (lock: Lock | null): Promise<void> => {
-      if (!lock) throw new UserError(this.busy);
+      if (!lock) throw new UserError(host.t.rows.busy);
       // Another window may have sent rows since the file was read.
       const batch = await this.open(data, again);
       const queue = batch.queue.values();

@@ -2,12 +2,13 @@ import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
 import type { Row } from '../../../../flows/batch';
 import { type Flow, variablesOf, withoutPasswords } from '../../../../flows/flow';
-import { IconButton, STRINGS } from '../../../../ui';
+import { Button, IconButton, STRINGS } from '../../../../ui';
+import { FileButton } from '../../../../ui/buttons';
 import { Problem } from '../../../../ui/chat';
 import { Icon } from '../../../../ui/icons';
+import type { Words } from '../../ui/strings';
 import { type ScreenProps, TwiceButton } from './parts';
 import { RowRun } from './row-run';
-import { FLOW_WORDS } from './words';
 
 const BACK = 'M15 6l-6 6 6 6';
 const STATUSES = ['done', 'failed', 'unknown'] as const;
@@ -16,18 +17,19 @@ const MOST_LISTED = 20;
 
 interface PartProps {
   job: RowRun;
-  t: (typeof FLOW_WORDS)['en-US']['rows'];
+  t: Words['rows'];
+  flow: Flow;
   attempt(work: () => unknown): Promise<void>;
 }
 
 const valuesOf = (values: Row['values'] = {}, flow: Flow): string =>
   Object.values(withoutPasswords(flow, values)).join(' · ');
 
-export function RowsScreen({ host, language, flow, onClose }: ScreenProps & { flow: Flow }): JSX.Element {
+export function RowsScreen({ host, language, t: words, flow, onClose }: ScreenProps & { flow: Flow }): JSX.Element {
   const { controller } = host;
   const { problem, question } = controller.state;
-  const t = FLOW_WORDS[language].rows;
-  const [job] = useState(() => new RowRun(host, flow, t.busy));
+  const t = words.rows;
+  const [job] = useState(() => new RowRun(host, flow));
   const attempt = (work: () => unknown): Promise<void> => controller.attempt(work).then(() => controller.update());
   const parts = { job, t, attempt, flow };
   return (
@@ -54,13 +56,7 @@ export function RowsScreen({ host, language, flow, onClose }: ScreenProps & { fl
             <p>{question.text}</p>
             <div class="buttons">
               {question.choices?.map(({ value, label }, index) => (
-                <button
-                  type="button"
-                  class={index ? 'button' : 'button primary'}
-                  onClick={() => question.onAnswer(value)}
-                >
-                  {label}
-                </button>
+                <Button primary={!index} label={label} onClick={() => question.onAnswer(value)} />
               ))}
             </div>
           </section>
@@ -72,14 +68,10 @@ export function RowsScreen({ host, language, flow, onClose }: ScreenProps & { fl
   );
 }
 
-function Choices({ job, t, attempt, flow }: PartProps & { flow: Flow }): JSX.Element {
+function Choices({ job, t, attempt, flow }: PartProps): JSX.Element {
   const set = (change: (value: string) => void) => (event: Event) => {
     change((event.currentTarget as HTMLInputElement).value);
     void attempt(() => job.read());
-  };
-  const choose = (input: HTMLInputElement): void => {
-    const [file] = input.files ?? [];
-    if (file) void attempt(() => job.choose(file).finally(() => input.form?.reset()));
   };
   const fields = (passwords: boolean): JSX.Element[] =>
     variablesOf(flow)
@@ -99,22 +91,10 @@ function Choices({ job, t, attempt, flow }: PartProps & { flow: Flow }): JSX.Ele
   return (
     <fieldset disabled={Boolean(job.running)}>
       <p class="notice">{t.hint}</p>
-      <form class="buttons">
-        <label class="button">
-          <Icon name="plus" />
-          {t.choose}
-          <input
-            class="unseen"
-            type="file"
-            accept=".csv,.tsv,.txt,.xlsx"
-            onChange={({ currentTarget }) => choose(currentTarget)}
-          />
-        </label>
-        <button type="button" class="button" onClick={() => attempt(() => job.downloadTemplate())}>
-          <Icon name="download" />
-          {t.template}
-        </button>
-      </form>
+      <div class="buttons">
+        <FileButton label={t.choose} accept=".csv,.tsv,.txt,.xlsx" onFile={(file) => attempt(() => job.choose(file))} />
+        <Button icon="download" label={t.template} onClick={() => attempt(() => job.downloadTemplate())} />
+      </div>
       {fields(true)}
       <details open={job.refusal ? true : undefined}>
         <summary>{t.shared}</summary>
@@ -140,7 +120,7 @@ function Choices({ job, t, attempt, flow }: PartProps & { flow: Flow }): JSX.Ele
   );
 }
 
-function Changes({ job, t, attempt, flow }: PartProps & { flow: Flow }): JSX.Element | null {
+function Changes({ job, t, attempt, flow }: PartProps): JSX.Element | null {
   const changes = job.changed ? [] : (job.batch?.changes ?? []);
   if (!changes.length) return null;
   const answer = (changed: RowRun['changed']) => () => attempt(() => Object.assign(job, { changed }).read());
@@ -151,18 +131,14 @@ function Changes({ job, t, attempt, flow }: PartProps & { flow: Flow }): JSX.Ele
         <p class="hint">{[was.values, now?.values].flatMap((values) => valuesOf(values, flow) || []).join(' → ')}</p>
       ))}
       <div class="buttons">
-        <button type="button" class="button" onClick={answer('new')}>
-          {t.fresh}
-        </button>
-        <button type="button" class="button" onClick={answer('same')}>
-          {t.same}
-        </button>
+        <Button label={t.fresh} onClick={answer('new')} />
+        <Button label={t.same} onClick={answer('same')} />
       </div>
     </section>
   );
 }
 
-function Progress({ job, t, attempt, flow }: PartProps & { flow: Flow }): JSX.Element | null {
+function Progress({ job, t, attempt, flow }: PartProps): JSX.Element | null {
   const { batch, data, file, running } = job;
   if (!batch || !data) return null;
   const total = data.rows.length;
@@ -195,10 +171,7 @@ function Progress({ job, t, attempt, flow }: PartProps & { flow: Flow }): JSX.El
       })}
       {doubtful.length > MOST_LISTED && <p class="notice">{t.more(doubtful.length - MOST_LISTED)}</p>}
       {ended > 0 && !running && (
-        <button type="button" class="button" onClick={() => attempt(() => job.downloadResults())}>
-          <Icon name="download" />
-          {t.results}
-        </button>
+        <Button icon="download" label={t.results} onClick={() => attempt(() => job.downloadResults())} />
       )}
     </section>
   );
@@ -212,10 +185,11 @@ function Controls({ job, t, attempt }: PartProps): JSX.Element | null {
       <div class="screen-bar">
         <Icon name="spinner" />
         <span class="spacer hint">{aborted ? t.stopping : running.row && t.row(running.row.number)}</span>
-        <button type="button" class="button" onClick={({ detail }) => detail < 2 && attempt(() => job.stop())}>
-          <Icon name="stop" />
-          {aborted ? t.stopNow : t.stop}
-        </button>
+        <Button
+          icon="stop"
+          label={aborted ? t.stopNow : t.stop}
+          onClick={({ detail }) => detail < 2 && attempt(() => job.stop())}
+        />
       </div>
     );
   }
@@ -225,16 +199,15 @@ function Controls({ job, t, attempt }: PartProps): JSX.Element | null {
   return (
     <div class="screen-bar buttons">
       {left > 0 && (
-        <button type="button" class="button primary" onClick={() => attempt(() => job.run())}>
-          <Icon name="play" />
-          {begun ? t.resume(left) : t.run(left)}
-        </button>
+        <Button
+          primary
+          icon="play"
+          label={begun ? t.resume(left) : t.run(left)}
+          onClick={() => attempt(() => job.run())}
+        />
       )}
       {!left && failed > 0 && (
-        <button type="button" class="button" onClick={() => attempt(() => job.run({ retry: ['failed'] }))}>
-          <Icon name="retry" />
-          {t.retry(failed)}
-        </button>
+        <Button icon="retry" label={t.retry(failed)} onClick={() => attempt(() => job.run({ retry: ['failed'] }))} />
       )}
       {begun && (
         <TwiceButton

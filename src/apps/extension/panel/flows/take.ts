@@ -4,16 +4,13 @@ import { type Flow, variablesOf } from '../../../../flows/flow';
 import { renamed, variableName, withSign } from '../../../../flows/record/edits';
 import type { Gap, Recording } from '../../../../flows/record/recording';
 import { UserError } from '../../../../ui/state';
-import { hasCode } from '../../../../utils/errors';
 import { abortable } from '../../../../utils/waiting';
 import { readSettings } from '../../storage/settings';
+import type { Words } from '../../ui/strings';
 import type { Workspace } from '../../workspace';
 import { activeTab, pickIn } from '../attachments';
 import type { SidePanel } from '../side-panel';
-import type { FLOW_WORDS } from './words';
 import { workspaces } from './workspace';
-
-type Words = (typeof FLOW_WORDS)['en-US']['record'];
 
 /** One recording in the side panel, with the user's edits, from Record until it is saved or discarded. */
 export class Take {
@@ -32,10 +29,7 @@ export class Take {
   private readonly ending = new AbortController();
   private readonly life = new AbortController();
 
-  constructor(
-    private readonly host: SidePanel,
-    private readonly t: Words,
-  ) {}
+  constructor(private readonly host: SidePanel) {}
 
   /** As recorded, with the sign that was picked. */
   get recorded(): Flow | undefined {
@@ -60,11 +54,7 @@ export class Take {
     this.title = t.untitled(new URL(url).host);
     policy.admit(url);
     if (!policy.allowsSite(url)) throw new UserError(host.t.panel.blocked(new URL(url).host));
-    await workspace.browser.take(id).catch(async (error) => {
-      throw hasCode(error, 'refused')
-        ? new UserError(host.t.panel.held(await chrome.action.getTitle({ tabId: id })))
-        : error;
-    });
+    await host.takeTab(workspace, id);
     await new Promise<void>((ready, fail) => {
       this.ended = workspace
         .work(() => this.record(workspace, ready))
@@ -115,6 +105,10 @@ export class Take {
   async discard(): Promise<void> {
     this.life.abort();
     await this.end();
+  }
+
+  private get t(): Words['record'] {
+    return this.host.t.record;
   }
 
   private async end(): Promise<void> {

@@ -1,17 +1,13 @@
 import { saveToDownloads } from '../../../../ui/save-file';
 import { PagehandError } from '../../../../utils/errors';
-import { approver, VERDICTS, type Verdict } from '../../approval';
+import { approver } from '../../approval';
 import { readSettings } from '../../storage/settings';
 import { Workspace } from '../../workspace';
 import type { SidePanel } from '../side-panel';
 
 /** Gives what opens tools apart from the conversation's. A site that is allowed once is so for all of them. */
 export function workspaces(host: SidePanel): (ownTabsOnly: boolean) => Promise<Workspace> {
-  const approveSite = approver(async (origin, signal) => {
-    const { sites } = host.t;
-    const choices = VERDICTS.map((value) => ({ value, label: sites[value] }));
-    return (await host.controller.ask({ text: sites.ask(origin), choices }, signal)) as Verdict;
-  }, new Set());
+  const approveSite = approver(host.askSite, new Set());
   return async (ownTabsOnly) =>
     new Workspace(await readSettings(), {
       name: () => 'Pagehand',
