@@ -20,7 +20,7 @@ export interface Transport {
 }
 
 type Commands = ProtocolMapping.Commands;
-type Events = ProtocolMapping.Events;
+export type Events = ProtocolMapping.Events;
 type Listener = (params: never) => void;
 
 /** The browser refused a command. */

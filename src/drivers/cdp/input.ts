@@ -4,6 +4,9 @@ import type { Point } from '../../page/dom/geometry';
 import type { Frame, Input, Spot } from '../types';
 import type { CdpTab } from './tab';
 
+type Mouse = Protocol.Input.DispatchMouseEventRequest;
+type Drag = Protocol.Input.DispatchDragEventRequest;
+
 const LONGEST_HANDLER = 10_000;
 const MODIFIERS = { Alt: 1, Control: 2, Meta: 4, Shift: 8 };
 
@@ -104,37 +107,13 @@ export class CdpInput implements Input {
     for (const type of ['dragEnter', 'dragOver', 'drop'] as const) await this.dragEvent(type, spot, data);
   }
 
-  private async mouse(
-    type: Protocol.Input.DispatchMouseEventRequest['type'],
-    { top }: Spot,
-    more: Partial<Protocol.Input.DispatchMouseEventRequest>,
-  ): Promise<void> {
-    await this.tab.deliver(
-      () =>
-        this.tab.session.send('Input.dispatchMouseEvent', {
-          type,
-          x: top.x,
-          y: top.y,
-          modifiers: bitsOf(this.heldKeys),
-          ...more,
-        }),
-      LONGEST_HANDLER,
-    );
+  private mouse(type: Mouse['type'], { top }: Spot, more: Partial<Mouse>): Promise<void> {
+    const event = { type, x: top.x, y: top.y, modifiers: bitsOf(this.heldKeys), ...more };
+    return this.tab.deliver(() => this.tab.session.send('Input.dispatchMouseEvent', event), LONGEST_HANDLER);
   }
 
-  private async dragEvent(
-    type: Protocol.Input.DispatchDragEventRequest['type'],
-    { top }: Spot,
-    data: Protocol.Input.DragData,
-  ): Promise<void> {
-    await this.tab.deliver(() =>
-      this.tab.session.send('Input.dispatchDragEvent', {
-        type,
-        x: top.x,
-        y: top.y,
-        data,
-        modifiers: bitsOf(this.heldKeys),
-      }),
-    );
+  private dragEvent(type: Drag['type'], { top }: Spot, data: Drag['data']): Promise<void> {
+    const event = { type, x: top.x, y: top.y, modifiers: bitsOf(this.heldKeys), data };
+    return this.tab.deliver(() => this.tab.session.send('Input.dispatchDragEvent', event));
   }
 }

@@ -113,11 +113,7 @@ export async function launch({ headed, profile, args = [] }: LaunchOptions): Pro
   if (await within(60_000, Promise.race([answered, exited.then(() => false)]))) return { transport, close, downloads };
   await close();
   // Its last words can come after the news of its end.
-  if (child.stderr)
-    await within(
-      500,
-      finished(child.stderr).catch(() => {}),
-    );
+  if (child.stderr) await within(500, finished(child.stderr)).catch(() => {});
   throw new PagehandError('gone', `${path} did not start ${whyNotStarted(log, profile)}`);
 }
 

@@ -4,6 +4,7 @@ import { within } from '../../utils/waiting';
 import type { DocumentFilter } from '../types';
 import type { CdpSession } from './connection';
 import { intercept } from './interception';
+import { pauseNewTabs } from './targets';
 
 const DOCUMENTS: Protocol.Fetch.RequestPattern = { resourceType: 'Document' };
 /** A `<link rel=prefetch>` counts as a fetch, and a document's response may name speculation rules. */
@@ -83,8 +84,7 @@ export class NavigationFilter {
 
   /** Keeps each popup of ours from loading until it cannot reach an excluded site's service worker. */
   private async holdPopups(root: CdpSession, filter: DocumentFilter): Promise<void> {
-    const browser = root.child((await root.send('Target.attachToBrowserTarget')).sessionId);
-    browser.on('Target.attachedToTarget', async ({ sessionId, targetInfo: { openerId }, waitingForDebugger }) => {
+    await pauseNewTabs(root, async (browser, { sessionId, targetInfo: { openerId }, waitingForDebugger }) => {
       const popup = browser.child(sessionId);
       const isOurs = waitingForDebugger && openerId && this.placeOf(openerId);
       if (isOurs) {
@@ -93,12 +93,6 @@ export class NavigationFilter {
       }
       if (waitingForDebugger) void popup.tell('Runtime.runIfWaitingForDebugger');
       if (!isOurs) void browser.tell('Target.detachFromTarget', { sessionId });
-    });
-    await browser.send('Target.setAutoAttach', {
-      autoAttach: true,
-      waitForDebuggerOnStart: true,
-      flatten: true,
-      filter: [{ type: 'page' }],
     });
   }
 }

@@ -75,11 +75,8 @@ async function start(tab: CdpTab, to: string): Promise<void> {
   // An error status with an empty body is still an answer, and Chrome's own page says which.
   if (isDownload || !errorText || errorText.includes('HTTP_RESPONSE_CODE')) return;
   // A login prompt comes up with the error page, and only a navigation that begins after that closes it.
-  for (
-    const deadline = Date.now() + ERROR_PAGE_WAIT;
-    /AUTH_/.test(errorText) && tab.isLeaving() && Date.now() < deadline;
-  )
-    await delay(5);
+  const deadline = Date.now() + ERROR_PAGE_WAIT;
+  while (/AUTH_/.test(errorText) && tab.isLeaving() && Date.now() < deadline) await delay(5);
   // These tell of the same failure.
   if (/AUTH_|CERT_/.test(errorText)) tab.takeNotices();
   throw navigationFailure(to, errorText);

@@ -4,7 +4,7 @@ import relay from '../../page/record/relay.ts?script';
 import { BINDING, RELAY, type Report } from '../../page/record/reports';
 import watcher from '../../page/record/watcher.ts?script';
 import type { Frame } from '../types';
-import type { CdpSession } from './connection';
+import type { CdpSession, Events } from './connection';
 import { type CdpFrame, WORLD } from './frame';
 import type { CdpTab } from './tab';
 import { isDocument } from './targets';
@@ -39,7 +39,8 @@ const PAGE_HISTORY_MS = 700;
 export class PersonWatch {
   private readonly frames = new Map<number, CdpFrame>();
   private readonly watching = new WeakMap<Frame, Promise<unknown>>();
-  private readonly life = new AbortController();
+  private readonly stops: (() => unknown)[] = [];
+  private stopped = false;
   private readonly addresses: string[] = [];
   private lastId = 0;
   private lastInput = 0;
@@ -50,7 +51,7 @@ export class PersonWatch {
   ) {
     this.watchDialogs();
     this.watchNavigations();
-    tab.targets.each((target) => isDocument(target) && !this.life.signal.aborted && this.setUp(target.session));
+    tab.targets.each((target) => isDocument(target) && !this.stopped && this.setUp(target.session));
   }
 
   get ended(): AbortSignal {
@@ -74,7 +75,8 @@ export class PersonWatch {
   async stop(): Promise<void> {
     const leave = (frame: CdpFrame) => frame.invoke(`function() { globalThis.${RELAY}?.stop() }`);
     await Promise.allSettled([...this.frames.values()].map(leave));
-    this.life.abort();
+    this.stopped = true;
+    for (const stop of this.stops.splice(0)) stop();
   }
 
   private async inject(frame: CdpFrame): Promise<void> {
@@ -98,25 +100,23 @@ export class PersonWatch {
   private setUp(session: CdpSession): void {
     const early = { source: relay, worldName: WORLD, runImmediately: true };
     const added = session.send('Page.addScriptToEvaluateOnNewDocument', early).catch(() => undefined);
-    this.life.signal.addEventListener('abort', async () => {
+    this.stops.push(async () => {
       const script = await added;
       if (script) void session.tell('Page.removeScriptToEvaluateOnNewDocument', script);
     });
     void session.tell('Page.enable', { enableFileChooserOpenedEvent: true });
-    this.until(
-      session.on('Runtime.bindingCalled', ({ name, payload }) => {
-        if (name !== BINDING) return;
-        const { frame, report } = JSON.parse(payload) as { frame: number; report: Report };
-        this.lastInput = Date.now();
-        this.tell({ type: 'report', frame: this.frames.get(frame), report });
-      }),
-      session.on('Page.frameNavigated', () => {
-        void this.bind(session);
-        this.tell({ type: 'document' });
-      }),
-      session.on('Page.windowOpen', () => this.tell({ type: 'document' })),
-      session.on('Page.fileChooserOpened', (event) => void this.listenTo(event).catch(() => undefined)),
-    );
+    this.on(session, 'Runtime.bindingCalled', ({ name, payload }) => {
+      if (name !== BINDING) return;
+      const { frame, report } = JSON.parse(payload) as { frame: number; report: Report };
+      this.lastInput = Date.now();
+      this.tell({ type: 'report', frame: this.frames.get(frame), report });
+    });
+    this.on(session, 'Page.frameNavigated', () => {
+      void this.bind(session);
+      this.tell({ type: 'document' });
+    });
+    this.on(session, 'Page.windowOpen', () => this.tell({ type: 'document' }));
+    this.on(session, 'Page.fileChooserOpened', (event) => void this.listenTo(event).catch(() => undefined));
     this.watchRequests(session);
   }
 
@@ -135,24 +135,21 @@ export class PersonWatch {
       Object.assign(open.get(requestId) ?? {}, outcome, { end: Date.now() });
       open.delete(requestId);
     };
-    this.until(
-      session.on(
-        'Network.requestWillBeSent',
-        ({ requestId, request: { method, url }, type, frameId, redirectResponse }) => {
-          // A script follows a redirect as one request. A form's post and the page that it leads to are two.
-          if (redirectResponse && type !== 'Document') return;
-          if (redirectResponse) end(requestId, { status: redirectResponse.status });
-          if (!ASKED_BY_PAGE.test(type ?? '') || !/^https?:/.test(url)) return;
-          const request = { method, url, start: Date.now() };
-          open.set(requestId, request);
-          this.tell({ type: 'request', request });
-          if (type !== 'Document') this.findCause(request, frameId).catch(() => undefined);
-        },
-      ),
-      session.on('Network.responseReceived', ({ requestId, response: { status } }) => end(requestId, { status })),
-      session.on('Network.loadingFailed', ({ requestId, errorText }) =>
-        end(requestId, errorText === 'net::ERR_ABORTED' ? {} : { error: errorText.replace('net::', '') }),
-      ),
+    this.on(session, 'Network.requestWillBeSent', (event) => {
+      const { requestId, type, frameId, redirectResponse } = event;
+      const { method, url } = event.request;
+      // A script follows a redirect as one request. A form's post and the page that it leads to are two.
+      if (redirectResponse && type !== 'Document') return;
+      if (redirectResponse) end(requestId, { status: redirectResponse.status });
+      if (!ASKED_BY_PAGE.test(type ?? '') || !/^https?:/.test(url)) return;
+      const request = { method, url, start: Date.now() };
+      open.set(requestId, request);
+      this.tell({ type: 'request', request });
+      if (type !== 'Document') this.findCause(request, frameId).catch(() => undefined);
+    });
+    this.on(session, 'Network.responseReceived', ({ requestId, response: { status } }) => end(requestId, { status }));
+    this.on(session, 'Network.loadingFailed', ({ requestId, errorText }) =>
+      end(requestId, errorText === 'net::ERR_ABORTED' ? {} : { error: errorText.replace('net::', '') }),
     );
   }
 
@@ -169,16 +166,14 @@ export class PersonWatch {
   private watchDialogs(): void {
     const { session } = this.tab;
     let [dialog, message] = ['', ''];
-    this.until(
-      session.on('Page.javascriptDialogOpening', (opening) => {
-        [dialog, message] = [opening.type, opening.message];
-      }),
-      session.on('Page.javascriptDialogClosed', ({ result: accepted, userInput }) => {
-        this.lastInput = Date.now();
-        const text = accepted && dialog === 'prompt' ? userInput : undefined;
-        this.tell({ type: 'answer', dialog, message, accepted: accepted || dialog === 'alert', text });
-      }),
-    );
+    this.on(session, 'Page.javascriptDialogOpening', (opening) => {
+      [dialog, message] = [opening.type, opening.message];
+    });
+    this.on(session, 'Page.javascriptDialogClosed', ({ result: accepted, userInput }) => {
+      this.lastInput = Date.now();
+      const text = accepted && dialog === 'prompt' ? userInput : undefined;
+      this.tell({ type: 'answer', dialog, message, accepted: accepted || dialog === 'alert', text });
+    });
   }
 
   private watchNavigations(): void {
@@ -189,35 +184,33 @@ export class PersonWatch {
       if (url === addresses.at(-2)) addresses.pop();
       else if (url !== addresses.at(-1) && url !== 'about:blank') addresses.push(url);
     };
-    this.until(
-      session.on('Page.frameRequestedNavigation', ({ frameId, disposition }) => {
-        asked ||= frameId === topId && disposition === 'currentTab';
-      }),
-      session.on('Page.frameStartedNavigating', ({ frameId, url, navigationType }) => {
-        if (frameId !== topId) return;
-        const history = /^(history|restore)/.test(navigationType);
-        const byPage = asked || (history && Date.now() - this.lastInput < PAGE_HISTORY_MS);
-        asked = false;
-        // A popup's first page is its opener's doing.
-        if (byPage || !addresses.some((each) => each !== 'about:blank')) return;
-        const to = navigationType.startsWith('reload') ? 'reload' : history && url === addresses.at(-2) ? 'back' : url;
-        this.tell({ type: 'navigation', to });
-      }),
-      session.on(
-        'Page.frameNavigated',
-        ({ frame }) => frame.id === topId && arrive(frame.url + (frame.urlFragment ?? '')),
-      ),
-      session.on('Page.navigatedWithinDocument', ({ frameId, url }) => {
-        if (frameId !== topId) return;
-        asked = false;
-        arrive(url);
-      }),
+    this.on(session, 'Page.frameRequestedNavigation', ({ frameId, disposition }) => {
+      asked ||= frameId === topId && disposition === 'currentTab';
+    });
+    this.on(session, 'Page.frameStartedNavigating', ({ frameId, url, navigationType }) => {
+      if (frameId !== topId) return;
+      const history = /^(history|restore)/.test(navigationType);
+      const byPage = asked || (history && Date.now() - this.lastInput < PAGE_HISTORY_MS);
+      asked = false;
+      // A popup's first page is its opener's doing.
+      if (byPage || !addresses.some((each) => each !== 'about:blank')) return;
+      const to = navigationType.startsWith('reload') ? 'reload' : history && url === addresses.at(-2) ? 'back' : url;
+      this.tell({ type: 'navigation', to });
+    });
+    this.on(
+      session,
+      'Page.frameNavigated',
+      ({ frame }) => frame.id === topId && arrive(frame.url + (frame.urlFragment ?? '')),
     );
+    this.on(session, 'Page.navigatedWithinDocument', ({ frameId, url }) => {
+      if (frameId !== topId) return;
+      asked = false;
+      arrive(url);
+    });
   }
 
-  private until(...stops: (() => void)[]): void {
-    this.life.signal.addEventListener('abort', () => {
-      for (const stop of stops) stop();
-    });
+  /** Listens until `stop`. */
+  private on<E extends keyof Events>(session: CdpSession, event: E, listener: (params: Events[E][0]) => void): void {
+    this.stops.push(session.on(event, listener));
   }
 }

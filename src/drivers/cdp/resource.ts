@@ -36,15 +36,7 @@ export async function resourceOf(frame: CdpFrame, url: string): Promise<Resource
         displaced.set(frame, (displaced.get(frame) ?? new Map()).set(url, data));
         return (await frame.call('extra', 'isPicturePublic', [url])) === true;
       }
-      return (
-        data !== undefined &&
-        Boolean(
-          await within(
-            CHECK_WAIT,
-            strangerGets(atob(data)).catch(() => false),
-          ),
-        )
-      );
+      return data !== undefined && Boolean(await within(CHECK_WAIT, strangerGets(atob(data))).catch(() => false));
     },
   };
 }

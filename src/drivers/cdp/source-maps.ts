@@ -15,12 +15,9 @@ export class SourceMaps {
   ) {}
 
   async originalOf(place: SourcePlace): Promise<SourcePlace> {
-    if (!this.maps.has(place.url))
-      this.maps.set(
-        place.url,
-        this.load(place.url).catch(() => undefined),
-      );
-    const map = await this.maps.get(place.url);
+    const loading = this.maps.get(place.url) ?? this.load(place.url).catch(() => undefined);
+    this.maps.set(place.url, loading);
+    const map = await loading;
     const found = map && originalPositionFor(map, { line: place.line, column: place.column - 1 });
     return found?.source ? { url: found.source, line: found.line, column: found.column + 1 } : place;
   }

@@ -1,3 +1,4 @@
+import type { Protocol } from 'devtools-protocol';
 import type { CdpSession } from './connection';
 
 /** `page` is the tab itself, and `iframe` a frame in another process. The rest are workers and worklets. */
@@ -9,6 +10,7 @@ export interface Target {
 
 /** These outlive the page, and a debugger keeps them from ever stopping, so that an update would never take over. */
 const SHARED = /^(service|shared)_worker$/;
+const PAUSING = { autoAttach: true, waitForDebuggerOnStart: true, flatten: true };
 
 /** The parts of a tab that have a protocol session of their own. */
 export class Targets {
@@ -94,6 +96,16 @@ export function isDocument({ type }: Target): boolean {
   return type === 'page' || type === 'iframe';
 }
 
+/** Has each new tab wait to be resumed, and tells `onTab` of every tab with the session that is attached to it. */
+export async function pauseNewTabs(
+  root: CdpSession,
+  onTab: (browser: CdpSession, tab: Protocol.Target.AttachedToTargetEvent) => unknown,
+): Promise<void> {
+  const browser = root.child((await root.send('Target.attachToBrowserTarget')).sessionId);
+  browser.on('Target.attachedToTarget', (tab) => onTab(browser, tab));
+  await browser.send('Target.setAutoAttach', { ...PAUSING, filter: [{ type: 'page' }] });
+}
+
 function autoAttach(session: CdpSession): Promise<void> {
-  return session.tell('Target.setAutoAttach', { autoAttach: true, waitForDebuggerOnStart: true, flatten: true });
+  return session.tell('Target.setAutoAttach', PAUSING);
 }

@@ -100,13 +100,8 @@ export class ChromeBrowser implements Browser {
     // Closing the last tab would close the browser.
     if ((await chrome.tabs.query({})).length === 1) await chrome.tabs.create({});
     // A page with unsaved changes asks the user first, and the promise waits for that.
-    if (
-      await within(
-        POPUP_WAIT * 2,
-        chrome.tabs.remove(id).then(() => true),
-      )
-    )
-      return;
+    const closed = chrome.tabs.remove(id).then(() => true);
+    if (await within(POPUP_WAIT * 2, closed)) return;
     throw new PagehandError('refused', `Tab ${id} is still open: its page is asking the user whether to leave.`);
   }
 

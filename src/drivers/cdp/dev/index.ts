@@ -5,6 +5,7 @@ import type { Device, DevTools, Emulation, Mock, StorageState, Trace } from '../
 import type { CdpSession } from '../connection';
 import { setPermissions } from '../permissions';
 import type { CdpTab } from '../tab';
+import { pauseNewTabs } from '../targets';
 import { applyEmulation } from './emulation';
 import { applyMocks } from './mocks';
 import { readStorage, writeStorage } from './storage';
@@ -126,8 +127,7 @@ export class CdpDevTools implements DevTools {
     const { root } = await this.host.connection();
     if (this.pausingPopups.has(root)) return;
     this.pausingPopups.add(root);
-    const browser = root.child((await root.send('Target.attachToBrowserTarget')).sessionId);
-    browser.on('Target.attachedToTarget', async ({ sessionId, targetInfo: { targetId }, waitingForDebugger }) => {
+    await pauseNewTabs(root, async (browser, { sessionId, targetInfo: { targetId }, waitingForDebugger }) => {
       if (waitingForDebugger) {
         this.paused.set(targetId, { parent: browser, sessionId });
         // By the time of this answer, the browser has told of the new tab.
@@ -141,12 +141,6 @@ export class CdpDevTools implements DevTools {
         if (taken) return;
       }
       void browser.tell('Target.detachFromTarget', { sessionId });
-    });
-    await browser.send('Target.setAutoAttach', {
-      autoAttach: true,
-      waitForDebuggerOnStart: true,
-      flatten: true,
-      filter: [{ type: 'page' }],
     });
   }
 }

@@ -1,6 +1,7 @@
 import { PagehandError } from '../../../utils/errors';
 import { within } from '../../../utils/waiting';
 import type { StorageState } from '../../devtools';
+import { setCookies } from '../cookies';
 import { intercept } from '../interception';
 import type { DevHost } from '.';
 
@@ -37,13 +38,8 @@ export async function readStorage(host: Host): Promise<StorageState> {
 
 export async function writeStorage(host: Host, { cookies, origins }: StorageState): Promise<string[]> {
   const { root, context } = await host.connection();
-  // One at a time, as the browser refuses a whole list for one cookie that it will not take.
-  const refused = cookies.map(({ expires, ...cookie }) =>
-    root.send('Storage.setCookies', { cookies: [{ ...cookie, ...(expires > 0 && { expires }) }], ...context }).then(
-      () => [],
-      () => [cookie.name],
-    ),
-  );
+  const dated = cookies.map(({ expires, ...cookie }) => ({ ...cookie, ...(expires > 0 && { expires }) }));
+  const refused = setCookies(root, dated, context);
   const write = (items: Items): string =>
     `for (const { name, value } of ${JSON.stringify(items)}) localStorage.setItem(name, value)`;
   await evaluateAt(
@@ -51,7 +47,7 @@ export async function writeStorage(host: Host, { cookies, origins }: StorageStat
     origins.map(({ origin, localStorage }) => [origin, write(localStorage)]),
   );
   for (const { origin } of origins) host.origins.add(origin);
-  return (await Promise.all(refused)).flat();
+  return refused;
 }
 
 /** Storage is reached only through a document of its origin, so a hidden tab opens an empty one. No request goes out. */
