@@ -4,7 +4,6 @@ import {
   classesOf,
   findAll,
   findOutermost,
-  is,
   isFurniture,
   isPart,
   linkWeightOf,
@@ -13,10 +12,10 @@ import {
   partsOf,
   pathTo,
   sum,
-  textOf,
   weightOf,
 } from '../snapshot/outline';
 import { isClutter, mainPart, prune } from './main-part';
+import { isHeading, isTitle, partWithId } from './parts';
 import { proseOf } from './prose';
 import { judgeParts, type Verdict } from './readable';
 import { isTable, readTable } from './table';
@@ -26,8 +25,6 @@ const ARTICLE = 400;
 /** More running text than an introduction has. */
 export const LONG_TEXT = 900;
 
-const isHeading = (part: OutlineNode) => is(part, /^(h[1-6]|heading)$/);
-const isTitle = (part: OutlineNode) => part.tag === 'h1' && textOf(part);
 const isCode = ({ tag }: OutlineNode) => tag === 'pre';
 const holds = (part: OutlineNode, test: (part: OutlineNode) => unknown) =>
   Boolean(test(part)) || findOutermost(part, test).length > 0;
@@ -118,7 +115,7 @@ function isOnePostOfMany(root: OutlineNode, text: OutlineNode): boolean {
   // One plain class name, such as "content", may also be that of the comments below an article.
   const isComment = ({ attributes }: OutlineNode) =>
     classesOf(post).length < 2 && /comment/i.test(`${attributes.class} ${attributes.id}`);
-  const around = new Set(pathTo(root, findAll(root, ({ id }) => id === post.id)[0] ?? root));
+  const around = new Set(pathTo(root, partWithId(root, post.id) ?? root));
   const isApart = (other: OutlineNode) =>
     pathTo(root, other).some((part) => !around.has(part) && (isClutter(part) || isComment(part)));
   const posts = others

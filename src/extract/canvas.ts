@@ -2,9 +2,9 @@
 import { findAll, is, type OutlineNode, pathTo, weightOf } from '../snapshot/outline';
 import type { Place } from './collections';
 import { barsBeside } from './panes';
+import { areaOf } from './parts';
 import { proseOf } from './prose';
 
-const areaOf = ({ box }: OutlineNode) => box.width * box.height;
 const isLarge = (part: OutlineNode) =>
   part.tag === 'canvas' && part.box.width >= 250 && part.box.height >= 150 && !weightOf(part) && !part.concealed;
 

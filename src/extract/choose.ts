@@ -18,6 +18,7 @@ import {
 import { LONG_TEXT, readableText, startOf } from './article';
 import { type Collection, RECORD } from './collections';
 import { piecesOf } from './list';
+import { isTitle, membersOf, partWithId } from './parts';
 import { PARAGRAPH, proseOf } from './prose';
 
 const SCREEN = 800;
@@ -87,7 +88,7 @@ function isIncidental(root: OutlineNode, { holder, records }: Collection): boole
   if (content && furniture.some((part) => pathTo(part, holder).length)) return true;
   const areResults = records.every((record) => linksOf(record).length && piecesOf(record) > 2);
   if (records.length < 5 && !areResults && weight < 0.4 * content) return true;
-  const [heading] = findAll(root, (part) => part.tag === 'h1' && textOf(part));
+  const [heading] = findAll(root, isTitle);
   const isFar = heading && (records[0] ?? holder).box.y - heading.box.y > SCREEN;
   return Boolean(isFar) && weight < weightOf(root) / 4;
 }
@@ -97,7 +98,7 @@ function isBesideArticle(root: OutlineNode, { records, score }: Collection): boo
   const text = readableText(root);
   if (!text) return false;
   const inText = new Map(findAll(text, () => true).map((part) => [part.id, part]));
-  const members = records.flatMap((record) => (record.tag === 'record' ? partsOf(record) : [record]));
+  const members = records.flatMap(membersOf);
   const shared = members.flatMap(({ id }) => (id === text.id ? text : (inText.get(id) ?? [])));
   const prose = proseOf(text) - sum(shared, proseOf);
   if (prose < proseOf(text) / 2) return false;
@@ -106,7 +107,7 @@ function isBesideArticle(root: OutlineNode, { records, score }: Collection): boo
   const start = startOf(text);
   const first = records[0]?.id ?? 0;
   // A shop's goods come between its heading and the text that it keeps for search engines.
-  const heading = findAll(root, (part) => part.tag === 'h1' && textOf(part)).findLast(({ id }) => id < start);
+  const heading = findAll(root, isTitle).findLast(({ id }) => id < start);
   if (first < start && (!heading || heading.id < first)) return isBareLinks && prose > score / 3;
   // Goods and the like have data, where teasers and comments have text.
   if (!isBareLinks && records.filter(proseOf).length < records.length / 2)
@@ -119,7 +120,7 @@ function belongsToArticle(root: OutlineNode, { holder, records }: Collection): b
   const inTable = sum(records, proseOf);
   const text = proseOf(root) - inTable >= LONG_TEXT && readableText(root);
   if (!text) return false;
-  const isInside = findAll(text, ({ id }) => id === holder.id).length > 0;
+  const isInside = partWithId(text, holder.id);
   const prose = proseOf(text) - (isInside ? inTable : 0);
   return prose >= LONG_TEXT && prose > sum(records, weightOf) / (isInside ? 8 : 1);
 }

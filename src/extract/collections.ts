@@ -86,14 +86,12 @@ function headlines(root: OutlineNode, found: Collection[]): Collection[] {
   const isListing =
     top?.table || (top && top.records.length > links.length / 6 && sum(top.records, weightOf) > weight / 3);
   if (links.length < 30 || weight < weightOf(root) / 3 || isListing) return [];
-  const records = [
-    ...new Map(
-      links.map((link) => [
-        textOf(link),
-        { ...link, attributes: { href: link.attributes.href }, children: [textOf(link)] },
-      ]),
-    ).values(),
-  ];
+  const bare = (link: OutlineNode) => ({
+    ...link,
+    attributes: { href: link.attributes.href },
+    children: [textOf(link)],
+  });
+  const records = [...new Map(links.map((link) => [textOf(link), bare(link)])).values()];
   return [{ holder: root, records, score: Math.max(weight, 1 + (top?.score ?? 0)) }];
 }
 
@@ -121,6 +119,9 @@ export function rowsOf({ table, records }: Collection): TableRow[] {
     records.map((part) => ({ part, cells: [part], index: Number(part.attributes['aria-posinset']) || undefined }))
   );
 }
+
+/** The parts that are a table's rows of titles. */
+export const headOf = ({ table }: Collection): OutlineNode[] => table?.head.map(({ part }) => part) ?? [];
 
 export function withRows(collection: Collection, body: TableRow[]): Collection {
   const { table } = collection;

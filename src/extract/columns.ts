@@ -14,6 +14,7 @@ import {
   weigh,
 } from '../snapshot/outline';
 import { type Field, findFields } from './fields';
+import { isHeading } from './parts';
 import { type Column, isConstant, type Rows, toRows } from './rows';
 
 interface Draft extends Column {
@@ -111,8 +112,7 @@ export function listRows(records: OutlineNode[]): Rows {
 }
 
 function headingOf(record: OutlineNode): string {
-  const heading =
-    findAll(record, (part) => is(part, /^(h[1-6]|heading)$/)).find(textOf) ?? linksOf(record).find(textOf);
+  const heading = findAll(record, isHeading).find(textOf) ?? linksOf(record).find(textOf);
   return heading ? textOf(heading) : '';
 }
 

@@ -9,9 +9,9 @@ import {
   type OutlineNode,
   partsOf,
   pathTo,
-  textOf,
   weightOf,
 } from '../snapshot/outline';
+import { isTitle } from './parts';
 import { proseOf } from './prose';
 
 const CLUTTER =
@@ -32,10 +32,9 @@ export function mainPart(root: OutlineNode): OutlineNode {
     )
       break;
   }
-  const hasText = (part: OutlineNode) => part.tag === 'h1' && textOf(part);
-  const heading = findAll(article, hasText).length
+  const heading = findAll(article, isTitle).length
     ? undefined
-    : findAll(root, hasText).findLast(({ id }) => id < article.id);
+    : findAll(root, isTitle).findLast(({ id }) => id < article.id);
   // A product's price and details lie between its heading and its few lines of description.
   if (heading && weightOf(article) < SHORT) {
     const around = pathTo(root, heading).findLast((part) => pathTo(part, article).length) as OutlineNode;
@@ -47,7 +46,7 @@ export function mainPart(root: OutlineNode): OutlineNode {
 
 /** On a page that marks no landmarks: without the menus above its heading, and the links below its last text. */
 function unframe(page: OutlineNode): OutlineNode {
-  const heading = findAll(page, (part) => part.tag === 'h1' && textOf(part))[0];
+  const heading = findAll(page, isTitle)[0];
   if (!heading) return page;
   const path = pathTo(page, heading);
   const trim = (part: OutlineNode, at: number): OutlineNode => {

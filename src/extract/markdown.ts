@@ -26,12 +26,8 @@ export function toMarkdownText(part: OutlineNode): string {
 }
 
 export function rowsToMarkdown({ columns, rows }: Rows): string {
-  return render([
-    tableOf(
-      columns,
-      rows.map((row) => row.map((cell) => [text(cell)])),
-    ),
-  ]);
+  const cells = rows.map((row) => row.map((cell) => [text(cell)]));
+  return render([tableOf(columns, cells)]);
 }
 
 function render(children: ElementContent[]): string {
@@ -46,19 +42,10 @@ function element(tagName: string, children: ElementContent[], properties = {}): 
 }
 
 function tableOf(columns: string[], rows: ElementContent[][][]): ElementContent {
-  const head = element(
-    'tr',
-    columns.map((name) => element('th', [text(name)])),
-  );
-  return element('table', [
-    head,
-    ...rows.map((cells) =>
-      element(
-        'tr',
-        cells.map((cell) => element('td', cell)),
-      ),
-    ),
-  ]);
+  const head = columns.map((name) => element('th', [text(name)]));
+  const body = rows.map((cells) => cells.map((cell) => element('td', cell)));
+  const lines = [head, ...body].map((cells) => element('tr', cells));
+  return element('table', lines);
 }
 
 function toHtml(child: Child): ElementContent[] {
@@ -72,11 +59,8 @@ function toHtml(child: Child): ElementContent[] {
   if (tag === 'pre') {
     const classes = [child, ...partsOf(child)].map((part) => part.attributes.class).join(' ');
     const language = /\blang(?:uage)?-([\w+#-]+)/.exec(classes)?.[1];
-    return [
-      element('pre', [
-        element('code', [text(codeText(child))], { className: language ? [`language-${language}`] : [] }),
-      ]),
-    ];
+    const className = language ? [`language-${language}`] : [];
+    return [element('pre', [element('code', [text(codeText(child))], { className })])];
   }
   const table = isTable(child) && readTable(child);
   if (table && table.body.length > (table.head.length ? 0 : 2)) {

@@ -1,5 +1,6 @@
 import { best, findAll, is, labelOf, type OutlineNode, pathTo, textOf } from '../snapshot/outline';
 import type { Place } from './collections';
+import { membersOf } from './parts';
 
 const NEXT =
   /^(go to )?(the )?(next( page| \d+| results?)?|older( posts| entries)?|weiter|nächste( seite)?|(page )?suivante?|siguiente|próxim[ao]|seguinte|successiv[ao]|avanti|volgende|nästa|neste|næste|następna|далее|дальше|вперёд|вперед|следующая( страница)?|nākamā|下一?[页頁]|后一?页|次へ|次のページ|다음|التالي|التالية)$/i;
@@ -29,9 +30,7 @@ export function findNext(
   { holder, records }: Place,
   label?: string,
 ): OutlineNode | 'disabled' | undefined {
-  const inRecord = new Set(
-    records.flatMap((record) => (record.tag === 'record' ? (record.children as OutlineNode[]) : [record])),
-  );
+  const inRecord = new Set(records.flatMap(membersOf));
   const isApart = (part: OutlineNode) =>
     inRecord.has(part) || /carousel|slick|swiper|slider|picker|calendar/i.test(namesOf(part));
   const around = new Set(pathTo(root, holder));

@@ -1,6 +1,6 @@
 // The geometry of a table or a list that draws only the rows and columns in view.
 import { findAll, is, labelOf, type OutlineNode, partsOf, pathTo, sum, textOf, weightOf } from '../snapshot/outline';
-import { type Collection, contentOf, type Place, rowsOf } from './collections';
+import { type Collection, contentOf, headOf, type Place, rowsOf } from './collections';
 import { ariaCount } from './stated';
 import { distinct, type TableRow } from './table';
 
@@ -31,8 +31,9 @@ export const spanOf = ({ box }: OutlineNode, axis: Axis): Span => ({
 const lengthOf = ({ start, end }: Span) => end - start;
 const scrolls = (part: OutlineNode, axis: Axis) => (part.scroll?.[SIZE[axis]] ?? 0) > part.box[SIZE[axis]] + 2;
 
-function spanOfAll(parts: OutlineNode[], axis: Axis): Span {
-  const spans = parts.map((part) => spanOf(part, axis));
+/** From the top of the highest to the bottom of the lowest. */
+function spanOfAll(parts: OutlineNode[]): Span {
+  const spans = parts.map((part) => spanOf(part, 'y'));
   return {
     start: spans.reduce((least, { start }) => Math.min(least, start), Infinity),
     end: spans.reduce((most, { end }) => Math.max(most, end), -Infinity),
@@ -60,8 +61,7 @@ export function panesOf(root: OutlineNode, place: Place, axis: Axis = 'y'): Outl
 function roomOf(root: OutlineNode, collection: Collection, pane: OutlineNode, axis: Axis): Span {
   const text = Math.max(weightOf(collection.holder), sum(collection.records, weightOf));
   // A pane may hold a header too. On the page itself, other text means that the space is not the collection's.
-  const most =
-    pane.tag === 'html' ? text : 1.1 * text + sum(collection.table?.head ?? [], ({ part }) => weightOf(part));
+  const most = pane.tag === 'html' ? text : 1.1 * text + sum(headOf(collection), weightOf);
   const path = wrappersOf(root, collection);
   const spans = path
     .slice(path.indexOf(pane))
@@ -78,10 +78,7 @@ export function emptyScreens(root: OutlineNode, collection: Collection): number 
   const [pane] = panesOf(root, collection);
   const { records } = collection;
   if (!pane || !records.length) return 0;
-  const drawn = spanOfAll(
-    [...records, ...(collection.table?.head ?? []).map(({ part }) => part)].filter((part) => !isStuck(part)),
-    'y',
-  );
+  const drawn = spanOfAll([...records, ...headOf(collection)].filter((part) => !isStuck(part)));
   const empty =
     lengthOf(roomOf(root, collection, pane, 'y')) -
     Math.min(lengthOf(drawn), sum(records, ({ box }) => box.height) * 2 + EMPTY);
@@ -97,7 +94,7 @@ export function waysDown(root: OutlineNode, collection: Collection): Way[] {
   const isVirtual = emptyScreens(root, collection) > 0 || (lacksRows && pane?.tag !== 'html');
   const ways: Way[] = pane && isVirtual ? [{ kind: 'scroll', pane }] : [];
   // Rows that fill a box which cuts them off may be moved by script, and nothing in the document need say so.
-  const drawn = spanOfAll(records, 'y');
+  const drawn = spanOfAll(records);
   const frame = frameOf(root, collection);
   const isFull = frame && drawn.end > spanOf(frame, 'y').end - typicalHeight(records) && records.length > 3;
   if (!frame || !(isFull || lacksRows) || (pane && !isVirtual && pane.id > frame.id)) return ways;
@@ -221,10 +218,7 @@ export function windowOf(root: OutlineNode, view: Collection, kind: Way['kind'])
       step: 0.7 * lengthOf(shown),
     };
 
-  const titles = spanOfAll(
-    (view.table?.head ?? []).map(({ part }) => part),
-    'y',
-  );
+  const titles = spanOfAll(headOf(view));
   const top = shown.start + Math.min(Math.max(0, lengthOf(titles)), lengthOf(shown) / 2);
   const isShown = ({ part }: TableRow) => spanOf(part, 'y').end > shown.start && part.box.y < shown.end;
   const visible = all.filter(isShown);
@@ -243,10 +237,7 @@ export function windowOf(root: OutlineNode, view: Collection, kind: Way['kind'])
   const rows = visible.length ? all.slice(first, last + 1) : [];
 
   const room = kind === 'scroll' ? roomOf(root, view, pane, 'y') : undefined;
-  const drawn = spanOfAll(
-    rows.map(({ part }) => part),
-    'y',
-  );
+  const drawn = spanOfAll(rows.map(({ part }) => part));
   const wanted = room && { start: Math.max(top, room.start), end: Math.min(shown.end, room.end) };
   const margin = Math.max(EMPTY / 2, 2 * height);
   const fills = wanted

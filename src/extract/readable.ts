@@ -1,7 +1,7 @@
 // Mozilla's Readability, run on a copy of the outline, so that it sees what is rendered and the page is left alone.
 import { Readability } from '@mozilla/readability';
 import { parseHTML } from 'linkedom/worker';
-import { type Child, findAll, isLink, isPart, memoize, type OutlineNode, weigh } from '../snapshot/outline';
+import { type Child, findAll, isLink, isPart, memoize, type OutlineNode, partsOf, weigh } from '../snapshot/outline';
 
 const ID = 'data-part';
 const WEIGHED = [
@@ -36,14 +36,7 @@ export function judgeParts(root: OutlineNode): Verdict | undefined {
     for (const each of child.children) element.append(copy(each));
     return element;
   };
-  const [body = root] =
-    root.tag === 'html'
-      ? findAll(
-          root,
-          ({ tag }) => tag === 'body',
-          () => true,
-        )
-      : [];
+  const body = (root.tag === 'html' && partsOf(root).find(({ tag }) => tag === 'body')) || root;
   for (const child of body.children) document.body.append(copy(child));
   const content = new Readability(document, { serializer: (node) => node as Element }).parse()?.content;
   if (!content) return undefined;

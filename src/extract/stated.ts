@@ -1,6 +1,7 @@
 // What a page says of the size of a collection.
-import { findAll, type OutlineNode, partsOf, pathTo, textOf, weightOf } from '../snapshot/outline';
-import { type Collection, rowsOf } from './collections';
+import { findAll, type OutlineNode, pathTo, textOf, weightOf } from '../snapshot/outline';
+import { type Collection, headOf, rowsOf } from './collections';
+import { membersOf } from './parts';
 
 /** "21–40 of 260": the places of the rows in view, counted from 1, and how many there are in all. */
 export interface Range {
@@ -38,8 +39,7 @@ export function ariaCount(collection: Collection): number | undefined {
 /** Two numbers are a range in any language if they span just the rows that are shown. */
 export function statedRange(root: OutlineNode, collection: Collection): Range | undefined {
   const { holder, records } = collection;
-  const apart = new Set(records.flatMap((record) => (record.tag === 'record' ? partsOf(record) : [record])));
-  for (const { part } of collection.table?.head ?? []) apart.add(part);
+  const apart = new Set([...records.flatMap(membersOf), ...headOf(collection)]);
   const around = new Set(pathTo(root, holder));
   const isLine = (part: OutlineNode) => weightOf(part) < LONGEST_LINE && !around.has(part) && !apart.has(part);
   const distance = ({ box }: OutlineNode) =>
@@ -51,21 +51,11 @@ export function statedRange(root: OutlineNode, collection: Collection): Range | 
       0,
     );
   const count = countOf(collection);
-  const lines = findAll(
-    root,
-    (part) => isLine(part) && /\d\D+\d/.test(textOf(part)),
-    (part) => apart.has(part),
-  )
+  const hasNumbers = (part: OutlineNode) => isLine(part) && /\d\D+\d/.test(textOf(part));
+  const ownText = ({ children }: OutlineNode) => children.filter((child) => typeof child === 'string').join(' ');
+  const lines = findAll(root, hasNumbers, (part) => apart.has(part))
     .map((part) => ({ text: textOf(part), distance: distance(part) }))
-    .concat(
-      [...around].map((part) => ({
-        text: part.children
-          .filter((child) => typeof child === 'string')
-          .join(' ')
-          .trim(),
-        distance: NEAR,
-      })),
-    )
+    .concat([...around].map((part) => ({ text: ownText(part).trim(), distance: NEAR })))
     .filter(({ text }) => text.length < 2 * LONGEST_LINE)
     // Page numbers and sizes stand beside the sentence, so the smallest part that has all of it is read first.
     .sort((a, b) => a.text.length - b.text.length);

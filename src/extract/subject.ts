@@ -1,7 +1,8 @@
-import { best, findAll, is, type OutlineNode, partsOf, pathTo, sum, weightOf } from '../snapshot/outline';
+import { best, findAll, is, type OutlineNode, pathTo, sum, weightOf } from '../snapshot/outline';
 import { findArticle } from './article';
 import { mainCollection } from './choose';
-import { type Collection, findCollections } from './collections';
+import { type Collection, findCollections, headOf } from './collections';
+import { membersOf, partWithId } from './parts';
 
 /** What is to be extracted. */
 export type Subject = { collection: Collection } | { article: OutlineNode };
@@ -55,11 +56,8 @@ export function chooseSubject(root: OutlineNode, { focus, role = '', rows }: Wis
 
 /** The collections that the last part of `path` is a piece of. Of tables, only the innermost counts. */
 function enclosing(path: OutlineNode[], all: Collection[]): Collection[] {
-  const isOnPath = (record: OutlineNode) =>
-    (record.tag === 'record' ? partsOf(record) : [record]).some((part) => path.includes(part));
-  const tables = all.filter(
-    ({ table, records }) => table && [...records, ...table.head.map(({ part }) => part)].some(isOnPath),
-  );
+  const isOnPath = (record: OutlineNode) => membersOf(record).some((part) => path.includes(part));
+  const tables = all.filter((each) => each.table && [...each.records, ...headOf(each)].some(isOnPath));
   if (tables.length) return tables.slice(-1);
   return all.filter(
     ({ records }) => records.some((record) => isOnPath(record) && !is(record, /^section$/)) && records.length > 2,
@@ -71,9 +69,7 @@ function textAround(root: OutlineNode, passage: OutlineNode): OutlineNode {
   const path = pathTo(root, passage);
   const holder = path.findLast((part) => is(part, /^(article|dialog|aside|complementary|region|tabpanel|log)$/));
   const main = findArticle(holder ?? root);
-  return findAll(main, ({ id }) => id === passage.id).length
-    ? main
-    : (holder ?? path.findLast(({ inline }) => !inline) ?? root);
+  return partWithId(main, passage.id) ? main : (holder ?? path.findLast(({ inline }) => !inline) ?? root);
 }
 
 /** A heading with what follows it, up to the next one of its rank. */

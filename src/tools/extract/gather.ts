@@ -5,9 +5,10 @@ import { type Collection, type Place, rowsOf, withRows } from '../../extract/col
 import { toMarkdownText } from '../../extract/markdown';
 import { currentPage } from '../../extract/next';
 import { isLoading, isLoadingLine } from '../../extract/panes';
+import { partWithId } from '../../extract/parts';
 import { recognise, recogniseEmpty } from '../../extract/recognise';
 import { statedRange } from '../../extract/stated';
-import { findAll, type OutlineNode, textOf } from '../../snapshot/outline';
+import { type OutlineNode, textOf } from '../../snapshot/outline';
 import { type Extraction, fallShort, morePages } from './extraction';
 import { type Page, readPage } from './page';
 import type { Content } from './reply';
@@ -142,5 +143,5 @@ export class TextGatherer implements Gatherer {
 }
 
 function placeIn({ root }: Page, { id }: OutlineNode): Place {
-  return { holder: findAll(root, (part) => part.id === id)[0] ?? root, records: [] };
+  return { holder: partWithId(root, id) ?? root, records: [] };
 }

@@ -1,5 +1,6 @@
 // Reads a document for extraction.
 import type { Frame } from '../../drivers/types';
+import { areaOf } from '../../extract/parts';
 import type { Extras } from '../../page/extras';
 import type { Reading } from '../../page/extras/structure';
 import { best, findAll, type OutlineNode, weightOf } from '../../snapshot/outline';
@@ -39,12 +40,9 @@ export async function readPage(frame: Frame, extraction: Extraction, uid?: numbe
 /** The document that holds the content, which in an application's shell is a large frame. */
 export async function readMainPage(frame: Frame, extraction: Extraction): Promise<Page> {
   const page = await readPage(frame, extraction);
-  const area = ({ box }: OutlineNode) => box.width * box.height;
-  const largest = best(
-    findAll(page.root, ({ tag }) => /^i?frame$/.test(tag)),
-    area,
-  );
-  if (!largest || area(largest) < area(page.root) / 4) return page;
+  const frames = findAll(page.root, ({ tag }) => /^i?frame$/.test(tag));
+  const largest = best(frames, areaOf);
+  if (!largest || areaOf(largest) < areaOf(page.root) / 4) return page;
   const child = await frame.child(await extra(frame, 'framePart', largest.id));
   const inner = typeof child === 'string' ? child : await readMainPage(child, extraction).catch(messageOf);
   if (typeof inner === 'string') {

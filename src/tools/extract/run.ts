@@ -1,6 +1,7 @@
 import { canvasIn } from '../../extract/canvas';
 import { findNext } from '../../extract/next';
 import { isLoading } from '../../extract/panes';
+import { partWithId } from '../../extract/parts';
 import { proseOf } from '../../extract/prose';
 import { chooseSubject, type Subject } from '../../extract/subject';
 import type { ResolvedElement } from '../../session/session';
@@ -71,7 +72,7 @@ export async function run(
 async function findSubject(target: ResolvedElement | undefined, rows: boolean, extraction: Extraction) {
   const find = async () => {
     const page = await open(target, extraction);
-    const focus = focusOf(page);
+    const focus = partWithId(page.root, page.focus);
     return { page, focus, subject: chooseSubject(page.root, { focus, role: target?.element.role, rows }) };
   };
   const found = await find();
@@ -114,12 +115,9 @@ async function open(target: ResolvedElement | undefined, extraction: Extraction)
   return readMainPage(child, extraction);
 }
 
-function focusOf({ root, focus }: Page): OutlineNode | undefined {
-  return findAll(root, ({ id }) => id === focus)[0];
-}
-
 async function labelOfNext({ frame, handle, label }: ResolvedElement, extraction: Extraction): Promise<string> {
-  const part = focusOf(await readPage(frame, extraction, handle));
+  const { root, focus } = await readPage(frame, extraction, handle);
+  const part = partWithId(root, focus);
   const words = part && (labelOf(part) || part.attributes.class);
   if (words) return words;
   throw new PagehandError(
