@@ -18,36 +18,23 @@ export function pickElement(view: Window, signal?: AbortSignal): Promise<Element
       clear?.();
       resolve(element);
     };
-    const take = (event: Event): void => {
+    const onPoint = (event: Event): void => {
+      const element = targetOf(event);
+      clear?.();
+      clear = element && highlight(element);
+    };
+    const onPress = (event: Event): void => {
+      const { key } = event as KeyboardEvent;
+      const element = targetOf(event);
+      if (key !== 'Escape' && (!element || (key && key !== 'Enter'))) return;
       event.preventDefault();
       event.stopImmediatePropagation();
+      if (key || event.type === 'click') finish(key === 'Escape' ? undefined : element);
     };
 
     signal?.addEventListener('abort', () => finish(), { signal: listening.signal });
-    for (const type of ['pointerover', 'focusin']) {
-      view.addEventListener(
-        type,
-        (event) => {
-          const element = targetOf(event);
-          clear?.();
-          clear = element && highlight(element);
-        },
-        options,
-      );
-    }
-    for (const type of [...PRESSES, 'keydown']) {
-      view.addEventListener(
-        type,
-        (event) => {
-          const { key } = event as KeyboardEvent;
-          const element = targetOf(event);
-          if (key !== 'Escape' && (!element || (key && key !== 'Enter'))) return;
-          take(event);
-          if (key || type === 'click') finish(key === 'Escape' ? undefined : element);
-        },
-        options,
-      );
-    }
+    for (const type of ['pointerover', 'focusin']) view.addEventListener(type, onPoint, options);
+    for (const type of [...PRESSES, 'keydown']) view.addEventListener(type, onPress, options);
   });
 }
 

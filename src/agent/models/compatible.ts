@@ -5,11 +5,14 @@ import type { Model } from '../types';
 import { cachePoints } from './cache';
 import type { Endpoint } from './endpoint';
 
-interface ChatMessage {
+/** A message of OpenAI's Chat Completions, with the fields that other services add. */
+export interface ChatMessage {
   role: string;
-  content: string | null | object[];
+  content: string | null | { text?: string; image_url?: { url: string }; cache_control?: object }[];
   reasoning_content?: string;
   reasoning_details?: unknown;
+  tool_calls?: { id: string; function: { name: string; arguments: string } }[];
+  tool_call_id?: string;
 }
 
 type Detail = Record<string, JSONValue>;
@@ -56,7 +59,8 @@ function withCacheMarks(messages: ChatMessage[]): ChatMessage[] {
   const points = [0, ...cachePoints(messages, ({ content }) => Boolean(content))];
   return messages.map((message, index) => {
     if (!points.includes(index) || !message.content) return message;
-    const parts = typeof message.content === 'string' ? [{ type: 'text', text: message.content }] : message.content;
+    const parts: object[] =
+      typeof message.content === 'string' ? [{ type: 'text', text: message.content }] : message.content;
     return { ...message, content: parts.with(-1, { ...parts.at(-1), cache_control: { type: 'ephemeral' } }) };
   });
 }

@@ -1,19 +1,12 @@
 // Ollama's OpenAI-compatible API drops the oldest messages of a prompt that does not fit, without a word. Only its own
 // API can size the context and refuse to cut, so chat requests are translated to that, and the replies back.
 import { estimateTokens } from '../../snapshot/tokens';
+import type { ChatMessage } from './compatible';
 
 /** Ollama loads the model anew for each size of context, so sizes are few, and never shrink. */
 const CONTEXT_STEP = 16_384;
 const REPLY_TOKENS = 8192;
 const IMAGE_TOKENS = 2000;
-
-interface ChatMessage {
-  role: string;
-  content: string | null | { text?: string; image_url?: { url: string } }[];
-  reasoning_content?: string;
-  tool_calls?: { id: string; function: { name: string; arguments: string } }[];
-  tool_call_id?: string;
-}
 
 interface ChatRequest extends Record<string, unknown> {
   messages: ChatMessage[];

@@ -181,13 +181,9 @@ export function calendarMethods({ win, registry, node }: PageContext) {
     },
     shownValue(handle: number): string {
       const field = elementOf(node(handle));
-      return isField(field)
-        ? field.value
-        : squeeze(
-            shownTexts(field)
-              .map(({ data }) => data)
-              .join(' '),
-          );
+      if (isField(field)) return field.value;
+      const texts = shownTexts(field).map(({ data }) => data);
+      return squeeze(texts.join(' '));
     },
   };
 }

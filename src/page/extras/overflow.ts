@@ -39,15 +39,8 @@ export function overflowMethods({ win }: PageContext) {
       }
       if (!furthest) return { width, content };
       const { localName, id, classList } = dom(furthest);
-      const selector =
-        localName +
-        (id
-          ? `#${id}`
-          : [...classList]
-              .slice(0, 2)
-              .map((name) => `.${name}`)
-              .join(''));
-      return { width, content, cause: selector };
+      const classes = [...classList].slice(0, 2).map((name) => `.${name}`);
+      return { width, content, cause: localName + (id ? `#${id}` : classes.join('')) };
     },
   };
 }

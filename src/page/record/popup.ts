@@ -1,14 +1,14 @@
 // Tells a choice from mere clicks by its outcome: the control that was opened shows what was picked.
+
+import { ISO_DATE } from '../../utils/dates';
 import { type Choice, Dropdown } from '../act/dropdowns';
-import type { Win } from '../dom/tree';
-import { ancestry, closest, findAll, isTag, isTextField, isWithin } from '../dom/tree';
+import { ancestry, closest, findAll, isTag, isTextField, isWithin, type Win } from '../dom/tree';
 import type { Control, Moment } from './moment';
 import type { Intent } from './reports';
 
 const MAY_OPEN = /^(combobox|textbox|searchbox|button|clickable)$/;
 const TALLEST_CONTROL = 120;
 const DATE = /^\d{1,4}([-./]) ?\d{1,2}\1 ?\d{1,4}\b/;
-const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
 /** The control whose list a click on this node may open. A combobox is often a sliver of the box that is drawn. */
 export function openerAt(node: Node, moment: Moment): Control | undefined {

@@ -49,20 +49,8 @@ async function parse(input: DevInput<'emulate'>, devtools: DevTools): Promise<Em
     ...(viewport && { viewport: parseViewport(viewport) }),
     ...(colorScheme && { colorScheme }),
     ...(reducedMotion !== undefined && { reducedMotion }),
-    ...(locale && {
-      locale: canonical(
-        locale,
-        'locale, such as de-DE',
-        () => Intl.DateTimeFormat.supportedLocalesOf(locale.replace('_', '-'))[0],
-      ),
-    }),
-    ...(timezone && {
-      timezone: canonical(
-        timezone,
-        'time zone, such as Europe/Tallinn',
-        () => new Intl.DateTimeFormat('en', { timeZone: timezone }).resolvedOptions().timeZone,
-      ),
-    }),
+    ...(locale && { locale: canonical(locale, 'locale, such as de-DE', localeOf) }),
+    ...(timezone && { timezone: canonical(timezone, 'time zone, such as Europe/Tallinn', zoneOf) }),
     ...(location && { location: parseLocation(location) }),
     ...(offline !== undefined && { network: offline ? 'offline' : undefined }),
     ...(network && { network: network === 'full' ? undefined : network }),
@@ -73,10 +61,13 @@ function refuse(text: string, wanted: string): never {
   throw new PagehandError('input', `${quote(text, 40)} is not a ${wanted}. Nothing was changed.`);
 }
 
-function canonical(text: string, wanted: string, find: () => string | undefined): string {
+const localeOf = (text: string) => Intl.DateTimeFormat.supportedLocalesOf(text.replace('_', '-'))[0];
+const zoneOf = (timeZone: string) => new Intl.DateTimeFormat('en', { timeZone }).resolvedOptions().timeZone;
+
+function canonical(text: string, wanted: string, find: (text: string) => string | undefined): string {
   try {
     // The protocol takes no offset for a time zone.
-    return /^[a-z].*/i.exec(find() ?? '')?.[0] ?? refuse(text, wanted);
+    return /^[a-z].*/i.exec(find(text) ?? '')?.[0] ?? refuse(text, wanted);
   } catch {
     return refuse(text, wanted);
   }
@@ -95,16 +86,8 @@ function parseLocation(text: string): Emulation['location'] {
   return refuse(text, 'latitude and longitude, such as 59.44,24.75');
 }
 
-function describe({
-  device,
-  viewport = device,
-  colorScheme,
-  reducedMotion,
-  locale,
-  timezone,
-  location,
-  network,
-}: Emulation): string {
+function describe(emulation: Emulation): string {
+  const { device, viewport = device, colorScheme, reducedMotion, locale, timezone, location, network } = emulation;
   const parts = [
     device && `${device.name} (${device.touch ? 'touch, ' : ''}pixel ratio ${device.pixelRatio})`,
     viewport && `${viewport.width}x${viewport.height}`,

@@ -98,13 +98,7 @@ function group(entries: LogEntry[], mask: LogMask): Group[] {
   const groups = new Map<string, Group>();
   for (const entry of entries) {
     const text = entry.kind === 'console' ? `${entry.level}: ${mask.text(entry.text)}` : describeRequest(entry, mask);
-    // Each request that sends something has bodies of its own to look at.
-    const key =
-      entry.kind === 'console'
-        ? `${text} ${JSON.stringify(entry.place)}`
-        : entry.method === 'GET' || isProblem(entry)
-          ? text
-          : `${entry.id}`;
+    const key = keyOf(entry, text);
     const count = (groups.get(key)?.count ?? 0) + 1;
     groups.set(key, {
       entry,
@@ -114,6 +108,12 @@ function group(entries: LogEntry[], mask: LogMask): Group[] {
     });
   }
   return [...groups.values()];
+}
+
+function keyOf(entry: LogEntry, text: string): string {
+  if (entry.kind === 'console') return `${text} ${JSON.stringify(entry.place)}`;
+  // Each request that sends something has bodies of its own to look at.
+  return entry.method === 'GET' || isProblem(entry) ? text : `${entry.id}`;
 }
 
 function describeRequest({ method, url, status, failure, mocked }: RequestEntry, mask: LogMask): string {

@@ -21,14 +21,7 @@ export async function framesIn(top: Frame): Promise<Frame[]> {
   const frames = [top];
   for (const frame of frames) {
     const tokens = (await within(FRAME_WAIT, extra(frame, 'frameTokens').catch(unlessTop(frame)))) ?? [];
-    const children = await Promise.all(
-      tokens.map((token) =>
-        within(
-          FRAME_WAIT,
-          frame.child(token).catch(() => ''),
-        ),
-      ),
-    );
+    const children = await Promise.all(tokens.map((token) => within(FRAME_WAIT, frame.child(token)).catch(() => '')));
     frames.push(...children.filter((child) => typeof child === 'object').slice(0, MOST_FRAMES - frames.length));
   }
   return frames;
@@ -133,11 +126,11 @@ export class Camera {
       pen.fillStyle = '#555';
       for (const box of hidden.flatMap((each) => intersection(each, part) ?? []).map(place))
         pen.fillRect(box.x, box.y, box.width, box.height);
-      const inPart = labels.filter(({ box }) => intersection(box, part));
-      drawLabels(
-        pen,
-        inPart.map(({ text, box }) => ({ text, box: place(intersection(box, part) as Box) })),
-      );
+      const inPart = labels.flatMap(({ text, box }) => {
+        const shown = intersection(box, part);
+        return shown ? { text, box: place(shown) } : [];
+      });
+      drawLabels(pen, inPart);
     };
   }
 

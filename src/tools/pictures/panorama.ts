@@ -75,15 +75,8 @@ export class Panorama {
       if (page.height > viewport.height + 8) this.flaws.add('A frame scrolls by itself, and shows only a part.');
       return this.awaitDrawing(child, depth + 1);
     };
-    const waits =
-      depth < MOST_DEPTH
-        ? frames.map((token) =>
-            within(
-              FRAME_WAIT,
-              inFrame(token).catch(() => false),
-            ),
-          )
-        : [];
+    const inner = depth < MOST_DEPTH ? frames : [];
+    const waits = inner.map((token) => within(FRAME_WAIT, inFrame(token)).catch(() => false));
     if (!(await Promise.all(waits)).every(Boolean)) this.flaws.add('A frame did not answer, and may be blank.');
     if (frame.owner) await extra(frame, 'drawn');
     return true;
