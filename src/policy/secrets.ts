@@ -107,6 +107,7 @@ export class Secrets {
   readonly mask = (text: string): string => this.maskValues(maskPasswords(text));
 
   private maskValues(text: string): string {
+    if (!this.any) return text;
     const whole = replaceEach(text, this.entries, (part, { echo }, placeholder) => part.replace(echo, placeholder));
     const cut = /…|\.{3}/.test(text) ? this.entries : this.used;
     return replaceEach(whole, cut, (part, entry, placeholder) =>

@@ -36,7 +36,7 @@ export class UidTable {
     const last = own.at(-1);
     const end = last ? last.key + last.count : 1;
     if (key < end) {
-      const range = own.findLast((each) => each.key <= key) as Range;
+      const range = last && last.key <= key ? last : (own.findLast((each) => each.key <= key) as Range);
       return range.uid + key - range.key;
     }
     const count = key - end + 1;

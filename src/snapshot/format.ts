@@ -22,7 +22,7 @@ const ELEMENT = /\\.|\[(\d+)(?::([^\s\]]+))?(?: ((?:\\.|[^\]\\])*))?\]/gs;
 
 /** Makes page text unable to pass for an element or a fence. */
 export function escapeText(text: string): string {
-  return text.replace(SPECIAL, '\\$&');
+  return /[\\[\]<]/.test(text) ? text.replace(SPECIAL, '\\$&') : text;
 }
 
 export function unescapeText(text: string): string {

@@ -72,27 +72,20 @@ export const LONGEST_LABEL = 300;
 const NONE: never[] = [];
 
 export function leaf<Source>(kind: PartKind, source: Source, text: string): Part<Source> {
+  return part(kind, source, text, NONE);
+}
+
+export function branch<Source>(kind: PartKind, source: Source, widget?: Widget): Part<Source> {
+  return part(kind, source, '', [], widget);
+}
+
+/** Every part has every field, as code that meets one shape of object runs faster. */
+function part<Source>(kind: PartKind, source: Source, text: string, children: Part<Source>[], widget?: Widget) {
   return {
     kind,
     source,
     text,
-    children: NONE,
-    widget: undefined,
-    level: undefined,
-    focus: undefined,
-    note: undefined,
-    closed: undefined,
-    classes: '',
-    innerClasses: '',
-  };
-}
-
-export function branch<Source>(kind: PartKind, source: Source, widget?: Widget): Part<Source> {
-  return {
-    kind,
-    source,
-    text: '',
-    children: [],
+    children,
     widget,
     level: undefined,
     focus: undefined,

@@ -64,7 +64,7 @@ export class Registry {
     const address = addressOf(element, role);
     const byNode = role === 'img' ? this.imageByNode : this.byNode;
     let entry = byNode.get(node);
-    if (entry && String(entry.passage) !== String(passage)) entry = undefined;
+    if (entry && entry.passage !== passage && String(entry.passage) !== String(passage)) entry = undefined;
     const selector = entry?.selector.includes('>') ? entry.selector : selectorOf(node, role, name, !entry);
     if (entry && (entry.retired || this.isOther(entry, node, record, words, address))) {
       entry.retired = true;

@@ -20,6 +20,11 @@ export function generatedText(element: Element, pseudo: '::before' | '::after'):
   return style.display === 'inline' ? text : ` ${text} `;
 }
 
+export function pseudoStylesOf(element: Element): CSSStyleDeclaration[] {
+  const win = windowOf(element);
+  return [win.getComputedStyle(element, '::before'), win.getComputedStyle(element, '::after')];
+}
+
 function textIn(content: string): string {
   if (!content.includes('"')) return '';
   const strings = content.replace(/url\("(?:\\.|[^"\\])*"\)|" \/ ".*$/g, (match) => (match[0] === '"' ? '"' : ''));

@@ -1,7 +1,8 @@
 // Names for what shows no words: an icon, a swatch, a status light.
 import { dom } from '../dom/native';
-import { isTag, styleOf, windowOf } from '../dom/tree';
+import { isTag, styleOf } from '../dom/tree';
 import { colourName } from './colours';
+import { pseudoStylesOf } from './generated';
 import { rulesNaming } from './rules';
 
 const ICON_SET =
@@ -43,8 +44,7 @@ export function iconName(element: Element): string {
 /** The style that draws an element's picture or glyph: its own, or a pseudo-element's. */
 function drawingOf(element: Element): CSSStyleDeclaration | undefined {
   if (pictureOf(styleOf(element))) return styleOf(element);
-  for (const pseudo of ['::before', '::after']) {
-    const style = windowOf(element).getComputedStyle(element, pseudo);
+  for (const style of pseudoStylesOf(element)) {
     // Each read of a pseudo-element that is not there works out its style anew.
     const { content } = style;
     if (content !== 'none' && (/^"[^"\s]{1,2}"$/.test(content) || pictureOf(style))) return style;

@@ -45,15 +45,12 @@ export function inferWidget(
   if (region) return region;
 
   if (isPlainControl(outer.control)) return undefined;
-  if (
-    (marked && dom(element).getAttribute('draggable') === 'true') ||
-    (cursor !== outer.cursor && GRABS.test(cursor))
-  ) {
-    if (draggedControl(dom(element).closest('[draggable=true]'))) return undefined;
+  const own = dom(element);
+  if ((marked && own.getAttribute('draggable') === 'true') || (cursor !== outer.cursor && GRABS.test(cursor))) {
+    if (draggedControl(own.closest('[draggable=true]'))) return undefined;
     if (!isList(tag)) return make('draggable', 'loose');
   }
-  const listens =
-    handles.clicks.has(element) || (marked && dom(element).hasAttribute('onclick')) || Boolean(dom(element).onclick);
+  const listens = handles.clicks.has(element) || (marked && own.hasAttribute('onclick')) || Boolean(own.onclick);
   // A list's cursor is meant for its items.
   const inherited = outer.cursor === cursor && !(tag === 'li' && !outer.control);
   if (!inherited && !isList(tag)) {
@@ -61,7 +58,7 @@ export function inferWidget(
     if (GRABS.test(cursor)) return make('draggable', 'loose');
   }
   // What is dropped on a part of a tab is dropped on the tab.
-  const drops = handles.drops.has(element) || (marked && dom(element).hasAttribute('ondrop'));
+  const drops = handles.drops.has(element) || (marked && own.hasAttribute('ondrop'));
   if (drops) return outer.control === 'tab' ? undefined : make('dropzone', 'region');
   if (listens && isDormant(element, style)) return undefined;
   if (listens && !isList(tag)) return make('clickable', kind === 'row' ? 'loose' : 'listener');
@@ -69,7 +66,7 @@ export function inferWidget(
   // A menu's dividing line is built as its items are.
   if (tag === 'li' && marked && element.matches(DIVIDER) && !element.textContent.trim()) return undefined;
   if (tag === 'li' && handles.clicks.has(element.parentElement as Node)) return make('clickable', 'listener');
-  const tabIndex = marked && dom(element).getAttribute('tabindex');
+  const tabIndex = marked && own.getAttribute('tabindex');
   if (tabIndex === '0') return make('clickable', 'listener');
   const role = tabIndex === '-1' && tabStops.roleOf(element);
   return role ? make(role, 'listener') : undefined;

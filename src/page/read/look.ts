@@ -1,6 +1,7 @@
 import { dom } from '../dom/native';
-import { styleOf, windowOf } from '../dom/tree';
+import { styleOf } from '../dom/tree';
 import { colourName, parseColour, vividness } from './colours';
+import { pseudoStylesOf } from './generated';
 import { pictureOf } from './icons';
 
 /** What a person notices of an element's style. */
@@ -23,10 +24,11 @@ export function lookOf(element: Element, inner?: Element | null): Look {
   const last = inner ?? (family.at(-1) as Element);
   const styles = [...family.filter((each) => each !== last), last].map(finalStyleOf);
   const style = styles.at(-1) as CSSStyleDeclaration;
-  const generated = (): CSSStyleDeclaration[] =>
-    family
-      .flatMap((each) => ['::before', '::after'].map((pseudo) => windowOf(each).getComputedStyle(each, pseudo)))
-      .filter(({ content }) => content !== 'none');
+  let drawn: CSSStyleDeclaration[] | undefined;
+  const generated = (): CSSStyleDeclaration[] => {
+    drawn ??= family.flatMap(pseudoStylesOf).filter(({ content }) => content !== 'none');
+    return drawn;
+  };
   return {
     bold: Number(style.fontWeight) >= 600,
     ink: dom(last).namespaceURI?.endsWith('svg') ? style.fill : style.color,
@@ -59,8 +61,7 @@ function barOf({ backgroundColor, opacity }: CSSStyleDeclaration): string {
 
 /** The dot that a pseudo-element draws on it, such as "blue dot". Empty if there is none. */
 export function dotOf(element: Element): string {
-  for (const pseudo of ['::before', '::after']) {
-    const style = windowOf(element).getComputedStyle(element, pseudo);
+  for (const style of pseudoStylesOf(element)) {
     const isDot = style.content === '""' && /^1?\d(\.\d+)?px/.test(style.width) && style.width === style.height;
     if (isDot && vividness(style.backgroundColor) > 0.3) return `${colourName(style.backgroundColor)} dot`;
   }

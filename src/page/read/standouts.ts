@@ -27,7 +27,7 @@ const CHOSEN = /(?<!\b(?:non?|not|un)[_-])(?<![a-z])(?:active|selected|current|c
 const WEIGHTY = /bold|weight|fw-|read|unseen|new/i;
 const DESIGN = /primary|secondary|danger|success|warning|submit|cta|more/;
 const SPOKEN = /selected|current|checked|pressed|mixed/;
-const FIELD = /^(textbox|searchbox|combobox|listbox|spinbutton)$/;
+const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'spinbutton']);
 
 /** What a toggle's classes were found to mean, for when all its like have come to share them. */
 const lit = new WeakMap<Node, { key: string; word: string }>();
@@ -37,20 +37,23 @@ export function markStandouts(root: Peer): void {
   /** Gives whether anything in the part has a class. Where nothing has, nothing is set apart. */
   const visit = (parent: Peer): boolean => {
     let branches = 0;
-    let prose = false;
     let styled = Boolean(parent.innerClasses);
     for (const child of parent.children) {
-      if (child.widget && FIELD.test(child.widget.role)) fields.push(child);
-      if ((child.children.length && visit(child)) || child.classes || child.innerClasses) styled = true;
+      if (child.kind === 'text') continue;
+      if (child.widget && FIELDS.has(child.widget.role)) fields.push(child);
+      if (visit(child) || child.classes) styled = true;
       if (isBranch(child)) branches++;
-      else prose ||= child.kind === 'text' && child.text.length > 3 && child.text.trim().length > 3;
     }
-    if (styled && branches >= 2 && branches <= MOST_ROWS && !prose)
+    if (styled && branches >= 2 && branches <= MOST_ROWS && !parent.children.some(isProse))
       for (const peers of groupBy(parent.children.filter(isBranch), shapeOf)) compareSiblings(peers);
     return styled;
   };
   visit(root);
   markRedBorders(fields);
+}
+
+function isProse({ kind, text }: Peer): boolean {
+  return kind === 'text' && text.length > 3 && text.trim().length > 3;
 }
 
 function isBranch({ kind, widget }: Peer): boolean {
@@ -69,7 +72,7 @@ function compareSiblings(peers: Peer[]): void {
     // The blocks of a page's layout differ as a matter of course. Those that are built alike are a list.
     for (const records of groupBy(peers, buildOf)) {
       if (records.length < 2) continue;
-      mark(records, 'record', ({ classes }) => classes);
+      if (!areAlike(records, ownClasses)) mark(records, 'record', ownClasses);
       compareColumns(
         records,
         0,
@@ -77,6 +80,10 @@ function compareSiblings(peers: Peer[]): void {
       );
     }
   }
+}
+
+function ownClasses({ classes }: Peer): string {
+  return classes;
 }
 
 /** A block's signature, but for its first class, which may be its state. A row of one cell is a notice or a form. */
@@ -89,8 +96,8 @@ function buildOf({ kind, text, children, classes }: Peer): string {
 /** Compares the parts that have the same place in each row. With `weighed`, whole rows were found to be bold. */
 function compareColumns(records: Peer[], depth: number, weighed: boolean): void {
   const rows = records.map(({ children }) => children.filter(isBranch));
-  for (const alike of groupBy(rows, (row) => String(row.length))) {
-    for (const column of alike.length > 1 ? (alike[0]?.keys() ?? []) : []) {
+  for (const alike of groupBy(rows, (row) => row.length)) {
+    for (let column = 0; alike[1]?.[column]; column++) {
       const cousins = alike.map((row) => row[column] as Peer);
       if (cousins[0]?.kind === 'item') return;
       if (cousins.every(pathToControl)) compareControls(cousins, true, weighed);
@@ -107,9 +114,7 @@ function compareControls(peers: Peer[], cousins: boolean, weighed = false): void
     for (const part of pathToControl(peer) ?? []) classes += ` ${part.classes}${cousins ? part.innerClasses : ''}`;
     return classes;
   };
-  const first = classesOf(peers[0] as Peer);
-  if (peers.every((peer) => classesOf(peer) === first) && !(cousins && peers.some(({ source }) => lit.has(source))))
-    return;
+  if (areAlike(peers, classesOf) && !(cousins && peers.some(({ source }) => lit.has(source)))) return;
   if (cousins && !areToggles(peers)) {
     if (!weighed) compareWeights(peers, classesOf);
     return;
@@ -120,13 +125,17 @@ function compareControls(peers: Peer[], cousins: boolean, weighed = false): void
   mark(enabled, cousins ? 'toggle' : 'choice', classesOf);
 }
 
+function areAlike(peers: Peer[], textOf: (peer: Peer) => string): boolean {
+  const first = textOf(peers[0] as Peer);
+  return peers.every((peer) => textOf(peer) === first);
+}
+
 /** Whether they all read the same. Links with words lead somewhere, and are not switched. */
 function areToggles(peers: Peer[]): boolean {
   const nameOf = (peer: Peer): string => controlIn(peer)?.widget?.label || (wordsOf(peer)?.text ?? '');
   const [first] = peers as [Peer];
-  const name = nameOf(first);
   const leads = controlIn(first)?.widget?.role === 'link' && /[\p{L}\d^]/u.test(wordsOf(first)?.text ?? '');
-  return !leads && peers.every((peer) => nameOf(peer) === name);
+  return !leads && areAlike(peers, nameOf);
 }
 
 /** The texts of a column have all sorts of classes, so only those that hint at a weight are looked at. */
@@ -142,7 +151,7 @@ function controlIn(part: Peer): Peer | undefined {
 function pathToControl(part: Peer): Peer[] | undefined {
   const { widget, children } = part;
   if (widget && part.kind !== 'row') {
-    const isControl = widget.shape !== 'region' && widget.role !== 'img' && !FIELD.test(widget.role);
+    const isControl = widget.shape !== 'region' && widget.role !== 'img' && !FIELDS.has(widget.role);
     // A large card is a record that can be clicked.
     return isControl && (widget.shape === 'named' || children.filter(isBranch).length < 3) ? [part] : undefined;
   }
@@ -276,7 +285,7 @@ function contrastRecords(peers: Peer[], variants: Variant[], likeness: Likeness)
   return others.flatMap((variant): [Variant, string][] => {
     if (variant.peers.length === common.peers.length || variant.peers.some(isHeader)) return [];
     // Stripes may come from a row's place, so it is compared with the usual rows of odd and of even places.
-    const places = groupBy(common.peers, (peer) => String(peers.indexOf(peer) % 2));
+    const places = groupBy(common.peers, (peer) => peers.indexOf(peer) % 2);
     if (places.length < 2 && peers.length > 3) return [];
     const [look, usual] = [lookAt(variant.peers), places.map(lookAt)];
     if (usual.every((each) => isDimmed(look, each))) return [[variant, 'dimmed']];

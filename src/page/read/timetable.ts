@@ -11,8 +11,9 @@ const MOST_PARTS = 5000;
 
 /** The minute of the day that a text names, if that is all it says. */
 export function minuteOf(text: string): number | undefined {
-  const [, hour, minute = 0, half] = (text.length < 60 && TIME.exec(text)) || [];
-  if (!hour) return undefined;
+  const match = text.length < 60 && TIME.exec(text);
+  if (!match) return undefined;
+  const [, hour, minute = 0, half] = match;
   return (half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour)) * 60 + Number(minute);
 }
 
