@@ -4,6 +4,9 @@ import type { Step } from './step';
 /** The one definition that `act`, its command, the recorder and the reference are derived from. */
 export interface Verb<Name extends string = string> {
   name: Name;
+  /** For the command's help, with the words of some calls. */
+  summary: string;
+  examples: string[];
   /** The arguments that it uses. Any other is named in the reply. */
   takes: Partial<Record<Exclude<keyof Action, 'do'>, 'needed' | 'optional'>>;
   /** What follows "Did not", with a target: `hover over`. The default is its name. */

@@ -1,5 +1,5 @@
 // How a tool's definition becomes a command. A tool that is not named here gets one all the same.
-import type { VERBS } from '../../../tools/act/verbs';
+import type { Verb } from '../../../tools/act/verb';
 import type { ToolSpec } from '../../../tools/tool';
 
 export interface Property {
@@ -70,32 +70,6 @@ const TOOL_WORDING: Record<string, Wording> = {
   page_tool: { usage: '[name] [input]', examples: ['', `add_task '{"title": "Order paper"}'`] },
 };
 
-const VERB_WORDING: Record<(typeof VERBS)[number]['name'], Pick<CommandSpec, 'summary' | 'examples'>> = {
-  click: { summary: 'Click an element', examples: ['12', '19 --at 40,25', '12 --modifiers Control', '12 --hold 800'] },
-  dblclick: { summary: 'Double-click an element', examples: ['12'] },
-  rightclick: { summary: 'Right-click an element', examples: ['12'] },
-  hover: { summary: 'Move the pointer over an element', examples: ['12'] },
-  fill: { summary: 'Replace the text of a field or an editor', examples: ['14 "red bicycle"', '9 5 --find 3'] },
-  type: { summary: 'Add text to a field, or to the one in focus', examples: ['14 hello'] },
-  select: { summary: 'Choose an option of any dropdown by its label', examples: ['16 Estonia'] },
-  selecttext: { summary: 'Select a passage of text', examples: ['9 "first of May"', '9 May --find "by May"'] },
-  check: { summary: 'Tick a checkbox, radio button or switch', examples: ['17'] },
-  uncheck: { summary: 'Untick a checkbox or switch', examples: ['17'] },
-  press: { summary: 'Press a key', examples: ['Enter', '14 Control+A'] },
-  scroll: {
-    summary: 'Scroll by a number of screens; negative is up',
-    examples: ['2', '-1', '31 down', '31 "right 2"'],
-  },
-  drag: {
-    summary: 'Drag an element to another, or draw on it',
-    examples: ['12 15', '12 --at 200,0', '12 15 --hold 600', '19 --path "[[20,90],[60,20]]"'],
-  },
-  upload: { summary: 'Give a file to a file input or a drop zone', examples: ['21 receipt.pdf'] },
-  accept: { summary: 'Accept a native dialog; the value answers a prompt', examples: [''] },
-  dismiss: { summary: 'Dismiss a native dialog', examples: [''] },
-  wait: { summary: 'Wait for a text, or for the page to come to rest', examples: ['"Order placed"'] },
-};
-
 /** A verb's arguments that are given by place, in this order. The others are flags. */
 const PLACED = ['uid', 'value', 'to'] as const;
 
@@ -111,7 +85,7 @@ export function commandsOf({
   inputSchema,
   optIn,
   verbs = [],
-}: ToolSpec & { optIn: boolean | 'dev'; verbs?: readonly (typeof VERBS)[number][] | undefined }): CommandSpec[] {
+}: ToolSpec & { optIn: boolean | 'dev'; verbs?: readonly Verb[] | undefined }): CommandSpec[] {
   const properties = (inputSchema.properties ?? {}) as Record<string, Property>;
   const required = (inputSchema.required ?? []).map((key) => `<${key}>`).join(' ');
   const { name = tool.replaceAll('_', '-'), usage = required, examples = [] } = TOOL_WORDING[tool] ?? {};
@@ -128,8 +102,7 @@ export function commandsOf({
     examples: withName(name, examples),
   };
   const action = properties.actions?.items?.properties ?? {};
-  const forVerbs = verbs.map(({ name: verb, takes }): CommandSpec => {
-    const { summary, examples } = VERB_WORDING[verb];
+  const forVerbs = verbs.map(({ name: verb, summary, examples, takes }): CommandSpec => {
     const flags = Object.keys(takes).filter((key) => !PLACED.some((placed) => placed === key));
     return {
       name: verb,

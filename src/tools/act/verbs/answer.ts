@@ -4,6 +4,8 @@ import { defineVerb } from '../verb';
 
 export const accept = defineVerb({
   name: 'accept',
+  summary: 'Accept a native dialog; the value answers a prompt',
+  examples: [''],
   takes: { value: 'optional' },
   answersDialog: true,
   continues: true,
@@ -13,6 +15,8 @@ export const accept = defineVerb({
 
 export const dismiss = defineVerb({
   name: 'dismiss',
+  summary: 'Dismiss a native dialog',
+  examples: [''],
   takes: {},
   answersDialog: true,
   continues: true,

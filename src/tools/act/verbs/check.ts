@@ -4,6 +4,8 @@ import { defineVerb } from '../verb';
 
 export const check = defineVerb({
   name: 'check',
+  summary: 'Tick a checkbox, radio button or switch',
+  examples: ['17'],
   takes: { uid: 'needed' },
   verified: true,
   run: (step) => set(step, true),
@@ -11,6 +13,8 @@ export const check = defineVerb({
 
 export const uncheck = defineVerb({
   name: 'uncheck',
+  summary: 'Untick a checkbox or switch',
+  examples: ['17'],
   takes: { uid: 'needed' },
   verified: true,
   run: (step) => set(step, false),

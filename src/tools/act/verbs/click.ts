@@ -10,12 +10,16 @@ const takes = { uid: 'optional', at: 'optional', modifiers: 'optional' } as cons
 
 export const click = defineVerb({
   name: 'click',
+  summary: 'Click an element',
+  examples: ['12', '19 --at 40,25', '12 --modifiers Control', '12 --hold 800'],
   takes: { ...takes, hold: 'optional' },
   run: (step) => press(step, 'Clicked', 'left', 1, step.action.hold),
 });
 
 export const dblclick = defineVerb({
   name: 'dblclick',
+  summary: 'Double-click an element',
+  examples: ['12'],
   takes,
   phrase: 'double-click',
   run: (step) => press(step, 'Double-clicked', 'left', 2),
@@ -23,6 +27,8 @@ export const dblclick = defineVerb({
 
 export const rightclick = defineVerb({
   name: 'rightclick',
+  summary: 'Right-click an element',
+  examples: ['12'],
   takes,
   phrase: 'right-click',
   run: (step) => press(step, 'Right-clicked', 'right', 1),

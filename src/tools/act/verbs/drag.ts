@@ -22,6 +22,8 @@ const REST_MS = 50;
 
 export const drag = defineVerb({
   name: 'drag',
+  summary: 'Drag an element to another, or draw on it',
+  examples: ['12 15', '12 --at 200,0', '12 15 --hold 600', '19 --path "[[20,90],[60,20]]"'],
   takes: { uid: 'needed', to: 'optional', at: 'optional', path: 'optional', hold: 'optional', modifiers: 'optional' },
   run,
 });

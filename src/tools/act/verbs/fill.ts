@@ -15,6 +15,8 @@ import { typeInto } from './type';
 
 export const fill = defineVerb({
   name: 'fill',
+  summary: 'Replace the text of a field or an editor',
+  examples: ['14 "red bicycle"', '9 5 --find 3'],
   takes: { uid: 'needed', value: 'needed', find: 'optional' },
   value: 'data',
   verified: true,

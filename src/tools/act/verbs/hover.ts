@@ -6,6 +6,8 @@ import { defineVerb } from '../verb';
 
 export const hover = defineVerb({
   name: 'hover',
+  summary: 'Move the pointer over an element',
+  examples: ['12'],
   takes: { uid: 'optional', at: 'optional' },
   phrase: 'hover over',
   readOnly: true,

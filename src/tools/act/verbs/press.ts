@@ -10,6 +10,8 @@ import { defineVerb } from '../verb';
 
 export const press = defineVerb({
   name: 'press',
+  summary: 'Press a key',
+  examples: ['Enter', '14 Control+A'],
   takes: { uid: 'optional', value: 'needed', modifiers: 'optional' },
   phrase: 'press on',
   run,

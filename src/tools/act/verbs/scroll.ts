@@ -12,6 +12,8 @@ const FAR = 1e6;
 
 export const scroll = defineVerb({
   name: 'scroll',
+  summary: 'Scroll by a number of screens; negative is up',
+  examples: ['2', '-1', '31 down', '31 "right 2"'],
   takes: { uid: 'optional', value: 'optional', modifiers: 'optional' },
   readOnly: true,
   scrolls: true,

@@ -6,6 +6,8 @@ import { fillIn, isDatePicker } from './fill';
 
 export const select = defineVerb({
   name: 'select',
+  summary: 'Choose an option of any dropdown by its label',
+  examples: ['16 Estonia'],
   takes: { uid: 'needed', value: 'needed' },
   phrase: 'select in',
   value: 'data',

@@ -11,6 +11,8 @@ import { defineVerb } from '../verb';
 
 export const selecttext = defineVerb({
   name: 'selecttext',
+  summary: 'Select a passage of text',
+  examples: ['9 "first of May"', '9 May --find "by May"'],
   takes: { uid: 'needed', value: 'needed', find: 'optional' },
   phrase: 'select text in',
   value: 'page text',

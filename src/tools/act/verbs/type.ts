@@ -10,6 +10,8 @@ import { checkWritable, enterText } from '../write';
 
 export const type = defineVerb({
   name: 'type',
+  summary: 'Add text to a field, or to the one in focus',
+  examples: ['14 hello'],
   takes: { uid: 'optional', value: 'needed' },
   phrase: 'type into',
   value: 'data',

@@ -4,6 +4,8 @@ import { defineVerb } from '../verb';
 
 export const upload = defineVerb({
   name: 'upload',
+  summary: 'Give a file to a file input or a drop zone',
+  examples: ['21 receipt.pdf'],
   takes: { uid: 'needed', value: 'needed' },
   phrase: 'upload through',
   value: 'data',

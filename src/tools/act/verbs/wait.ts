@@ -9,6 +9,8 @@ import { defineVerb } from '../verb';
 
 export const wait = defineVerb({
   name: 'wait',
+  summary: 'Wait for a text, or for the page to come to rest',
+  examples: ['"Order placed"'],
   takes: { value: 'optional' },
   phrase: 'find the text',
   readOnly: true,
