@@ -24,7 +24,7 @@ export function start(window, entry, folder, parts) {
   };
   let attempt = 0;
   const fetchPart = async (name) => {
-    if (!base) throw new Error(`Pagehand cannot find its file ${name}. Load pagehand.iife.js by a <script src> tag.`);
+    if (!base) throw new Error(`Pagehand cannot find its file ${name}. Load it by a <script src> tag.`);
     // A browser remembers a failed import, so a later try needs another address.
     const url = new URL(folder + (attempt ? `${name}?${attempt}` : name), base).href;
     return import(url).catch((cause) => {

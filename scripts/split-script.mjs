@@ -8,11 +8,13 @@ import { boot, PARAMETERS, start } from './script-loader.mjs';
 const ascii = (code) =>
   code.replace(/[\u0080-\uffff]/g, (char) => `\\u${char.charCodeAt(0).toString(16).padStart(4, '0')}`);
 
+const ENTRY = 'entry.js';
+
 /**
- * Builds `input` as the script `fileName`, with its lazy parts in `folder` beside it. Gives each file's text by path.
- * `shared` is more Vite configuration.
+ * Builds `input` as scripts that share the lazy parts in `folder` beside them. `scripts` has, by each one's file name,
+ * the lazy modules that it carries within it. Gives each file's text by path. `shared` is more Vite configuration.
  */
-export async function splitScript(input, fileName, folder, shared) {
+export async function splitScript(input, scripts, folder, shared) {
   const [{ output }] = await build({
     ...shared,
     build: {
@@ -23,7 +25,7 @@ export async function splitScript(input, fileName, folder, shared) {
         // This package does not say that its unused modules can go.
         treeshake: { moduleSideEffects: (id) => (id.includes('/node_modules/diff/') ? false : undefined) },
         output: {
-          entryFileNames: fileName,
+          entryFileNames: ENTRY,
           chunkFileNames: '[name]-[hash].js',
           minify: true,
           comments: false,
@@ -40,14 +42,17 @@ export async function splitScript(input, fileName, folder, shared) {
     return [...names];
   };
   const factory = (name) => `function(${PARAMETERS}){"use strict";${chunks.get(name).code}\n}`;
-  const eager = closure(fileName);
-  const lazy = [...chunks.keys()].filter((name) => !eager.includes(name));
-  const parts = eager.map((name) => `"${name}":${factory(name)}`);
-  const loader = `(${start})(page,"${fileName}","${folder}/",{${parts}})`;
-  const { code } = minifySync(fileName, `(${boot})((page)=>${loader})`);
+  const chunkOf = (module) => [...chunks.values()].find(({ facadeModuleId }) => facadeModuleId?.endsWith(module));
+  const script = ([fileName, carried]) => {
+    const names = new Set([ENTRY, ...carried.map((module) => chunkOf(module).fileName)].flatMap(closure));
+    const parts = [...names].map((name) => `"${name}":${factory(name)}`);
+    const loader = `(${start})(page,"${ENTRY}","${folder}/",{${parts}})`;
+    return [fileName, `${ascii(minifySync(fileName, `(${boot})((page)=>${loader})`).code)}\n`];
+  };
+  const lazy = [...chunks.keys()].filter((name) => !closure(ENTRY).includes(name));
   const part = (name) => `export const needs=${JSON.stringify(closure(name))};export default ${factory(name)}\n`;
   return {
-    [fileName]: `${ascii(code)}\n`,
+    ...Object.fromEntries(Object.entries(scripts).map(script)),
     ...Object.fromEntries(lazy.map((name) => [`${folder}/${name}`, part(name)])),
   };
 }

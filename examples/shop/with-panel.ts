@@ -15,7 +15,7 @@ import { type Shop, startShop } from './shop';
 const PACE = 800;
 const PROXY = '/llm/v1';
 const OLLAMA = '/llm/api/chat';
-const BUILT = /^\/(pagehand\.iife\.js|bookmarklet\.html|(pagehand|ocr)\/[\w-]+\.\w+)$/;
+const BUILT = /^\/(pagehand(\.iife)?\.js|bookmarklet\.html|(pagehand|ocr)\/[\w-]+\.\w+)$/;
 const TYPES: Record<string, string> = { '.js': 'text/javascript', '.html': 'text/html' };
 const KEY_HEADERS = { openai: 'authorization', anthropic: 'x-api-key', gemini: 'x-goog-api-key' };
 const SUGGESTIONS = [SCRIPTED_TASK, 'Which bicycle is the cheapest?', 'List the accessories and their prices'];
@@ -24,7 +24,7 @@ const SUGGESTIONS = [SCRIPTED_TASK, 'Which bicycle is the cheapest?', 'List the 
 export async function startShopWithPanel(model: ModelConfig | undefined): Promise<Shop> {
   const endpoint = model && endpointOf(model);
   const script = {
-    src: '/pagehand.iife.js',
+    src: '/pagehand.js',
     'data-model': endpoint?.name ?? 'scripted',
     'data-provider': endpoint?.provider ?? '',
     'data-tool-calling': model?.toolCalling ?? '',

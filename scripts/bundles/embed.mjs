@@ -35,11 +35,13 @@ const output = { minify: true, comments: false };
 
 rmSync('dist/pagehand', { recursive: true, force: true });
 mkdirSync('dist/pagehand', { recursive: true });
-const files = await splitScript(`${SOURCE}/script.ts`, 'pagehand.iife.js', 'pagehand', {
+const scripts = { 'pagehand.js': [], 'pagehand.iife.js': ['src/page/api.ts'] };
+const files = await splitScript(`${SOURCE}/script.ts`, scripts, 'pagehand', {
   ...shared,
   plugins: [ownZodForTools, ...shared.plugins],
 });
-files['pagehand.iife.js'] += `/*! Pagehand, MIT License. Code of others: see pagehand/${NOTICES} */\n`;
+for (const name of Object.keys(scripts))
+  files[name] += `/*! Pagehand, MIT License. Code of others: see pagehand/${NOTICES} */\n`;
 writeNotices('dist/pagehand');
 for (const [path, text] of Object.entries(files)) writeFileSync(`dist/${path}`, text);
 copyFileSync(`${SOURCE}/bookmarklet.html`, 'dist/bookmarklet.html');

@@ -1,8 +1,10 @@
 import type { FrameLines, ReadOptions, Wording } from '../snapshot/lines';
 import type { Passage } from '../snapshot/search';
 import { PagehandError } from '../utils/errors';
+import { calendarMethods } from './act/calendar';
 import { Copies } from './act/copies';
 import { actionMethods } from './act/methods';
+import { readoutMethods } from './act/readout';
 import { collectHandlers } from './adapters/react';
 import { POINT, POINTED } from './dom/channel';
 import { type Box, boxOf, intersection, viewportOf } from './dom/geometry';
@@ -11,13 +13,13 @@ import { closedRoots, elementOf, isElement, isRendered, type Win } from './dom/t
 import { Editors } from './editors/editors';
 import { type Watch, WorkWatcher } from './evidence/watcher';
 import type { createExtras } from './extras';
-import { Counters } from './identity/counters';
 import { Records } from './identity/records';
 import { Registry, type Staleness } from './identity/registry';
+import { observeDocument } from './observers';
 import { listPageTools, modelContextOf } from './page-tools';
 import { Additions, type Searches } from './read/additions';
 import type { AxPart, adoptTree } from './read/adopt';
-import { Privacy } from './read/privacy';
+import type { Privacy } from './read/privacy';
 import { type PageOptions, Reader } from './read/reader';
 import { Redraws } from './read/redraws';
 import { Restyles } from './read/restyles';
@@ -49,12 +51,14 @@ export interface Checked {
 /** All that can be asked of one document. Arguments and results are JSON, so that any driver can carry them. */
 export type PageApi = ReturnType<typeof createPageApi>;
 
-export function createPageApi(win: Win, options: PageOptions = {}, adopt?: typeof adoptTree) {
-  const lifetime = new win.AbortController();
-  const counters = new Counters(win, lifetime.signal);
+export function createPageApi(
+  win: Win,
+  options: PageOptions = {},
+  adopt?: typeof adoptTree,
+  { lifetime, counters, privacy } = observeDocument(win),
+) {
   const registry = new Registry(new Records(win, counters, lifetime.signal), counters);
   const editors = new Editors();
-  const privacy = new Privacy(win, lifetime.signal);
   const reader = new Reader(win, registry, privacy, editors, options);
   const watcher = new WorkWatcher(
     win,
@@ -175,6 +179,8 @@ export function createPageApi(win: Win, options: PageOptions = {}, adopt?: typeo
     stopWork: (): void => watcher.stop(),
 
     ...actionMethods(context),
+    ...calendarMethods(context),
+    ...readoutMethods(context),
     /** Plays one gesture as script-made events, for drivers with no real input. */
     gesture: createSyntheticInput(win),
     cssHover: (handle: number, sought?: number) =>

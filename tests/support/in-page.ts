@@ -7,7 +7,7 @@ import { startModel } from './model';
 import { serve } from './site';
 import { userOf } from './user';
 
-export const SCRIPT = '<script src="/dist/pagehand.iife.js"></script>';
+export const SCRIPT = '<script src="/dist/pagehand.js"></script>';
 /** A page whose modal dialog is in a shadow root names that `appRoot`, as the panel moves there. */
 export const PANEL = `(document.querySelector('pagehand-panel') ?? window.appRoot?.querySelector('pagehand-panel'))?.shadowRoot`;
 const KEY_CODES = { Enter: 13, Escape: 27, Tab: 9 };
@@ -137,4 +137,4 @@ export function useVisitor(browserArgs = []) {
 
 /** The script tag for a scripted model, with the panel open. */
 export const tagFor = (model, more = '') =>
-  `<script src="/dist/pagehand.iife.js" data-model="scripted" data-base-url="${model.baseURL}" data-open ${more}></script>`;
+  `<script src="/dist/pagehand.js" data-model="scripted" data-base-url="${model.baseURL}" data-open ${more}></script>`;

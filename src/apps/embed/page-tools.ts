@@ -74,7 +74,7 @@ export class PageTools implements Tools {
   /** The name of one element, and its snapshot. */
   async describe(element: Element): Promise<{ name: string; snapshot: string }> {
     const top = await this.browser.tab.top();
-    const named = this.session.adopt(top, top.api.describeNode(element));
+    const named = this.session.adopt(top, (await top.api()).describeNode(element));
     const { page, elements, text } = await this.call('take_snapshot', { uid: named?.uid, maxTokens: 1000 });
     const lines = page?.lines.join('\n') ?? text;
     const isNamed = !named || elements?.some(({ uid }) => uid === named.uid);

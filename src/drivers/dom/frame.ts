@@ -1,7 +1,8 @@
-import { createPageApi, type PageApi } from '../../page/api';
+import type { PageApi } from '../../page/api';
 import { dispatch, unwrap } from '../../page/dispatch';
 import { dom } from '../../page/dom/native';
 import { elementOf, type Win } from '../../page/dom/tree';
+import { type Observers, observeDocument } from '../../page/observers';
 import type { Gesture } from '../../page/synthetic';
 import { PagehandError } from '../../utils/errors';
 import { abortable } from '../../utils/waiting';
@@ -27,10 +28,11 @@ function nextTask(): Promise<unknown> {
 
 /** A document of our own origin, which is called directly. */
 export class DomFrame implements Frame {
-  readonly api: PageApi;
   readonly document: Document;
   /** Aborts when the document goes, as its timers then never fire. */
   private readonly life = new AbortController();
+  private readonly observers: Observers;
+  private loaded: PageApi | undefined;
 
   constructor(
     readonly tab: DomTab,
@@ -39,7 +41,7 @@ export class DomFrame implements Frame {
   ) {
     this.document = win.document;
     watchPage(win);
-    this.api = createPageApi(win, tab.controls);
+    this.observers = observeDocument(win);
     if (owner) win.addEventListener('pagehide', () => this.close(), { signal: this.life.signal });
   }
 
@@ -48,17 +50,25 @@ export class DomFrame implements Frame {
     return Boolean(this.owner) && dom(this.document).defaultView?.frameElement == null;
   }
 
+  /** Most visitors of a site never ask for anything, so the code that reads and acts loads at first use. */
+  async api(): Promise<PageApi> {
+    const { createPageApi } = await import('../../page/api');
+    this.loaded ??= createPageApi(this.win, this.tab.controls, undefined, this.observers);
+    return this.loaded;
+  }
+
   async call<M extends PageMethod>(method: M, ...args: Parameters<PageApi[M]>): Promise<PageResult<M>> {
     if (this.gone) this.close();
     this.life.signal.throwIfAborted();
+    const api = this.loaded ?? (await abortable(this.api(), this.life.signal));
     const gesture = method === 'gesture' ? (args[0] as Gesture).type : undefined;
     if (TOUCHES.includes(method)) {
-      const node = this.api.element(args[0] as number);
+      const node = api.element(args[0] as number);
       this.tab.controls.check(node);
       if (method === 'findClickPoint') this.tab.observer.onTarget?.(elementOf(node));
     }
     if (gesture === 'key' || gesture === 'text') this.tab.observer.beforeKeys?.();
-    const reply = await abortable(dispatch(this.api, method, args), this.life.signal);
+    const reply = await abortable(dispatch(api, method, args), this.life.signal);
     if (gesture) await nextTask();
     // A press is finished first, so that the page is not left with a button down.
     if (gesture !== 'down') this.tab.throwRefusal();
@@ -66,7 +76,7 @@ export class DomFrame implements Frame {
   }
 
   async child(token: number): Promise<Frame | string> {
-    const element = this.api.frameElement(token) as HTMLIFrameElement | undefined;
+    const element = this.loaded?.frameElement(token) as HTMLIFrameElement | undefined;
     if (!element?.contentWindow) return 'it is gone';
     const document = element.contentDocument;
     if (!document) return `a page script cannot enter a frame from another origin. ${USE_EXTENSION}`;
@@ -76,6 +86,6 @@ export class DomFrame implements Frame {
 
   close(): void {
     this.life.abort(new PagehandError('navigated', 'The document was replaced. Take a snapshot.'));
-    this.api.dispose();
+    this.observers.lifetime.abort();
   }
 }

@@ -1,7 +1,6 @@
 // Page code for extraction and pictures. A document gets it only when a tool first needs it.
 import type { PageContext } from '../api';
 import { closedRoots } from '../dom/tree';
-import { calendarMethods } from './calendar';
 import { fileDropMethods } from './file-drop';
 import { layoutMethods } from './layout';
 import { overflowMethods } from './overflow';
@@ -9,7 +8,6 @@ import { ownFileMethods } from './own-file';
 import { pageToolMethods } from './page-tools';
 import { panningMethods } from './panning';
 import { pictureMethods } from './pictures';
-import { readoutMethods } from './readout';
 import { structureMethods } from './structure';
 
 export type Extras = ReturnType<typeof createExtras>;
@@ -25,8 +23,6 @@ export function createExtras(context: PageContext, roots: typeof closedRoots) {
     ...pictureMethods(context),
     ...layoutMethods(context),
     ...panningMethods(context),
-    ...calendarMethods(context),
-    ...readoutMethods(context),
     ...fileDropMethods(context),
     ...ownFileMethods(context),
     ...overflowMethods(context),

@@ -20,13 +20,50 @@ describe('the hard cases, with the script loaded after the page', () => {
   });
 });
 
-test('the script is at most 128 KB gzipped, and fetches nothing to read and act', async () => {
-  expect(gzipSync(source).length).toBeLessThanOrEqual(128_000);
-  await page.open('<button onclick="this.after(1)">Go</button>', '{}');
-  await page.tools.act('click', 'Go');
-  await page.tools.ok('search_page', { query: 'Go' });
-  const fetched = await page.evaluate(`performance.getEntriesByType('resource').map(({ name }) => name)`);
-  expect(fetched.filter((url) => url.includes('/dist/'))).toEqual([`${page.site.origin}/dist/pagehand.iife.js`]);
+describe('what is fetched', () => {
+  const fetched = async () =>
+    (await page.evaluate(`performance.getEntriesByType('resource').map(({ name }) => name)`))
+      .filter((url) => url.includes('/dist/'))
+      .map((url) => url.split('/dist/')[1]);
+
+  test('a visitor who asks for nothing gets one file of at most 100 KB gzipped', async () => {
+    expect(gzipSync(readFileSync('dist/pagehand.js')).length).toBeLessThanOrEqual(100_000);
+    await page.open('<button>Go</button>', `{ model: 'm', baseURL: '/llm' }`);
+    await eventually(() => page.evaluate(`Boolean(${page.inPanel('button')})`)).toBe(true);
+    await page.click('button');
+    expect(await fetched()).toEqual(['pagehand.js']);
+    expect(await page.tools.snapshot()).toContain('button Go');
+    expect(await fetched()).toContainEqual(expect.stringMatching(/^pagehand\/api-/));
+  });
+
+  test('a password that was revealed before the first snapshot stays masked', async () => {
+    await page.open(`<input id=word type=password aria-label=Word value=tangerine-9>
+      <button onclick="word.type = 'text'">Show</button>`);
+    await page.click('button');
+    expect(await page.tools.snapshot()).toContain('Word = ••••');
+  });
+
+  test('a call says so when the folder is not beside the script', async () => {
+    page.site.route('/alone.js', (_, response) => response.end(readFileSync('dist/pagehand.js')));
+    await page.go(page.site.page('<script src=/alone.js></script><script>agent = new Pagehand()</script>'));
+    expect(await page.call('take_snapshot', {})).toMatchObject({
+      isError: true,
+      text: expect.stringMatching(/could not load.*folder "pagehand"/),
+    });
+  });
+
+  test('pagehand.iife.js needs no other file to read, search and act', async () => {
+    await page.go(
+      page.site.page(`<link rel=stylesheet href=/vendor/flatpickr/dist/flatpickr.css>
+        <input id=day aria-label=Day><button onclick="this.after(1)">Go</button>
+        <script src=/vendor/flatpickr/dist/flatpickr.js></script><script>flatpickr(day, { now: '2031-03-10' })</script>`),
+    );
+    await page.evaluate(`${source};window.agent = new Pagehand({ panel: false }); 0`);
+    await page.tools.act('click', 'Go');
+    await page.tools.ok('search_page', { query: 'Go' });
+    await page.tools.act('fill', 'Day', '2031-04-02');
+    expect(await page.evaluate('day.value')).toBe('2031-04-02');
+  });
 });
 
 test('the tools have the same schemas and checks as everywhere else', async () => {

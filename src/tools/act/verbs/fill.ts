@@ -8,7 +8,9 @@ import { checkEditable, withSecrets } from '../secret-input';
 import { type Field, fillBoxes, setPicker, type Write } from '../special-fields';
 import { checkEnabled, refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
+import { pickDate } from '../widgets/calendar';
 import { fillCell } from '../widgets/cell';
+import { fillPlainSlider } from '../widgets/plain-slider';
 import { numberFor, slideTo } from '../widgets/slider';
 import { checkWritable, enterText } from '../write';
 import { typeInto } from './type';
@@ -32,16 +34,13 @@ export async function fillIn(step: Step, target: ResolvedElement, written: strin
   const { frame, label } = target;
   const field = await frame.call('field', target.handle);
   checkEnabled(field);
-  if (isDatePicker(field, written)) {
-    const { pickDate } = await import('../widgets/calendar');
-    return `Filled ${label}${await pickDate(step, target, field, written)}.`;
-  }
+  if (isDatePicker(field, written)) return `Filled ${label}${await pickDate(step, target, field, written)}.`;
   if (field.kind === 'select' || (field.kind === 'other' && target.element.role === 'combobox'))
     return selectOption(step, target, field, await withSecrets(step, frame, field, written));
   if (field.kind === 'other') {
     const thumbs = await frame.call('thumbsIn', target.handle);
     if (thumbs.length) {
-      await (await import('../widgets/plain-slider')).fillPlainSlider(step, target, thumbs, written);
+      await fillPlainSlider(step, target, thumbs, written);
       return `Filled ${label}.`;
     }
     if (await frame.call('watchCell', target.handle))

@@ -1,10 +1,9 @@
 // Picks a day in the calendar that a field opens. What each of its arrows does is learnt by pressing it.
 import type { Frame } from '../../../drivers/types';
-import type { Calendar } from '../../../page/extras/calendar';
+import type { Calendar } from '../../../page/act/calendar';
 import type { ResolvedElement } from '../../../session/session';
 import { datesIn } from '../../../utils/dates';
 import { PagehandError } from '../../../utils/errors';
-import { extra } from '../../extras';
 import { NOT_READ_BACK } from '../arrival';
 import { clickOn } from '../pointer';
 import type { Field } from '../special-fields';
@@ -19,9 +18,9 @@ export async function pickDate(step: Step, target: ResolvedElement, field: Field
   if (!datesIn(date).length) throw new PagehandError('input', `there is no such day as ${date}.`);
   const [year = 0, month = 0, day = 0] = date.split('-').map(Number);
   const wanted = year * 12 + month - 1;
-  const look = (): Promise<Calendar | null> => extra(frame, 'calendar', field.handle, wanted, day);
+  const look = (): Promise<Calendar | null> => frame.call('calendar', field.handle, wanted, day);
   await frame.call('touch', target.handle, true);
-  await extra(frame, 'ignoreCalendars', field.handle);
+  await frame.call('ignoreCalendars', field.handle);
   let calendar: Calendar | null | undefined;
   // The first click closes one that was open.
   for (let clicks = 0; clicks < 2 && !calendar; clicks++) {
@@ -29,14 +28,14 @@ export async function pickDate(step: Step, target: ResolvedElement, field: Field
     calendar = await step.outcome(look);
   }
   if (!calendar) refuse('read-only', 'it is read-only, and a click on it showed no calendar that could be read.');
-  if (Math.abs(wanted - calendar.month) > 12 && (await extra(frame, 'setCalendarYear', year)))
+  if (Math.abs(wanted - calendar.month) > 12 && (await frame.call('setCalendarYear', year)))
     calendar = (await step.outcome(look)) ?? calendar;
 
   const cell = await turnTo(step, frame, calendar, wanted, look);
   if (cell.disabled) refuse('disabled', `${date} is disabled in its calendar.`);
   await clickOn(step, { frame, handle: cell.handle });
   const now = await step.outcome(async () =>
-    extra(frame, 'shownValue', await step.follow({ frame, handle: field.handle })),
+    frame.call('shownValue', await step.follow({ frame, handle: field.handle })),
   );
   if (now === undefined) return NOT_READ_BACK;
   if (now === date) return '';

@@ -1,6 +1,5 @@
 // A slider with no role keeps its value in a script. What a person reads is the number near it that moves with it.
 import type { ResolvedElement } from '../../../session/session';
-import { extra } from '../../extras';
 import { deliverKey } from '../keyboard';
 import { locate } from '../pointer';
 import { refuse, type Step } from '../step';
@@ -18,7 +17,7 @@ export async function fillPlainSlider(
   const wanted = numberFor(write, value);
   await locate(step, { frame, handle });
   await frame.call('focus', handle);
-  const numbers = (): Promise<Record<string, number>> => extra(frame, 'numbersNear', handle);
+  const numbers = (): Promise<Record<string, number>> => frame.call('numbersNear', handle);
   const before = await numbers();
   const moved = async (): Promise<string | undefined> => {
     const now = await numbers();

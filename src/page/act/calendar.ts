@@ -2,7 +2,6 @@
 
 import { squeeze } from '../../snapshot/format';
 import { datesIn, monthIn } from '../../utils/dates';
-import { chooseNative, languageOf, setValue } from '../act/fields';
 import type { PageContext } from '../api';
 import { boxOf, centre } from '../dom/geometry';
 import { dom } from '../dom/native';
@@ -19,6 +18,7 @@ import {
   isWithin,
   styleOf,
 } from '../dom/tree';
+import { chooseNative, languageOf, setValue } from './fields';
 
 /** A month is counted from January of the year 0. */
 export interface Calendar {
