@@ -9,9 +9,9 @@ import { defineTool, type ToolContext } from './tool';
 
 export const navigate = defineTool({
   name: 'navigate',
-  description: 'Open an address and get its snapshot, or only the matches of query.',
+  description: 'Open a page and get its snapshot, or only matches of query.',
   input: z.object({
-    url: z.string().check(z.maxLength(20_000), z.describe('An address, or back, forward or reload')),
+    url: z.string().check(z.maxLength(20_000), z.describe('Or back, forward, reload')),
     query: z.optional(query),
   }),
   navigates: true,

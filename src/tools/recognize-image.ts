@@ -3,7 +3,7 @@ import { defineTool } from './tool';
 
 export const recognizeImage = defineTool({
   name: 'recognize_image',
-  description: 'Say what an image, canvas or chart shows or says. Give its uid or imageUrl.',
+  description: 'Say what an image, canvas or chart shows or says.',
   input: z.object({
     uid: z.optional(z.int()),
     imageUrl: z.optional(z.string().check(z.maxLength(20_000))),

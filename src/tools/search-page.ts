@@ -9,8 +9,7 @@ export const query = z.string().check(z.trim(), z.minLength(1), z.maxLength(2000
 
 export const searchPage = defineTool({
   name: 'search_page',
-  description:
-    'Find text or controls anywhere on the page. Cheaper than a snapshot. Matched text gets a UID to act on.',
+  description: 'Find text or controls anywhere. Cheaper than a snapshot. Matches get UIDs.',
   input: z.object({ query: query.check(z.describe('Text, a glob or /regex/')) }),
   readOnly: true,
   async run({ query }, { session }): Promise<Reply> {

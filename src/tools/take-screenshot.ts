@@ -3,11 +3,11 @@ import { defineTool } from './tool';
 
 export const takeScreenshot = defineTool({
   name: 'take_screenshot',
-  description: 'Get a picture of the viewport or one element, for when looks matter. Snapshots cost less.',
+  description: 'Capture the viewport or an element when looks matter. Snapshots cost less.',
   input: z.object({
     uid: z.optional(z.int()),
     fullPage: z.optional(z.boolean()),
-    labels: z.optional(z.boolean().check(z.describe('Draw UIDs on it'))),
+    labels: z.optional(z.boolean().check(z.describe('Draw UIDs'))),
   }),
   readOnly: true,
   needsBrowser: true,

@@ -10,8 +10,8 @@ const argumentsOfVerbs = z.object({
     z.array(z.number()).check(z.length(2), z.describe('[x,y] px from top left of to, else uid, else last screenshot')),
   ),
   find: z.optional(z.string().check(z.minLength(1), z.describe('fill replaces only this text'))),
-  modifiers: z.optional(z.string().check(z.describe('Keys held in click, drag, scroll: Control+Shift'))),
-  hold: z.optional(z.int().check(z.gte(0), z.lte(20_000), z.describe('ms the button stays down in click, drag'))),
+  modifiers: z.optional(z.string().check(z.describe('Keys held, as Control+Shift'))),
+  hold: z.optional(z.int().check(z.gte(0), z.lte(20_000), z.describe('ms the mouse stays down'))),
   path: z.optional(
     z
       .array(z.array(z.number()).check(z.length(2)))

@@ -13,7 +13,7 @@ const READ_ONLY = VERBS.flatMap(({ name, readOnly }) => (readOnly ? name : []));
 export const act = defineTool({
   name: 'act',
   description:
-    'Do actions in order; stops at the first failure. Replies with the lines that changed, so no snapshot is needed after. value is: text for fill (replaces; also editors, grid cells, sliders, ISO dates) and type (adds), an option label for select (any dropdown), a passage for selecttext, a key like Control+A for press, screens for scroll (negative is up; or right 2), a path for upload, a prompt answer for accept, text to await for wait. accept and dismiss answer native dialogs.',
+    'Do actions in order until one fails. Replies with what changed; no snapshot needed. value: text to fill (replaces; also editors, cells, sliders, ISO dates), type (adds), selecttext or wait for; option label to select (any dropdown); key to press (Control+A); screens to scroll (-1 is up; right 2); path to upload; prompt answer. accept and dismiss answer native dialogs.',
   input: z.object({
     actions: z.array(action).check(z.minLength(1), z.maxLength(100)),
     query: z.optional(query.check(z.describe('On a new page, get only matches'))),
