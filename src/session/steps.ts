@@ -76,6 +76,7 @@ export class Steps {
       if (element && matches) passages.push({ element, matches: matches.blocks });
     }
     const url = before?.url ?? (await session.url());
+    if (targets.some((uid) => session.uids.find(uid)?.frame.owner)) input = { ...input, frame: true };
     this.tell({ type: 'start', input, url, before: before && { url, lines: before.lines }, passages });
   }
 

@@ -33,3 +33,15 @@ test('held keys, a held button, a path and a selection are recorded and replayed
   const tab = await tools.session.tab();
   expect(await tab.evaluate('[out.textContent, a.selectionStart]')).toEqual(['Range held. Signed.', 4]);
 });
+
+test('a step in a frame says so, for an exported test to look there', async () => {
+  const user = userOf(tools);
+  const url = site.page(`<iframe src="${site.page('<button>Book</button>')}"></iframe><button>Pay</button>`);
+  const recorder = new Recorder(tools);
+  await user.ok('navigate', { url });
+  await user.act('click', 'Book');
+  await user.act('click', 'Pay');
+  recorder.stop();
+
+  expect(recorder.flow().steps.map(({ frame }) => frame)).toEqual([undefined, true, undefined]);
+});
