@@ -13,6 +13,7 @@ import { closedRoots, elementOf, isElement, isRendered, type Win } from './dom/t
 import { Editors } from './editors/editors';
 import { type Watch, WorkWatcher } from './evidence/watcher';
 import type { createExtras } from './extras';
+import { Captions } from './identity/captions';
 import { Records } from './identity/records';
 import { Registry, type Staleness } from './identity/registry';
 import { observeDocument } from './observers';
@@ -58,6 +59,7 @@ export function createPageApi(
   { lifetime, counters, privacy } = observeDocument(win),
 ) {
   const registry = new Registry(new Records(win, counters, lifetime.signal), counters);
+  const captions = new Captions(win, counters, lifetime.signal);
   const editors = new Editors();
   const reader = new Reader(win, registry, privacy, editors, options);
   const watcher = new WorkWatcher(
@@ -91,7 +93,8 @@ export function createPageApi(
         if (dom(root).isConnected && isElement(root)) collectHandlers(root, reader.handles);
       }
       const lines = reader.read(options);
-      additions.changes.watch(reader.roots);
+      if (!options.unseen && !options.hidden) captions.accept();
+      for (const { changes } of [additions, captions]) changes.watch(reader.roots);
       counters.watch(reader.roots);
       restyles.noteReading([...lines.lines]);
       return { ...lines, ...hasTools };
@@ -146,9 +149,14 @@ export function createPageApi(
       if (!present) return { role: entry.role, name, stale: 'gone' };
       await counters.decide(present);
       const stale = registry.staleness(entry, { words, name });
-      if (!stale) return { role: entry.role, name: entry.name };
-      const lines = reader.readPart(registry.records.rowOf(present) ?? present).slice(0, 6);
-      return { role: entry.role, name, stale, now: { lines, relabelled: registry.relabelled } };
+      const caption =
+        !stale && registry.actsOnRecord(entry)
+          ? captions.replaced(elementOf(present), () => registry.isOneOfMany(entry))
+          : undefined;
+      if (!stale && !caption) return { role: entry.role, name: entry.name };
+      const parts = caption ? [caption, present] : [registry.records.rowOf(present) ?? present];
+      const lines = parts.flatMap((part) => reader.readPart(part).slice(0, 6));
+      return { role: entry.role, name, stale: stale ?? 'relabelled', now: { lines, relabelled: registry.relabelled } };
     },
 
     /** From now on, the page's timers and requests count as an action's work. */
@@ -162,6 +170,7 @@ export function createPageApi(
     /** Waits for that work, and names the frames, which may have work of their own. */
     async settle(watch: Watch, ms: number) {
       const found = await watcher.wait(watch, ms);
+      captions.accept();
       const frames = [win.document, ...reader.roots]
         .flatMap((root) => [...dom(root).querySelectorAll<HTMLElement>('iframe, frame')])
         .map((frame) => ({

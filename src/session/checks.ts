@@ -14,7 +14,7 @@ export async function checkPage(session: Session): Promise<void> {
 export async function checkPicture(session: Session): Promise<void> {
   const { secrets } = session.policy;
   if (!secrets.any) return;
-  const { masked, documents } = await Capture.take(session);
+  const { masked, documents } = await Capture.take(session, { unseen: true });
   const texts = await Promise.all(documents.map((frame) => frame.call('shownTexts')));
   if (masked || texts.flat().some((text) => secrets.isIn(text)))
     forbid('The page shows a secret, so no picture is taken of it. Take a snapshot to read it.');

@@ -92,7 +92,9 @@ export class Steps {
   /** Gives nothing while a dialog, a navigation or a rule keeps the page from being read. */
   private async read(): Promise<Capture | undefined> {
     const tab = await this.session.tab();
-    return tab.dialog || tab.isLeaving?.() ? undefined : Capture.take(this.session).catch(() => undefined);
+    return tab.dialog || tab.isLeaving?.()
+      ? undefined
+      : Capture.take(this.session, { unseen: true }).catch(() => undefined);
   }
 
   private tell(event: StepEvent): void {

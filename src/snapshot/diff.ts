@@ -1,6 +1,6 @@
 import { diffArrays } from 'diff';
 import { shortenLine } from './excerpt';
-import { escapeText, plainText, renumber, shorten, squeeze, uidsIn } from './format';
+import { plainText, quote, renumber, uidsIn } from './format';
 import { changedParts, isVersionOf, onlyAdds } from './line-diff';
 
 /** Lines that went and came at one place. `at` is that place in the lines after. */
@@ -13,6 +13,7 @@ interface Hunk {
 const REMOVED_SHOWN = 4;
 const MOST_EDITS = 2000;
 const MOST_MOVES = 3;
+const LONGEST_CARD = 6;
 /** Of a longer line, only the part that changed is shown. */
 const LONG_LINE = 160;
 
@@ -25,11 +26,16 @@ export function changedLines(before: readonly string[], after: readonly string[]
   const moves = hunks.filter(({ added }) => added.some((line) => moved.has(line)));
   if (moves.length > MOST_MOVES || moved.size > 10 * MOST_MOVES) return reordered(hunks, after, moved);
   for (const line of redrawnElsewhere(hunks, before, after)) moved.add(line);
+  const went = new Set(hunks.flatMap(({ removed }) => removed.map(withoutUids)));
   return hunks.flatMap(({ removed, added, at }) => {
     const gone = removed.filter((line) => line.trim() && !moved.has(line));
     const come = added.flatMap((line, index) => {
       const written = after[at + index] as string;
-      if (!moved.has(line)) return line.trim() ? written : [];
+      if (!moved.has(line)) {
+        // A recycled card's button gets a new UID while its name only seems to move.
+        const isRenumbered = !index && written === line && uidsIn(line).length > 0 && went.has(withoutUids(line));
+        return line.trim() ? written + (isRenumbered ? cardOf(after, at) : '') : [];
+      }
       // A card that moved is known by its first line.
       const previous = added[index - 1] as string;
       const follows = moved.has(previous) && unmarked(before[before.indexOf(line) - 1] ?? '') === previous;
@@ -69,6 +75,10 @@ export function withoutRemoved(changes: readonly string[]): string[] {
 /** A card's mark comes and goes with its neighbours, which is no news. */
 function unmarked(line: string): string {
   return line.startsWith('* ') ? line.slice(2) : line;
+}
+
+function withoutUids(line: string): string {
+  return renumber(unmarked(line), () => 0);
 }
 
 function hunksBetween(before: readonly string[], after: readonly string[]): Hunk[] | undefined {
@@ -133,9 +143,10 @@ function movedLines(hunks: Hunk[]): Set<string> {
 
 /** The old and the new line of a card that was drawn anew in another place, if no other line has its words. */
 function redrawnElsewhere(hunks: Hunk[], before: readonly string[], after: readonly string[]): string[] {
-  const wordsOf = (line: string): string => renumber(unmarked(line), () => 0);
-  const alike = (lines: readonly string[], line: string): string[] =>
-    lines.filter((each) => each.includes('draggable') && wordsOf(each) === wordsOf(line)).map(unmarked);
+  const alike = (lines: readonly string[], line: string): string[] => {
+    const words = withoutUids(line);
+    return lines.filter((each) => each.includes('draggable') && withoutUids(each) === words).map(unmarked);
+  };
   return hunks.slice(0, 10 * MOST_MOVES).flatMap((hunk) =>
     hunk.added.slice(0, 10 * MOST_MOVES).flatMap((line) => {
       const old = line.includes('draggable') ? alike(before, line) : [];
@@ -151,9 +162,18 @@ function placeOf(lines: readonly string[], start: number, end: number): string {
   const card = lines[start]?.startsWith('* ')
     ? lines.slice(Math.max(0, 2 * start - end - 1), start).findLast((line) => /^[*#]/.test(line))
     : undefined;
-  const say = (word: string, line: string | undefined): string[] =>
-    line ? [`${word} "${escapeText(shorten(squeeze(plainText(unmarked(line))), 40))}"`] : [];
+  const say = (word: string, line: string | undefined): string[] => (line ? [`${word} ${briefly(line)}`] : []);
   return `now ${[...say('after', card ?? lines[start - 1]), ...say('before', lines[end])].join(', ')}`;
+}
+
+/** Names the card that starts just before a line, if one does. */
+function cardOf(lines: readonly string[], at: number): string {
+  const first = lines.slice(Math.max(0, at - LONGEST_CARD), at).findLast((line) => /^[*#]/.test(line));
+  return first?.startsWith('* ') ? ` (after ${briefly(first)})` : '';
+}
+
+function briefly(line: string): string {
+  return quote(plainText(unmarked(line)), 40);
 }
 
 /** After a sort, no list of moves is as clear as the new order. */

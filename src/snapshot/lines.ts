@@ -3,6 +3,8 @@ export interface ReadOptions {
   hidden?: boolean | undefined;
   /** Of a very long list, only this many characters beyond the screen are needed. */
   skim?: number | undefined;
+  /** The model will see little or nothing of this reading. */
+  unseen?: boolean | undefined;
   /** The key of an element whose lines are wanted in `FrameLines.focus`. */
   focus?: number | undefined;
 }

@@ -13,7 +13,7 @@ export const searchPage = defineTool({
   input: z.object({ query: query.check(z.describe('Text, a glob or /regex/')) }),
   readOnly: true,
   async run({ query }, { session }): Promise<Reply> {
-    const capture = await Capture.take(session);
+    const capture = await Capture.take(session, { unseen: true });
     const view = await listMatches(session, capture, query);
     if (session.seen.get(capture.top.tab)?.top !== capture.top) session.remember(capture);
     if (view) return { view };

@@ -13,6 +13,9 @@ interface Ticker {
   ticks: number;
 }
 
+/** How the page's language writes an age, and the units of a duration. */
+type TimeWords = Record<'ages' | 'seconds' | 'minutes', Set<string>>;
+
 const NUMBER = /(\d+(?:[:.,]\d+)*)/;
 const TICKS_AS_PROOF = 2;
 const LONGEST_GAP = 2500;
@@ -45,7 +48,7 @@ export class Counters {
   private readonly tickers = new Map<Element, Ticker>();
   private readonly observer: MutationObserver;
   private inputAt = 0;
-  private wording: { ages: Set<string>; seconds: Set<string> } | undefined;
+  private wording: TimeWords | undefined;
 
   constructor(
     private readonly win: Win,
@@ -71,7 +74,7 @@ export class Counters {
     if (!differInNumbers(before, now)) return before === now;
     if (this.isAge(now)) return true;
     const ticking = this.near(scope).flatMap(({ number, ticks }) => (ticks >= proof ? number : []));
-    return changedNumbers(before, now).every(({ was, is, left, right }) => {
+    return changedNumbers(this.asClock(before), this.asClock(now)).every(({ was, is, left, right }) => {
       const isBadge = /[(（]$/.test(left) && /^\+?[)）]/.test(right) && is.length < 4;
       const runsOut = amountOf(is) < amountOf(was) && this.words().seconds.has(/\p{L}+/u.exec(right)?.[0] ?? '');
       return isBadge || runsOut || ticking.includes(is);
@@ -95,25 +98,34 @@ export class Counters {
     for (const deadline = Date.now() + LONGEST_GAP; undecided() && Date.now() < deadline; ) await sleep(this.win, 50);
   }
 
+  /** "1 min 5 s" is one number, which ticks as `1:5 s` does. */
+  private asClock(text: string): string {
+    return text.replace(/(\d+)\s?(\p{L}+)[.,\s]*(?=\d\d?(?!\d))/gu, (all, count, unit) =>
+      this.words().minutes.has(unit.toLowerCase()) ? `${count}:` : all,
+    );
+  }
+
   private near(scope: Node): Ticker[] {
     return [...this.tickers].flatMap(([owner, ticker]) =>
       isWithin(owner, scope) || isWithin(scope, owner) ? ticker : [],
     );
   }
 
-  private words(): { ages: Set<string>; seconds: Set<string> } {
+  private words(): TimeWords {
     if (this.wording) return this.wording;
     const lang = /^[a-z]{2,3}\b/i.exec(dom(this.win.document).documentElement.lang)?.[0] ?? 'en';
-    const [ages, seconds] = [new Set<string>(), new Set(['s'])];
+    const [ages, seconds, minutes] = [new Set<string>(), new Set(['s']), new Set(['m', 'min'])];
     for (const style of ['long', 'short', 'narrow'] as const) {
       const age = new Intl.RelativeTimeFormat(lang, { style });
-      const duration = new Intl.NumberFormat(lang, { style: 'unit', unit: 'second', unitDisplay: style });
+      const wordFor = (count: number, unit: string): string =>
+        /\p{L}+/u.exec(count.toLocaleString(lang, { style: 'unit', unit, unitDisplay: style }))?.[0] ?? unit;
       for (const count of [1, 2, 5]) {
         for (const unit of ['second', 'minute', 'hour'] as const) ages.add(shapeOf(age.format(-count, unit)));
-        seconds.add(/\p{L}+/u.exec(duration.format(count))?.[0] ?? 's');
+        seconds.add(wordFor(count, 'second'));
+        minutes.add(wordFor(count, 'minute').toLowerCase());
       }
     }
-    this.wording = { ages, seconds };
+    this.wording = { ages, seconds, minutes };
     return this.wording;
   }
 
@@ -132,7 +144,7 @@ export class Counters {
       if (text === known?.text || text.length > LONGEST_LABEL) continue;
       const piece = textOf(oldValue === null ? addedNodes : [target]);
       const before = known?.text ?? text.replace(piece, () => oldValue ?? textOf(removedNodes));
-      const number = tickBetween(before, text, known && at - known.at);
+      const number = tickBetween(this.asClock(before), this.asClock(text), known && at - known.at);
       const ticks = (known?.ticks ?? 0) + 1;
       if (number && (ticks > TICKS_AS_PROOF || at - this.inputAt > AFTER_INPUT))
         this.tickers.set(owner, { text, number, at, ticks });

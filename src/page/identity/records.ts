@@ -3,8 +3,9 @@
 
 import { Changes } from '../dom/changes';
 import { dom } from '../dom/native';
-import { ancestry, type Field, isElement, isText, isTextField, parentOf, type Win } from '../dom/tree';
+import { ancestry, type Field, isElement, isText, isTextField, parentOf, shadowOf, type Win } from '../dom/tree';
 import { isCodeEditor } from '../editors/editors';
+import { isPictureSized } from '../read/images';
 import type { Counters } from './counters';
 
 /** One record as a row shows it. A row that comes to show another gets a new object. */
@@ -42,7 +43,7 @@ export class Records {
   ) {
     this.changes = new Changes(
       win,
-      { childList: true, characterData: true, attributeFilter: ['class', 'role', ...KEYS] },
+      { childList: true, characterData: true, attributeFilter: ['class', 'role', 'src', ...KEYS] },
       signal,
     );
   }
@@ -97,11 +98,12 @@ export class Records {
     return record;
   }
 
-  /** The row or card that a node is in, if that is near. */
+  /** The row or card that a node is in, if that is near: the first that says more than one thing. */
   rowOf(node: Node): HTMLElement | undefined {
-    return ancestry(node)
-      .slice(0, 6)
-      .find((each) => dom(each).parentElement && this.of(each) !== this.of(dom(each).parentElement));
+    const rows = ancestry(node)
+      .slice(0, 8)
+      .filter((each) => dom(each).parentElement && this.of(each) !== this.of(dom(each).parentElement));
+    return rows.find((row) => !this.of(row)?.outer) ?? rows[0];
   }
 
   /** Whether the row that `node` was drawn anew in shows what an earlier one did. */
@@ -172,6 +174,8 @@ function isRow(element: Element): boolean {
   const previous = own.previousElementSibling;
   if (!isAlike(element, next) && !isAlike(element, previous)) return false;
   if (own.childElementCount) return own.getElementsByTagName('*').length < 200;
+  // A component that says one thing is a button or the like.
+  if (shadowOf(element) && piecesOf(element).pieces.length > 1) return true;
   // Two or three plain buttons are a toolbar, and "Play" that turns into "Pause" is the same button.
   return [...(dom(own.parentNode)?.children ?? [])].slice(0, 12).filter((other) => isAlike(element, other)).length >= 4;
 }
@@ -199,23 +203,26 @@ function keyOf(row: Element): string {
   return '';
 }
 
-/** A row's first texts, then the values of its fields. `live` ones can change with no mutation of the document. */
+/** A row's first texts, its pictures, then the values of its fields. `live` ones can change with no mutation of the document. */
 function piecesOf(row: Element): { pieces: string[]; live: boolean } {
   const pieces: string[] = [];
   const values: string[] = [];
   let live = false;
+  const pictures: HTMLImageElement[] = [];
   const visit = (parent: Node): void => {
+    const root = isElement(parent) && shadowOf(parent);
+    if (root) {
+      live = true;
+      visit(root);
+    }
     for (let node = dom(parent).firstChild; node && pieces.length < MOST_PIECES; node = dom(node).nextSibling) {
       if (isText(node)) {
         const text = node.data.slice(0, 2000).trim();
         if (text && !PROMPT.test(text) && !isBadge(node, text)) pieces.push(text);
       } else if (isElement(node)) {
-        const { localName: tag, shadowRoot } = dom(node);
-        if (shadowRoot) {
-          live = true;
-          visit(shadowRoot);
-        }
-        if (tag === 'div' && isEditor(node)) pieces.push(EDITED + dom(node).textContent.slice(0, 2000));
+        const tag = dom(node).localName;
+        if (tag === 'img') pictures.push(node as HTMLImageElement);
+        else if (tag === 'div' && isEditor(node)) pieces.push(EDITED + dom(node).textContent.slice(0, 2000));
         else if (tag === 'textarea' && (node as Field).value) {
           live = true;
           pieces.push((node as Field).value);
@@ -225,6 +232,9 @@ function piecesOf(row: Element): { pieces: string[]; live: boolean } {
     }
   };
   visit(row);
+  // A card with no words but its button's is told from the next by its picture.
+  if (pieces.length < 3)
+    for (const each of pictures) if (!each.src.startsWith('data:') && isPictureSized(each)) pieces.push(each.src);
   return values.length ? { pieces: [...pieces, ...values.filter(Boolean)], live: true } : { pieces, live };
 }
 

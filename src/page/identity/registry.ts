@@ -1,6 +1,8 @@
 import type { Wording } from '../../snapshot/lines';
 import { dom } from '../dom/native';
-import { elementOf, isElement, isText } from '../dom/tree';
+import { elementOf, isElement, isTag, isText } from '../dom/tree';
+import { familyOf, firstOf, iconName } from '../read/icons';
+import { altOf, isPictureSized } from '../read/images';
 import { type Counters, differInNumbers } from './counters';
 import { stepperPlace, toolbarPlace } from './places';
 import { isSameRecord, type Records, type RowRecord } from './records';
@@ -14,6 +16,8 @@ export interface Entry extends Wording {
   /** Finds an element that is drawn in its stead: its id, as a rule. */
   selector: string;
   address: string | null;
+  /** Its words, if it has only an icon. */
+  icon: string;
   record: RowRecord | undefined;
   /** For a passage of text: which characters of the node. */
   passage?: [start: number, end: number];
@@ -30,6 +34,9 @@ export interface Entry extends Wording {
 export type Staleness = 'gone' | 'replaced' | 'relabelled';
 
 const WORDED = /^(link|button|clickable|draggable|option|tab|treeitem|menuitem\w*|text|heading|gridcell)$/;
+/** Starts the words of a control that has only an icon. */
+const ICON = '\0';
+const ACTING = /^(link|button|clickable|switch|radio|spinbutton|slider|\w+box|menuitem\w*)$/;
 const REMEMBERED_GONE = 2000;
 
 /** Numbers the elements of one document, and knows each again. Nothing is written into the page. */
@@ -60,11 +67,14 @@ export class Registry {
   keyOf(node: Node, role: string, name: string, passage?: Entry['passage']): number {
     const element = elementOf(node);
     const record = this.records.of(element);
-    const words = wordsOf(node, role);
     const address = addressOf(element, role);
     const byNode = role === 'img' ? this.imageByNode : this.byNode;
     let entry = byNode.get(node);
     if (entry && entry.passage !== passage && String(entry.passage) !== String(passage)) entry = undefined;
+    // An icon is slow to name, and is the same for as long as the name that it gave is.
+    const own = wordsOf(node, role);
+    const icon = own ? '' : (entry?.name === name && entry.icon) || iconOf(node, role);
+    const words = own || icon;
     const selector = entry?.selector.includes('>') ? entry.selector : selectorOf(node, role, name, !entry);
     if (entry && (entry.retired || this.isOther(entry, node, record, words, address))) {
       entry.retired = true;
@@ -88,6 +98,7 @@ export class Registry {
       entry.role = role;
       entry.name = name;
       entry.words = words;
+      entry.icon = icon;
       entry.address = address;
       entry.record = record;
       entry.touched = false;
@@ -99,6 +110,7 @@ export class Registry {
         name,
         selector,
         words,
+        icon,
         address,
         record,
         passage,
@@ -129,13 +141,28 @@ export class Registry {
     if (!node || !dom(node).isConnected) return 'gone';
     this.records.expire();
     const element = elementOf(node);
-    const words = wordsOf(node, entry.role);
+    entry.icon &&= iconOf(node, entry.role);
+    const words = wordsOf(node, entry.role) || entry.icon;
     const address = addressOf(element, entry.role);
     entry.retired ||= this.isOther(entry, node, this.records.of(element), words, address);
     if (entry.retired) return 'replaced';
     if (words === entry.words ? entry.expected : entry.touched) return undefined;
     const counts = isPlace(address) && differInNumbers(shown.words, words);
     return counts || this.counters.same(shown.words, words, node) ? undefined : 'relabelled';
+  }
+
+  /** Whether what it does may depend on what the page shows around it. */
+  actsOnRecord({ role, address }: Entry): boolean {
+    return ACTING.test(role) && !isPlace(address);
+  }
+
+  /** Whether others read the same, and its own row says nothing more than it does. */
+  isOneOfMany(entry: Entry): boolean {
+    const { role, name, record } = entry;
+    if (record && record.pieces.length > 1) return false;
+    return [...this.entries.values()].some(
+      (other) => other !== entry && other.role === role && other.name === name && this.find(other.key),
+    );
   }
 
   /** A passing number for a node that the model never sees, such as an option that `select` found. Always negative. */
@@ -195,9 +222,18 @@ function wordsOf(node: Node, role: string): string {
   if (isText(node)) return node.data.slice(0, 300);
   const label = dom(node as Element).getAttribute('aria-label');
   if (role === 'img' || !WORDED.test(role)) return role === 'checkbox' || role === 'radio' ? (label ?? '') : '';
+  const { textContent, type, value } = dom(node as HTMLInputElement);
+  const text = textContent.slice(0, 300) || (type === 'submit' ? value : '');
+  // A label may stay while the words under it change. A bare number under one is a badge.
+  return label ? (/\p{L}/u.test(text) ? `${label} ${text}` : label) : text.trim() && text;
+}
+
+/** What stands in for the words of a control that has none. */
+function iconOf(node: Node, role: string): string {
+  if (!isElement(node) || !/^(link|button|clickable|menuitem)$/.test(role)) return '';
+  // A picture large enough to be content has a UID of its own, and may gain a description.
   return (
-    label ||
-    (dom(node).textContent ?? '').slice(0, 300) ||
-    ((node as HTMLInputElement).type === 'submit' ? (node as HTMLInputElement).value : '')
+    ICON +
+    firstOf(familyOf(node), (each) => (isTag(each, 'img') && isPictureSized(each) ? '' : altOf(each) || iconName(each)))
   );
 }
