@@ -14,11 +14,13 @@ import {
   isTag,
   isText,
   isTextField,
+  parentOf,
   referenced,
   styleOf,
   windowOf,
 } from '../dom/tree';
-import { codeEditorOf, type Editors, inputOf, richText } from '../editors/editors';
+import { codeEditorOf, inputOf } from '../editors/code-editors';
+import { type Editors, richText } from '../editors/editors';
 import type { Privacy } from '../read/privacy';
 import { announce } from '../synthetic/events';
 import { rangesOf, selectRange } from './selection';
@@ -176,7 +178,14 @@ export function hasFocus(element: HTMLElement): boolean {
   const active = activeElement(dom(element).ownerDocument);
   // The body is a document's active element even while another frame has the focus.
   if (!active || (dom(active).localName === 'body' && !dom(dom(element).ownerDocument).hasFocus())) return false;
-  return ancestry(active).includes(element);
+  // An editor's find box is within it, and takes keys of its own.
+  return ancestry(active).includes(element) && !(codeEditorOf(element) && !codeEditorOf(active));
+}
+
+/** Takes the focus from a field as a click beside it does: a popover that can take it then stays open. */
+export function blur(field: HTMLElement): void {
+  dom(closest(parentOf(field) ?? field, '[tabindex]'))?.focus({ preventScroll: true });
+  if (hasFocus(field)) field.blur();
 }
 
 /** Selects all of a field, or one passage of a rich editor, or puts the caret at the end. False if the passage is not there. */

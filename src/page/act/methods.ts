@@ -2,7 +2,8 @@ import type { PageContext } from '../api';
 import type { Point } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { activeElement, elementAt, elementOf, type Field, isField, isFrame } from '../dom/tree';
-import { clipboard, codeEditorOf } from '../editors/editors';
+import { codeEditorOf } from '../editors/code-editors';
+import { clipboard } from '../editors/editors';
 import { isMac } from '../synthetic/events';
 import { Arrival, type InputDetails, type InputKind } from './arrival';
 import { Cell } from './cell';
@@ -10,6 +11,7 @@ import { type Attempt, findClickPoint, findPointThrough, holderOf, type Obstacle
 import { type Choice, Dropdown } from './dropdowns';
 import {
   blocksAround,
+  blur,
   chooseNative,
   codeBoxes,
   commit,
@@ -143,6 +145,8 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     },
     focus: (handle: number): boolean => focus(element(handle)),
     hasFocus: (handle: number): boolean => hasFocus(element(handle)),
+    /** Whether this very element has the focus, and not one within it. */
+    isFocus: (handle: number): boolean => activeElement(win.document) === registry.find(handle),
     selectIn: (handle: number, what: Parameters<typeof selectIn>[1]): boolean => selectIn(element(handle), what),
     /** Selects a passage if `around`, which holds it, occurs once; gives how often it does. In code it is only found. */
     selectText(handle: number, passage: string, around: string): number {
@@ -161,7 +165,7 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     blur(handle: number): boolean {
       const field = fieldOf(node(handle));
       const had = hasFocus(field);
-      if (had) field.blur();
+      if (had) blur(field);
       return had;
     },
     commit: (handle: number): void => commit(element(handle) as Field),

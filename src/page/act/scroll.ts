@@ -1,7 +1,7 @@
 import { boxOf, centre, intersection, type Point, viewportOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { ancestry, elementAt, elementOf, findAll, isTag, isWithin, styleOf, type Win, windowOf } from '../dom/tree';
-import { codeEditorOf } from '../editors/editors';
+import { codeEditorOf } from '../editors/code-editors';
 import { sendWheel } from '../synthetic/scroll';
 import { flagsOf, type Modifier } from './keys';
 import { nextFrame } from './timing';

@@ -4,7 +4,8 @@ import escapeStringRegexp from 'escape-string-regexp';
 import type { Point } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { ancestry, descendants, elementOf, type Field, isField, isText, styleOf, windowOf } from '../dom/tree';
-import { clipboard, codeEditorOf, inputOf } from '../editors/editors';
+import { codeEditorOf, inputOf } from '../editors/code-editors';
+import { clipboard } from '../editors/editors';
 
 /** A snapshot has line breaks between blocks, where their texts have none. */
 function patternOf(passage: string): RegExp {

@@ -16,6 +16,7 @@ export interface CodeEditorKind {
 /** An editor's own object, which only the main world can reach. */
 export interface EditorInstance {
   read(): string;
+  /** Replaces all the text, and leaves the caret at its end, as typing would. */
   write(text: string): void;
 }
 

@@ -10,8 +10,9 @@ export const MONACO: CodeEditorKind = {
 
 interface Editor {
   getDomNode(): HTMLElement | null;
-  getModel(): { getFullModelRange(): unknown } | null;
+  getModel(): { getFullModelRange(): { getEndPosition(): unknown } } | null;
   getValue(): string;
+  setPosition(position: unknown): void;
   executeEdits(source: string, edits: { range: unknown; text: string }[]): void;
 }
 
@@ -21,7 +22,11 @@ export const monacoInstance: InstanceFinder = (root, win) => {
   return (
     editor && {
       read: () => editor.getValue(),
-      write: (text) => editor.executeEdits('paste', [{ range: editor.getModel()?.getFullModelRange(), text }]),
+      write(text) {
+        const all = () => editor.getModel()?.getFullModelRange();
+        editor.executeEdits('paste', [{ range: all(), text }]);
+        editor.setPosition(all()?.getEndPosition());
+      },
     }
   );
 };

@@ -1,41 +1,13 @@
 import type { Widget } from '../../snapshot/tree';
-import { ACE } from '../adapters/ace';
-import type { CodeEditorKind } from '../adapters/code-editor';
-import { CODEMIRROR_5, CODEMIRROR_6 } from '../adapters/codemirror';
-import { MONACO } from '../adapters/monaco';
 import { ask } from '../dom/channel';
 import { INPUT } from '../dom/input-events';
 import { dom } from '../dom/native';
-import { activeElement, closest, isElement, isIgnored, isTag, isText, styleOf, windowOf } from '../dom/tree';
+import { activeElement, isElement, isIgnored, isTag, isText, styleOf, windowOf } from '../dom/tree';
 import { ariaName } from '../read/names';
 import { statesOf } from '../read/widgets';
 import { clipboardEvent, isMac, LIKE_REAL } from '../synthetic/events';
+import { codeEditorOf, inputOf, kindOf } from './code-editors';
 import { formattingNote } from './formatting';
-
-const KINDS = [MONACO, CODEMIRROR_5, CODEMIRROR_6, ACE];
-const CODE_EDITOR = KINDS.map(({ root }) => `.${root}`).join();
-const CODE_CLASS = new RegExp(`(^| )(${KINDS.map(({ root }) => root).join('|')})( |$)`);
-
-function kindOf(editor: Element): CodeEditorKind {
-  return KINDS.find(({ root }) => dom(editor).classList.contains(root)) as CodeEditorKind;
-}
-
-export function isCodeEditor(element: Element, classes = dom(element).getAttribute('class') ?? ''): boolean {
-  return CODE_CLASS.test(classes) && dom(element).querySelector(kindOf(element).line) !== null;
-}
-
-export function codeEditorOf(node: Node): HTMLElement | undefined {
-  return closest(node, CODE_EDITOR);
-}
-
-/** The element that takes a code editor's keys. */
-export function inputOf(editor: HTMLElement): HTMLElement {
-  return (
-    kindOf(editor)
-      .inputs.map((input) => editor.querySelector<HTMLElement>(input))
-      .find(Boolean) ?? editor
-  );
-}
 
 export function isEditingHost(element: HTMLElement, tag: string): boolean {
   const marked = dom(element).hasAttribute('contenteditable') || tag === 'body';
@@ -136,7 +108,8 @@ export class Editors {
     const win = windowOf(editor);
     const borrowed = new win.AbortController();
     const hush = (event: Event): void => {
-      if (!event.composedPath().includes(editor)) event.stopImmediatePropagation();
+      const [target] = event.composedPath();
+      if (target === win || codeEditorOf(target as Node) !== editor) event.stopImmediatePropagation();
     };
     for (const type of ['blur', 'focusout', 'focus', 'focusin']) {
       win.addEventListener(type, hush, { capture: true, signal: borrowed.signal });

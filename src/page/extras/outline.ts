@@ -4,7 +4,7 @@ import type { PageContext } from '../api';
 import { type Box, intersection, viewportOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { childrenOf, isElement, isField, isIgnored, isTag, isText } from '../dom/tree';
-import { isCodeEditor } from '../editors/editors';
+import { isCodeEditor } from '../editors/code-editors';
 import { addressOf } from '../read/images';
 import { Limits } from '../read/limits';
 import { isDrawnFormula, mathText } from '../read/math';

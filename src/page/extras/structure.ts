@@ -4,7 +4,8 @@ import type { PageContext } from '../api';
 import { boxOf, centre, intersection, type Point } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { ancestry, closest, elementOf, findAll, isField, isTag } from '../dom/tree';
-import { codeEditorOf, richText } from '../editors/editors';
+import { codeEditorOf } from '../editors/code-editors';
+import { richText } from '../editors/editors';
 import { listingText } from './listing';
 import { Outline, paneOf } from './outline';
 

@@ -4,7 +4,7 @@
 import { Changes } from '../dom/changes';
 import { dom } from '../dom/native';
 import { ancestry, type Field, isElement, isText, isTextField, parentOf, shadowOf, type Win } from '../dom/tree';
-import { isCodeEditor } from '../editors/editors';
+import { isCodeEditor } from '../editors/code-editors';
 import { isPictureSized } from '../read/images';
 import type { Counters } from './counters';
 

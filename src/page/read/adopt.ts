@@ -3,7 +3,8 @@
 import { branch, LONGEST_LABEL, leaf, type Part, type PartKind, type Widget } from '../../snapshot/tree';
 import { dom } from '../dom/native';
 import { ancestry, closest, elementOf, isField, isIgnored, isTag, isWithin, styleOf } from '../dom/tree';
-import { codeEditorOf, isEditingHost } from '../editors/editors';
+import { codeEditorOf } from '../editors/code-editors';
+import { isEditingHost } from '../editors/editors';
 import { GLYPHS } from './generated';
 import { addressOf, imageWidget, isPictureSized } from './images';
 import { signature } from './layout';

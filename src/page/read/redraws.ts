@@ -3,7 +3,7 @@ import { isReadAsText } from '../adapters/xterm';
 import { boxOf, intersection, viewportOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { closest, IGNORED, type Win } from '../dom/tree';
-import { codeEditorOf } from '../editors/editors';
+import { codeEditorOf } from '../editors/code-editors';
 
 const MOST_WATCHED = 8;
 const SIDE = 96;

@@ -4,7 +4,8 @@ import { messageOf } from '../../utils/errors';
 import { readScreen, SCREEN, type Screen } from '../adapters/xterm';
 import { dom } from '../dom/native';
 import { isFrame, isIgnored, isRendered, isText, shadowOf, styleOf, type Win } from '../dom/tree';
-import { type Editors, isCodeEditor, isEditingHost } from '../editors/editors';
+import { isCodeEditor, openPanelsOf } from '../editors/code-editors';
+import { type Editors, isEditingHost } from '../editors/editors';
 import { howClosed } from './closed';
 import { generatedText, mayHaveGeneratedText } from './generated';
 import { addressOf, altOf, imageWidget, isPictureSized } from './images';
@@ -216,6 +217,7 @@ export class Walk {
       const note = howClosed(element, style, this.words - words > 1 && !outer.listed ? this.depth : undefined);
       if (note) this.close(part, note, closed);
     }
+    if (widget?.code) for (const panel of openPanelsOf(element)) this.guarded(panel, out, outer);
     if (part && kind === 'cell' && this.words === words && scope.visible) nameWordlessCell(part);
     if (tag === 'img' && scope.visible && attributes.includes('usemap'))
       out.push(...areasOf(element as HTMLImageElement, context));

@@ -30,6 +30,53 @@ describe.each(Object.entries(CODE_EDITORS))('%s', (_, page) => {
     await stage.act('fill', EDITOR, '');
     expect(await stage.evaluate('text()')).toBe('');
   });
+
+  test('types after what was filled', async () => {
+    await open();
+    await stage.act('fill', EDITOR, 'one = 1');
+    await stage.act('type', EDITOR, ' + 2');
+    expect(await stage.evaluate('text()')).toBe('one = 1 + 2');
+  });
+});
+
+test('types after what was filled into a Monaco that the page exposes', async () => {
+  await stage.open(CODE_EDITORS.Monaco('alpha').replace('delete window.monaco', ''));
+  await stage.act('wait', undefined, 'alpha');
+  await stage.act('fill', EDITOR, 'one = 1');
+  await stage.act('type', EDITOR, ' + 2');
+  expect(await stage.evaluate('text()')).toBe('one = 1 + 2');
+});
+
+test("shows Monaco's find box, and keeps what is written there out of the text", async () => {
+  await stage.open(CODE_EDITORS.Monaco('alpha\nbeta'));
+  await stage.act('wait', undefined, 'alpha');
+  const editor = await stage.uid(EDITOR);
+  expect(await stage.act('press', editor, 'Control+f')).toContain('textbox Find');
+  const find = await stage.uid({ name: 'Find', role: 'textbox' });
+  expect(await stage.act('fill', find, 'beta')).toContain('1 of 1');
+  await stage.act('type', editor, '!');
+  expect(await stage.evaluate('text()')).toBe('alpha\nbeta!');
+  await stage.act('press', find, 'Escape');
+  expect(await stage.snapshot()).not.toContain('Find');
+  await stage.attempt('fill', find, 'gamma');
+  expect(await stage.evaluate('text()')).toBe('alpha\nbeta!');
+});
+
+test("fills a field in a panel of CodeMirror's", async () => {
+  await stage.open(CODE_EDITORS['CodeMirror 6']('alpha'));
+  await stage.act('wait', undefined, 'alpha');
+  await stage.evaluate(
+    `document.querySelector('.cm-editor').insertAdjacentHTML('beforeend', '<form><label>Go to line <input id=line></label></form>')`,
+  );
+  await stage.act('fill', 'Go to line', '12');
+  expect(await stage.evaluate('[line.value, text()]')).toEqual(['12', 'alpha']);
+});
+
+test('types into the editor that takes the place of a placeholder', async () => {
+  await stage.open(`<input id=other aria-label=Other autofocus><div role=button tabindex=0
+    onfocus="this.replaceWith(window.box = document.createElement('textarea')); box.focus()">Write a note</div>`);
+  await stage.act('type', 'Write a note', 'Hello');
+  expect(await stage.evaluate('[box.value, other.value]')).toEqual(['Hello', '']);
 });
 
 test("fills a code editor through the cell around it, and does not tell of the editor's own canvas", async () => {

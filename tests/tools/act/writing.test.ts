@@ -116,3 +116,11 @@ test("the click that sends a form gives its error, the page's own or the browser
   await stage.act('fill', 'Mail', 'a@example.org');
   expect(await stage.act('click', 'Join')).toContain('+ That name is taken');
 });
+
+test('fills one number after another in a popover that closes when the focus leaves it', async () => {
+  await stage.open(`<div tabindex=-1 id=box><input id=hour aria-label=Hour><input id=minute aria-label=Minute></div>
+    <script>box.addEventListener('focusout', ({ relatedTarget }) => box.contains(relatedTarget) || (box.hidden = true))</script>`);
+  await stage.act('fill', 'Hour', '9');
+  await stage.act('fill', 'Minute', '45');
+  expect(await stage.evaluate('[hour.value, minute.value, box.hidden]')).toEqual(['9', '45', false]);
+});

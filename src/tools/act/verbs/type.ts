@@ -1,9 +1,10 @@
 import type { ResolvedElement } from '../../../session/session';
 import { inHintedForm } from '../../../utils/dates';
+import { hasCode } from '../../../utils/errors';
 import { deliverTo } from '../arrival';
 import { focused, focusOn, pressKey, typeText } from '../keyboard';
 import { checkEditable, withSecrets } from '../secret-input';
-import { fillBoxes } from '../special-fields';
+import { type Field, fillBoxes } from '../special-fields';
 import { refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
 import { checkWritable, enterText } from '../write';
@@ -24,6 +25,18 @@ async function run(step: Step): Promise<string> {
   return typeInto(step, step.action.uid === undefined ? undefined : await step.target(), written);
 }
 
+/** Focuses an element, and says whether it then made way for another, as a placeholder does for its editor. */
+async function givesWay(step: Step, target: ResolvedElement, field: Field): Promise<boolean> {
+  const before = await target.frame.call('focused');
+  try {
+    await focusOn(step, target, field);
+    return false;
+  } catch (error) {
+    if (!hasCode(error, 'stale') || (await target.frame.call('isFocus', before.handle))) throw error;
+    return true;
+  }
+}
+
 /** With no element named, the keys go to the focus. */
 export async function typeInto(step: Step, named: ResolvedElement | undefined, written: string): Promise<string> {
   const target = named ?? (await focused(step));
@@ -40,7 +53,7 @@ export async function typeInto(step: Step, named: ResolvedElement | undefined, w
   if (!named && label === 'the page' && !holdsText)
     refuse('not-found', 'nothing has the focus. Give a "uid", or use press for a shortcut.');
   if (named && !(await frame.call('hasFocus', field.handle))) {
-    await focusOn(step, named, field);
+    if (await givesWay(step, named, field)) return typeInto(step, undefined, written);
     if (field.kind === 'text' || field.kind === 'rich') await frame.call('selectIn', field.handle, 'end');
     if (field.kind === 'code') await pressKey(step, frame, 'Control+End');
   }
