@@ -5,7 +5,7 @@ import type { Passage } from '../../snapshot/search';
 import type { Part } from '../../snapshot/tree';
 import { boxOf, intersection, viewportOf } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { ancestry, descendants, elementOf, isElement, isText, type Win } from '../dom/tree';
+import { ancestry, descendants, elementOf, isElement, isText, styleOf, type Win } from '../dom/tree';
 import type { Editors } from '../editors/editors';
 import type { Registry } from '../identity/registry';
 import { closedAround, openerOf } from './closed';
@@ -14,6 +14,8 @@ import { hintFor, Labels } from './names';
 import type { Privacy } from './privacy';
 import { Skimmer } from './skim';
 import { Walk, type WalkContext } from './walk';
+
+const DIALOG = 'dialog, [role$=dialog]';
 
 /** What a driver that runs among the page's own scripts adds to the walk. */
 export interface PageOptions {
@@ -130,13 +132,9 @@ export class Reader {
   describe(node: Node, widely: boolean, reach = 6): ElementName | null {
     const { registry } = this;
     const chain = ancestry(node).filter((each) => !dom(each).matches('html, body'));
-    const wide = widely
-      ? (chain.find((element) => dom(element).matches('dialog, [role$=dialog]')) ??
-        dom(chain[0])?.querySelector<HTMLElement>('dialog, [role$=dialog]') ??
-        chain.find((element) => this.win.getComputedStyle(element).position === 'fixed'))
-      : chain.slice(0, reach).find((element) => registry.entryOf(element));
+    if (!chain[0]) return null;
+    const wide = widely ? layerOf(chain) : chain.slice(0, reach).find((element) => registry.entryOf(element));
     const element = wide ?? chain[0];
-    if (!element) return null;
     const lines = this.readPart(element);
     const known = registry.entryOf(element);
     const name = known?.name || squeeze(lines.map(plainText).join(' ')).slice(0, 600);
@@ -189,6 +187,18 @@ export class Reader {
       relabelled: this.registry.relabelled,
     };
   }
+}
+
+/** Of an element and those around it, the dialog, banner or popup that it belongs to. */
+function layerOf(chain: HTMLElement[]): HTMLElement | undefined {
+  const dialog =
+    chain.find((element) => dom(element).matches(DIALOG)) ?? dom(chain[0])?.querySelector<HTMLElement>(DIALOG);
+  if (dialog) return dialog;
+  const fixed = chain.find((element) => styleOf(element).position === 'fixed');
+  // One that fills the screen may be the whole application.
+  const { width, height } = viewportOf(chain[0] as HTMLElement);
+  if (fixed && (dom(fixed).offsetWidth < width || dom(fixed).offsetHeight < height)) return fixed;
+  return chain.find((element) => /fixed|absolute/.test(styleOf(element).position));
 }
 
 /** Too long to measure or to search for a passage. */

@@ -165,3 +165,10 @@ test('names the shapes of a diagram by their classes', async () => {
   );
   expect(await stage.snapshot()).toContain(':draggable port-output]');
 });
+
+test('names the popup that is in the way, and not the fixed shell that holds everything', async () => {
+  await stage.open(`<div style="position: fixed; inset: 0"><h1>Garden planner</h1><button>Sow</button>
+    <div style="position: absolute; inset: 60px auto auto 0; width: 300px; height: 99px">Pick a day <p>1 2 3</p></div></div>`);
+  const reply = await stage.refused('refused', /covered by \[\d+:overlay Pick a day 1 2 3\]/, 'click', 'Sow');
+  expect(reply).not.toContain('Garden');
+});
