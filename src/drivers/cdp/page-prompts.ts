@@ -41,6 +41,7 @@ export function watchPrompts(unattended: boolean): void {
     tell('cancelled', `application:${url.slice(0, 200)}`);
   });
 
+  // The tracker has wrapped this by now, so a reply waits for the answer, and has the notice.
   const query = navigator.permissions.query.bind(navigator.permissions);
   const needs = (call: () => unknown, ...names: (string | false)[]): unknown => {
     for (const name of names.filter(Boolean) as PermissionName[]) {

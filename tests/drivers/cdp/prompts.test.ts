@@ -86,6 +86,15 @@ test('the permission to read the clipboard is named when it is missed, and not f
   expect(await user.act('click', 'Read')).toContain('--grant clipboard-read');
 });
 
+test.each(['clipboard.readText()', "permissions.query({ name: 'camera' })"])(
+  'a reply waits for the answers to %s',
+  async (call) => {
+    const ask = `(async () => { for (let n = 0; n < 60; n++) await navigator.${call}.catch(() => {}); this.after('Answered') })()`;
+    const user = await open(`<button onclick="${ask}">Ask</button>`);
+    expect(await user.act('click', 'Ask')).toMatch(/Answered|still loading/);
+  },
+);
+
 test('a named permission is granted, and an unknown one is refused', async () => {
   const user = await open('Shops', { grant: ['notifications'] });
   expect(await stage.evaluate('Notification.permission')).toBe('granted');

@@ -2,7 +2,7 @@
 import type { Ledger, OpenJob } from './ledger';
 import type { JobKind } from './report';
 
-/** Methods that give a promise, by their class. Those that ask the user something are left out. */
+/** Methods that give a promise, by their class. Those that always ask the user something are left out. */
 const PROMISED: Record<string, [JobKind, string]> = {
   Blob: ['task', 'text arrayBuffer bytes'],
   SubtleCrypto: [
@@ -13,7 +13,8 @@ const PROMISED: Record<string, [JobKind, string]> = {
   HTMLImageElement: ['task', 'decode'],
   OffscreenCanvas: ['task', 'convertToBlob'],
   BaseAudioContext: ['task', 'decodeAudioData'],
-  Clipboard: ['task', 'write writeText'],
+  Clipboard: ['task', 'write writeText read readText'],
+  Permissions: ['task', 'query'],
   FontFace: ['task', 'load'],
   Cache: ['storage', 'add addAll put match matchAll keys delete'],
   CacheStorage: ['storage', 'open match keys has delete'],
