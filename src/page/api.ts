@@ -3,6 +3,7 @@ import type { Passage } from '../snapshot/search';
 import { PagehandError } from '../utils/errors';
 import { calendarMethods } from './act/calendar';
 import { Copies } from './act/copies';
+import { dropdownMethods } from './act/dropdown-methods';
 import { actionMethods } from './act/methods';
 import { readoutMethods } from './act/readout';
 import { collectHandlers } from './adapters/react';
@@ -188,6 +189,7 @@ export function createPageApi(
     stopWork: (): void => watcher.stop(),
 
     ...actionMethods(context),
+    ...dropdownMethods(context),
     ...calendarMethods(context),
     ...readoutMethods(context),
     /** Plays one gesture as script-made events, for drivers with no real input. */

@@ -1,4 +1,5 @@
 // Reads dates and times as pages write them.
+import { allLanguages, monthIn, monthNames } from './months';
 
 export interface DateStyle {
   /** The page's language, as a valid tag. */
@@ -11,39 +12,58 @@ const TIME = /T?(\d{1,2})(?::(\d\d)(?::(\d\d))?\s*(?:([ap])\.?m\b\.?)?|\s*([ap])
 /** The letters for a day and a year are those of English, German, French, Spanish, Italian, Dutch and Russian forms. */
 const PATTERN =
   /(?<!\p{L})([dtjgд]{1,2}|[mм]{1,4}|[yjaг]{2,4})([-./ ]+)([dtjgд]{1,2}|[mм]{1,4})([-./, ]+)([dtjgд]{1,2}|[yjaг]{2,4})(?!\p{L})/iu;
+/** In any other language, each part is one letter repeated. */
+const ANY_PATTERN = /(?<!\p{L})((\p{L})\2{1,3})([-./ ]+)((?!\2)(\p{L})\5)([-./ ]+)((?!\2|\5)(\p{L})\8{1,3})(?!\p{L})/iu;
+const EXAMPLE = /(?<![\d./-])(\d\d?)([-./])(\d\d?)\2(\d{4})(?!\d)/;
+/** Three short parts with one mark between them, or a year, a month and a day as Chinese and Japanese write them. */
+const ANY_FORM =
+  /(?<![\p{L}\d./-])[\p{L}\d_]{1,5}([-./])[\p{L}\d_]{1,5}\1[\p{L}\d_]{1,5}(?![\p{L}\d/-])|\w*年\w*月\w*日/u;
 export const ISO_DATE = /^\d{4}-\d\d-\d\d$/;
 
 /** The order of a hint's parts, such as `dmy`, and the parts with what stands between them. */
-function patternIn(hint = ''): { order: string; parts: string[] } | undefined {
+interface Pattern {
+  order: string;
+  parts: string[];
+}
+
+function patternIn(hint = ''): Pattern | undefined {
   const parts = PATTERN.exec(hint)?.slice(1);
-  if (!parts) return undefined;
+  if (!parts) return foreignPatternIn(hint) ?? exampleIn(hint);
   const [first = '', , second = ''] = parts;
   if (/^[mм]/i.test(first)) return { order: 'mdy', parts };
   if (!/^[mм]/i.test(second)) return undefined;
   return { order: first.length > 2 || /^[yaг]/i.test(first) ? 'ymd' : 'dmy', parts };
 }
 
-export function monthNames(language: string | undefined, month: 'long' | 'short', day?: 'numeric'): string[] {
-  const format = new Intl.DateTimeFormat(language ?? 'en', { month, day, timeZone: 'UTC', calendar: 'gregory' });
-  return Array.from({ length: 12 }, (_, n) => {
-    const parts = format.formatToParts(Date.UTC(2031, n, 15));
-    return parts.find(({ type }) => type === 'month')?.value ?? '';
-  });
+function foreignPatternIn(hint: string): Pattern | undefined {
+  const [, first, a, gap = '', second = '', b, secondGap = '', third = '', c] = ANY_PATTERN.exec(hint) ?? [];
+  if (!first) return undefined;
+  // Where the year is plain, the month is in the middle in all but English.
+  const order = first.length > 2 ? 'ymd' : third.length > 2 ? 'dmy' : orderByInitials(`${a}${b}${c}`.toLowerCase());
+  return order ? { order, parts: [first, gap, second, secondGap, third] } : undefined;
 }
 
-/** The month, from 1, that a word of the text names; else 0. Some languages inflect it beside a day. */
-export function monthIn(text: string, language: string | undefined): number {
-  const words = text.toLowerCase().match(/\p{L}{3,}/gu) ?? [];
-  if (!words.length) return 0;
-  const lists = [monthNames(language, 'long'), monthNames(language, 'long', 'numeric'), monthNames('en', 'long')];
-  // The month comes after the weekday, which may look like one: "mar" is Tuesday in French.
-  for (const word of words.reverse()) {
-    for (const names of lists) {
-      const found = names.findIndex((name) => name.toLowerCase().startsWith(word));
-      if (found >= 0) return found + 1;
-    }
-  }
-  return 0;
+/** By the words for a day, a month and a year, if all the languages in which they start so agree. */
+function orderByInitials(initials: string): string | undefined {
+  const orders = allLanguages().flatMap((language) => {
+    const names = new Intl.DisplayNames(language, { type: 'dateTimeField' });
+    const [d, m, y] = ['day', 'month', 'year'].map((field) => names.of(field)?.[0]?.toLowerCase());
+    return initials === `${d}${m}${y}` ? 'dmy' : initials === `${y}${m}${d}` ? 'ymd' : [];
+  });
+  return new Set(orders).size === 1 ? orders[0] : undefined;
+}
+
+/** A date such as 24.12.2030, whose day cannot be a month. */
+function exampleIn(hint: string): Pattern | undefined {
+  const [, first, gap = '', second] = EXAMPLE.exec(hint) ?? [];
+  if (Number(first) > 12 === Number(second) > 12 || /\d{4}-\d\d-\d\d/.test(hint)) return undefined;
+  return { order: Number(first) > 12 ? 'dmy' : 'mdy', parts: ['00', gap, '00', gap, '0000'] };
+}
+
+/** The form that a hint seems to show, if an ISO date could not be put into it. */
+export function unreadForm(value: string, { hint = '' }: DateStyle): string | undefined {
+  const form = ISO_DATE.test(value) && !patternIn(hint) ? ANY_FORM.exec(hint)?.[0] : undefined;
+  return form && !ISO_DATE.test(form) ? form : undefined;
 }
 
 function iso(year = '', month = '', day = ''): string[] {

@@ -1,7 +1,8 @@
 // Reads a calendar by what all have: the numbers from 1 to 28 or more, with a month, a year and arrows above them.
 
 import { squeeze } from '../../snapshot/format';
-import { datesIn, monthIn } from '../../utils/dates';
+import { datesIn } from '../../utils/dates';
+import { languageOfCalendar, monthIn } from '../../utils/months';
 import type { PageContext } from '../api';
 import { boxOf, centre } from '../dom/geometry';
 import { dom } from '../dom/native';
@@ -18,11 +19,14 @@ import {
   isWithin,
   styleOf,
 } from '../dom/tree';
+import { openerOf } from './calendar-opener';
 import { chooseNative, languageOf, setValue } from './fields';
 
 /** A month is counted from January of the year 0. */
 export interface Calendar {
+  texts: string[];
   month: number;
+  language: string;
   /** If the month that was asked for is shown. */
   day?: { handle: number; disabled: boolean } | undefined;
   /** `forward` is a guess, positive if it seems to lead on. */
@@ -32,6 +36,7 @@ export interface Calendar {
 interface Month {
   days: HTMLElement[];
   month: number;
+  language: string;
   /** Holds the days and their heading. */
   root: HTMLElement;
 }
@@ -75,14 +80,10 @@ function headingOf(root: HTMLElement, days: HTMLElement[]): string[] {
 }
 
 function monthOf(days: HTMLElement[], field: HTMLElement): Month | undefined {
-  const language = languageOf(field);
   // The 20th cannot be taken for a month.
   const labels = ancestry(days[19] as HTMLElement)
     .slice(0, 3)
     .flatMap(({ attributes }) => [...attributes]);
-  const dated = labels
-    .flatMap(({ value }) => (YEAR.test(value) ? datesIn(value, { language }) : []))
-    .find((date) => date.endsWith('-20'));
   const around = ancestry(days[0] as HTMLElement).filter((each) => isWithin(days.at(-1) as HTMLElement, each));
   for (const root of around.slice(0, 8)) {
     const texts = headingOf(root, days);
@@ -90,24 +91,28 @@ function monthOf(days: HTMLElement[], field: HTMLElement): Month | undefined {
     if (at < 0) continue;
     // Further off are the weekdays, which may look like months.
     const near = [at, at - 1, at + 1, at - 2, at + 2].map((index) => texts[index]?.replace(YEAR, ' ') ?? '');
+    const language = languageOfCalendar(near.slice(0, 3).join(' '), texts.join(' '), languageOf(field));
+    const dated = labels
+      .flatMap(({ value }) => (YEAR.test(value) ? datesIn(value, { language }) : []))
+      .find((date) => date.endsWith('-20'));
     const [year, month] = dated?.split('-').map(Number) ?? [
       Number(YEAR.exec(texts[at] as string)),
       near.map((text) => monthIn(text, language) || Number(/\d+/.exec(text))).find((each) => each > 0 && each < 13),
     ];
-    if (year && month) return { days, root, month: year * 12 + month - 1 };
+    if (year && month) return { days, root, language, month: year * 12 + month - 1 };
   }
   return undefined;
 }
 
 /** The small controls above the days that name no month or year. */
-function arrowsOf({ root, days }: Month, field: HTMLElement): HTMLElement[] {
+function arrowsOf({ root, days, language }: Month, field: HTMLElement): HTMLElement[] {
   const top = boxOf(days[0] as HTMLElement).y;
   const isControl = (each: HTMLElement): boolean =>
     dom(each).matches('a, button, [role=button]') || styleOf(each).cursor === 'pointer';
   const isArrow = (each: HTMLElement): boolean => {
     const { y, width, height } = boxOf(each);
     const text = dom(each).textContent ?? '';
-    const namesDate = /\d/.test(text) || monthIn(text, languageOf(field)) > 0 || dom(each).matches('select, input');
+    const namesDate = /\d/.test(text) || monthIn(text, language) > 0 || dom(each).matches('select, input');
     return (
       y + height <= top + 2 &&
       Math.max(width, height) < LARGEST_ARROW &&
@@ -135,9 +140,18 @@ export function calendarMethods({ win, registry, node }: PageContext) {
     return Math.hypot(from.x - to.x, from.y - to.y);
   };
   return {
-    /** Notes the calendars that show already and are too far off to be this field's. */
-    ignoreCalendars(handle: number): void {
-      others = new Set(runs().flatMap((days) => (distance(elementOf(node(handle)), days) > 320 ? days : [])));
+    /** Notes the calendars that show already and are too far off to be this field's. Says whether any shows. */
+    ignoreCalendars(handle: number): boolean {
+      const shown = runs();
+      others = new Set(shown.flatMap((days) => (distance(elementOf(node(handle)), days) > 320 ? days : [])));
+      return shown.length > 0;
+    },
+    /** The button beside the field. `marked` says that it is a calendar's, and `used` that an action has pressed it. */
+    calendarOpener(handle: number): { handle: number; marked: boolean; used: boolean } | null {
+      const opener = openerOf(elementOf(node(handle)));
+      if (!opener) return null;
+      const { button, marked } = opener;
+      return { handle: registry.hold(button), marked, used: Boolean(registry.entryOf(button)?.touched) };
     },
     calendar(handle: number, wanted: number, day: number): Calendar | null {
       const field = elementOf(node(handle));
@@ -162,7 +176,13 @@ export function calendarMethods({ win, registry, node }: PageContext) {
           forward: /next/i.test(words) ? 2 : /prev/i.test(words) ? -2 : side,
         };
       });
-      return { month: latest.month, day: cell && { handle: registry.hold(cell), disabled: Boolean(closed) }, arrows };
+      return {
+        texts: months.flatMap(({ root }) => shownTexts(root).map(({ data }) => squeeze(data))),
+        month: latest.month,
+        language: latest.language,
+        day: cell && { handle: registry.hold(cell), disabled: Boolean(closed) },
+        arrows,
+      };
     },
     /** Where the year is a list or a field. False if it is not. */
     setCalendarYear(year: number): boolean {

@@ -8,6 +8,7 @@ import {
   elementOf,
   findAll,
   isRendered,
+  isTag,
   isText,
   isWithin,
   windowOf,
@@ -17,7 +18,7 @@ import { richText } from '../editors/editors';
 const CONTROL = 'a[href], button, summary, label, [role=button], [role=link]';
 const CELL = 'td, [role=gridcell], [role=cell]';
 const EDITOR =
-  'textarea, select, [contenteditable=""], [contenteditable=true], input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit])';
+  'textarea, select, [role=combobox], [role=listbox], [aria-haspopup=listbox], [contenteditable=""], [contenteditable=true], input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit])';
 
 /** Follows a cell, or a text that is edited in place, while it turns into a field and back. */
 export class Cell {
@@ -25,10 +26,12 @@ export class Cell {
   private editor: HTMLElement | undefined;
   /** Where it was last seen, as closing it may draw it anew. */
   private box: Box;
+  private readonly shown: string;
 
   private constructor(private readonly element: HTMLElement) {
     this.before = new Set(this.editors());
     this.box = boxOf(element);
+    this.shown = squeeze(richText(element));
   }
 
   /** Nothing for a control, which a click would set off. */
@@ -41,12 +44,23 @@ export class Cell {
     return cell && !isAllControl ? new Cell(cell) : undefined;
   }
 
-  /** The field that has opened: the one with the focus, or else one that lies over the cell. */
+  /** The field that has opened: the one with the focus, or else one that lies over the cell, or else a bare list. */
   findEditor(): HTMLElement | undefined {
     if (this.element.isConnected && isRendered(this.element)) this.box = boxOf(this.element);
     const fresh = this.editors().filter((each) => !this.before.has(each));
     const active = activeElement(this.document);
-    this.editor = fresh.find((each) => each === active) ?? fresh.find((each) => intersection(boxOf(each), this.box));
+    const isList = (each: HTMLElement): boolean => dom(each).matches('[role=listbox]');
+    const fields = fresh.filter((each) => !isList(each));
+    // A box that only shows the value may come with the select that sets it.
+    const setsIt = (each: HTMLElement): boolean =>
+      isTag(each, 'select') &&
+      (isWithin(each, this.element) || !closest(each, CELL)) &&
+      squeeze(each.selectedOptions[0]?.label ?? '') === this.shown;
+    this.editor =
+      fields.find(setsIt) ??
+      fields.find((each) => each === active) ??
+      fields.find((each) => intersection(boxOf(each), this.box)) ??
+      fresh.find(isList);
     return this.editor;
   }
 

@@ -11,9 +11,8 @@ import {
   elementOf,
   type Field,
   findAll,
-  isDisabled,
-  isElement,
   isField,
+  isTag,
   isText,
   isTextField,
   isWithin,
@@ -23,32 +22,10 @@ import {
   windowOf,
 } from '../dom/tree';
 import { scrolls } from '../read/inferred';
-import { ariaName, textOf } from '../read/names';
+import { addressOf, type Choice, OPTION, toChoice } from './choice';
 
-export interface Choice {
-  element: HTMLElement;
-  label: string;
-  /** The heading that it stands under. */
-  group: string;
-  /** Other texts that it goes by: its first line, its accessible name. */
-  aliases: string[];
-  disabled: boolean;
-  selected: boolean;
-  /** Its list takes several. */
-  several: boolean;
-  /** It is a menu's command, which leaves no value behind. */
-  command: boolean;
-  /** Changes when it is ticked, also where only a class or a box in it says so. */
-  look: string;
-  /** How many icons, drawn marks and checked boxes it shows. */
-  ticks: number;
-}
-
-const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=radio]';
-
-/** No part of a label, as it comes and goes. */
-const TICK = /^[✓✔☑☒☐•●○]\s*|\s*[✓✔]$/g;
-const MOST_IN_GROUP = 100;
+/** A list may have a margin, a heading or a search box besides its options. */
+const SLACK = 80;
 
 export class Dropdown {
   /** What showed before it was opened: fields, and the elements and places of texts. */
@@ -64,6 +41,16 @@ export class Dropdown {
   opening(): void {
     const texts = this.shownTexts(dom(this.win.document).documentElement);
     this.before = new Set([...texts.map(elementOf), ...texts.map(placeOf), ...this.shownFields()]);
+  }
+
+  /** For the editor of a cell, whose list may have opened with it. */
+  handOver(control: HTMLElement): Dropdown {
+    return Object.assign(new Dropdown(this.win, control), { before: this.before });
+  }
+
+  /** A link may open its menu under the pointer, and lead elsewhere on a click. */
+  get isLink(): boolean {
+    return Boolean(addressOf(closest(this.control, 'a[href]')));
   }
 
   /** Whether opening it hid some texts, and showed no options and no search box. */
@@ -103,6 +90,22 @@ export class Dropdown {
     }
   }
 
+  /** Closes a section or a popover of the browser's own, which stays open when a link in it is followed. */
+  fold(): void {
+    const native = this.native();
+    if (native && isTag(native, 'details')) native.open = false;
+    else if (native) dom(native).hidePopover();
+  }
+
+  /** The section or popover that the browser has opened for it. */
+  private native(): HTMLElement | undefined {
+    const opener = closest(this.control, 'summary, [popovertarget], [commandfor]');
+    if (!opener) return undefined;
+    const popups = ['popovertarget', 'commandfor'].flatMap((name) => referenced(opener, name));
+    if (!isTag(opener, 'summary')) return popups.find((each) => dom(each).matches(':popover-open'));
+    return dom(opener.parentElement)?.matches('details[open]') ? (opener.parentElement as HTMLElement) : undefined;
+  }
+
   private findChoices(): Choice[] {
     const lists = this.lists();
     const owned = [...new Set(lists.flatMap((list) => findAll(list, OPTION)))].filter(isShown);
@@ -110,8 +113,11 @@ export class Dropdown {
     // A virtual list may keep its roles on a hidden copy, and draw the real options beside it.
     const panes = lists
       .filter((list) => list !== this.control)
-      .flatMap((list) => (isShown(list) ? list : (dom(list).parentElement ?? [])));
-    const near = panes.filter((pane) => !isWithin(this.control, pane)).flatMap((pane) => this.shownTexts(pane));
+      .flatMap((list) => (isDrawn(list) ? list : (dom(list).parentElement ?? [])));
+    const native = this.native();
+    const near = native
+      ? this.shownTexts(native).filter((text) => !closest(text, 'summary'))
+      : panes.filter((pane) => !isWithin(this.control, pane)).flatMap((pane) => this.shownTexts(pane));
     const fresh = near.length
       ? near
       : this.shownTexts(dom(this.win.document).documentElement).filter((text) => this.isNew(text));
@@ -124,14 +130,13 @@ export class Dropdown {
     if (roled.size) return [...roled].map(toChoice);
     const { y, height } = boxOf(this.control);
     const outside = texts.filter(
-      (text) => boxOf(text).y >= y + height - 2 || boxOf(text).y + boxOf(text).height <= y + 2,
+      (text) => native || boxOf(text).y >= y + height - 2 || boxOf(text).y + boxOf(text).height <= y + 2,
     );
     return [...new Set(outside.map(rowOf))].map(toChoice);
   }
 
   /** The pane that scrolls the options, if there is one. Virtual lists often hide their overflow and take the wheel. */
-  pane(): HTMLElement | undefined {
-    const [first] = this.choices();
+  pane([first] = this.choices()): HTMLElement | undefined {
     const around = first
       ? ancestry(first.element).filter((each) => !isWithin(this.control, each) || each === this.control)
       : [];
@@ -141,6 +146,17 @@ export class Dropdown {
         scrolls(each, style) || (style.overflowY === 'hidden' && dom(each).scrollHeight > dom(each).clientHeight + 40)
       );
     });
+  }
+
+  /** Whether its pane has room for many more options than are drawn. */
+  isVirtual(): boolean {
+    const choices = this.choices();
+    const pane = this.pane(choices);
+    if (!pane) return false;
+    const boxes = [...this.shownTexts(pane), ...choices.map(({ element }) => element)].map(boxOf);
+    const top = boxes.reduce((least, { y }) => Math.min(least, y), Infinity);
+    const bottom = boxes.reduce((most, { y, height }) => Math.max(most, y + height), -Infinity);
+    return dom(pane).scrollHeight - (bottom - top) > SLACK;
   }
 
   /** The field that narrows the options: the control's own, or one that came with them. */
@@ -154,7 +170,7 @@ export class Dropdown {
 
   private shownFields(): Field[] {
     return findAll(dom(this.win.document).documentElement, 'input').filter(
-      (field): field is Field => isTextField(field) && isShown(field),
+      (field): field is Field => isTextField(field) && isDrawn(field),
     );
   }
 
@@ -164,7 +180,7 @@ export class Dropdown {
     const fits = (each: HTMLElement): boolean =>
       boxOf(each).height <= height * 2 + 48 &&
       dom(each).localName !== 'body' &&
-      findAll(each, '[role=combobox], select').filter(isShown).length < 2;
+      findAll(each, '[role=combobox], select').filter(isDrawn).length < 2;
     const around = ancestry(this.control).slice(1, 6);
     const end = around.findIndex((each) => !fits(each));
     return (end < 0 ? around : around.slice(0, end)).at(-1) ?? this.control;
@@ -194,8 +210,19 @@ export class Dropdown {
   }
 }
 
-/** Drawn with some size, and not inside a box that is collapsed to nothing. */
+/** A closed menu may keep its size, and be see-through or in a section whose content is skipped. */
 function isShown(node: Node): boolean {
+  if (!isDrawn(node)) return false;
+  const element = elementOf(node);
+  const boxed =
+    styleOf(element).display === 'contents'
+      ? ancestry(node).find((each) => styleOf(each).display !== 'contents')
+      : element;
+  return dom(boxed ?? element).checkVisibility({ opacityProperty: true });
+}
+
+/** Drawn with some size, and not inside a box that is collapsed to nothing. */
+function isDrawn(node: Node): boolean {
   const element = elementOf(node);
   const { width, height } = boxOf(node);
   if (width < 2 || height < 2 || styleOf(element).visibility !== 'visible') return false;
@@ -220,57 +247,4 @@ function rowOf(text: Text): HTMLElement {
     ancestry(text).find((each) => !/^(inline|contents)$/.test(styleOf(each).display)) ??
     elementOf(text)
   );
-}
-
-/** The name of its group, or else the nearest row before it that is no option. */
-function groupOf(option: HTMLElement): string {
-  const group = closest(option, '[role=group]');
-  const named = group && ariaName(group);
-  if (named) return named;
-  const { cursor } = styleOf(option);
-  const isHeading = (row: Element): boolean =>
-    dom(option).matches(OPTION)
-      ? !dom(row).matches(OPTION) && !dom(row).querySelector(OPTION)
-      : styleOf(row).cursor !== cursor;
-  for (const start of ancestry(option).slice(0, 3)) {
-    for (
-      let row = dom(start).previousElementSibling, n = 0;
-      row && n < MOST_IN_GROUP;
-      row = dom(row).previousElementSibling, n++
-    )
-      if (isHeading(row) && dom(row).textContent?.trim()) return squeeze(dom(row).textContent).slice(0, 60);
-    if (dom(start).parentElement?.matches('[role=listbox], [role=menu]')) break;
-  }
-  return '';
-}
-
-function isTick(part: Element): boolean {
-  if (dom(part).matches(':checked')) return true;
-  const isDrawn = (pseudo: string): boolean =>
-    !/^(none|normal)$/.test(windowOf(part).getComputedStyle(part, pseudo).content);
-  const isIcon = dom(part).matches('svg, img') || isDrawn('::before') || isDrawn('::after');
-  return isIcon && dom(part).checkVisibility({ visibilityProperty: true, opacityProperty: true });
-}
-
-function toChoice(element: HTMLElement): Choice {
-  const lines = [...descendants(element)].filter((node) => isElement(node) && !dom(node).childElementCount).slice(0, 4);
-  const aliases = [
-    dom(element).getAttribute('aria-label') ?? '',
-    ...lines.map((line) => squeeze(dom(line).textContent ?? '')),
-  ];
-  const text = textOf(element, false);
-  const parts = [element, ...dom(element).querySelectorAll('*')].slice(0, 12);
-  const marked = closest(element, '[aria-selected], [aria-checked]');
-  return {
-    element,
-    label: text.replace(TICK, '') || text || (aliases[0] as string),
-    group: groupOf(element),
-    aliases: [...aliases, text].filter(Boolean),
-    disabled: isDisabled(element) || styleOf(element).cursor === 'not-allowed',
-    several: Boolean(closest(element, '[aria-multiselectable=true], [role=menuitemcheckbox]')),
-    command: dom(element).matches('[role=menuitem], a, button') || dom(element).querySelector('a, button') !== null,
-    ticks: parts.filter(isTick).length + Number(/[✓✔☑☒]/.test(text)),
-    look: parts.map((each) => `${dom(each).getAttribute('class')} ${dom(each).matches(':checked')}`).join(),
-    selected: dom(marked)?.matches('[aria-selected=true], [aria-checked=true]') ?? false,
-  };
 }

@@ -6,9 +6,7 @@ import { codeEditorOf } from '../editors/code-editors';
 import { clipboard } from '../editors/editors';
 import { isMac } from '../synthetic/events';
 import { Arrival, type InputDetails, type InputKind } from './arrival';
-import { Cell } from './cell';
 import { type Attempt, findClickPoint, findPointThrough, holderOf, type Obstacle } from './click-point';
-import { type Choice, Dropdown } from './dropdowns';
 import {
   blocksAround,
   blur,
@@ -26,10 +24,11 @@ import {
 } from './fields';
 import { HitTargetGuard } from './hit-target';
 import type { Modifier } from './keys';
-import { deltaOf, lookOf, type Movement, offerWheel, type Scrolled, scroll, scrollPane, wheelPane } from './scroll';
+import { deltaOf, lookOf, type Movement, offerWheel, type Scrolled, scroll, wheelPane } from './scroll';
 import { edgeOf, rangesOf, scopeOf, selectAsMouse, selectedText, selectInField } from './selection';
 import { thumbsIn, trackOf } from './slider';
 import { nextFrame, sleep } from './timing';
+import { wheelIntoView } from './wheel-into-view';
 
 export interface ClickPoint {
   point?: Point | undefined;
@@ -41,8 +40,6 @@ export interface ClickPoint {
   reached?: boolean | undefined;
 }
 
-export type Option = Omit<Choice, 'element'> & { handle: number };
-
 /** The page's half of every action. A `handle` is an element's key, or a negative number for a node held during one action. */
 export function actionMethods({ win, registry, reader, editors, privacy, signal, node }: PageContext) {
   const guard = new HitTargetGuard(win, signal);
@@ -53,26 +50,26 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     handle: registry.hold(found),
     ...(isFrame(found) && { frame: reader.tokenOf(found) }),
   });
-  let dropdown: Dropdown | undefined;
-  let cell: Cell | undefined;
   let passageInCode: Range | undefined;
 
   return {
     /** Waits for `ms`, or for one drawn frame. */
     pause: (ms?: number): Promise<void> => (ms ? sleep(win, ms) : nextFrame(win)),
 
-    /** `passive` is for a pointer that only rests there, which a disabled element allows. */
+    /** `passive` is for a pointer that only rests there, which a disabled element allows. `wheel` tries that too. */
     async findClickPoint(
       handle: number,
-      options: { at?: Point | undefined; passive?: boolean | undefined } = {},
+      options: { at?: Point | undefined; passive?: boolean | undefined; wheel?: boolean } = {},
     ): Promise<ClickPoint> {
       const entry = registry.entry(handle);
-      const attempt = await findClickPoint(
-        win,
-        { node: node(handle), passage: entry?.passage },
-        options.at,
-        options.passive ?? false,
-      );
+      const target = { node: node(handle), passage: entry?.passage };
+      const find = (): Promise<Attempt> => findClickPoint(win, target, options.at, options.passive ?? false);
+      let attempt = await find();
+      const isCutOff = attempt.obstacle === 'covered' || attempt.obstacle === 'untouchable';
+      if (isCutOff && options.wheel && (await wheelIntoView(win, target.node)))
+        attempt = dom(target.node).isConnected
+          ? { ...(await find()), scrolled: true }
+          : { obstacle: 'hidden', scrolled: true };
       // Scrolling a virtual list can put another record in the very same element.
       if (attempt.scrolled && entry && registry.staleness(entry)) return { obstacle: 'replaced' };
       return { ...toClickPoint(attempt), reached: attempt.point && !attempt.scrolled && guard.heard(attempt.point) };
@@ -175,42 +172,11 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     paste: (handle: number, text: string): boolean =>
       clipboard(activeElement(win.document) ?? element(handle), 'paste', text).taken,
 
-    /** Starts to follow the cell that the element is in, if it is. The next two speak of it. */
-    watchCell(handle: number): boolean {
-      cell = Cell.at(node(handle));
-      return Boolean(cell);
-    },
-    cellEditor(): number | null {
-      const editor = cell?.findEditor();
-      return editor ? registry.hold(editor) : null;
-    },
-    cellText: (): string | null => cell?.text() ?? null,
     thumbsIn: (handle: number): number[] => thumbsIn(element(handle)).map((thumb) => registry.hold(thumb)),
     trackOf: (handle: number) => trackOf(element(handle)),
 
     nativeOptions: (handle: number) => nativeOptions(element(handle) as HTMLSelectElement),
     chooseNative: (handle: number, index: number): void => chooseNative(element(handle) as HTMLSelectElement, index),
-    /** Starts to watch a dropdown. The next methods speak of it. */
-    watchDropdown(handle: number): void {
-      dropdown = new Dropdown(win, element(handle));
-    },
-    openingDropdown: (): void => dropdown?.opening(),
-    dropdownFolded: (): boolean => dropdown?.folded() ?? false,
-    options: (): Option[] =>
-      (dropdown?.choices() ?? []).map(({ element, ...rest }) => ({ ...rest, handle: registry.hold(element) })),
-    dropdownFilter(): number | null {
-      const filter = dropdown?.filter();
-      return filter ? registry.hold(filter) : null;
-    },
-    dropdownText: (withValues = true): string | null => dropdown?.shown(withValues) ?? null,
-    dropdownState: () => dropdown?.state() ?? 'closed',
-    leaveDropdown: (): void => dropdown?.leave(),
-    async scrollOptions(screens: number): Promise<boolean> {
-      const pane = dropdown?.pane();
-      const moved = pane ? scrollPane(pane, { screens }).moved : false;
-      if (moved) await nextFrame(win).then(() => nextFrame(win));
-      return moved;
-    },
 
     scroll: (handle: number | null, movement: Movement): Scrolled =>
       scroll(win, handle === null ? undefined : node(handle), movement),

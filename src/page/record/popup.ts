@@ -1,7 +1,8 @@
 // Tells a choice from mere clicks by its outcome: the control that was opened shows what was picked.
 
 import { ISO_DATE } from '../../utils/dates';
-import { type Choice, Dropdown } from '../act/dropdowns';
+import type { Choice } from '../act/choice';
+import { Dropdown } from '../act/dropdowns';
 import { ancestry, closest, findAll, isTag, isTextField, isWithin, type Win } from '../dom/tree';
 import type { Control, Moment } from './moment';
 import type { Intent } from './reports';

@@ -33,6 +33,11 @@ export function findOption<Each extends Named>(options: Each[], wanted: string):
   );
 }
 
+export function isLabelOf({ label, aliases = [] }: Named, wanted: string): boolean {
+  const names = [label, ...aliases].map((name) => name.toLowerCase());
+  return [wanted, unescapeText(wanted)].some((form) => names.includes(form.toLowerCase()));
+}
+
 /** `Group > Label`, or where groups do not tell it from its namesakes, `Label #2`. */
 function fullName(option: Named, namesakes: Named[]): string {
   const { group, label } = option;

@@ -1,5 +1,5 @@
 import { toFailure } from '../../session/failure';
-import type { Outcome } from '../../session/reply';
+import type { Evidence, Outcome } from '../../session/reply';
 import { hasCode, PagehandError } from '../../utils/errors';
 import type { ToolContext } from '../tool';
 import type { Action } from './action';
@@ -18,7 +18,7 @@ export async function perform(action: Action, { session, signal }: ToolContext):
   const tab = await session.tab();
   const step = new Step(verb, action, session, tab, await tab.top(), signal);
   const end = (result: Pick<Outcome, 'status' | 'text' | 'failure'>): Performed => ({
-    outcome: { verb: verb.name, ...step.facts, ...result, evidence: step.work?.takeEvidence() },
+    outcome: { verb: verb.name, ...step.facts, ...result, evidence: evidenceOf(step) },
     work: step.work,
     capture: step.capture,
   });
@@ -41,6 +41,16 @@ export async function perform(action: Action, { session, signal }: ToolContext):
     const what = step.subject ? `${phrase} ${step.subject}` : phrase.replace(/ (over|into|in|on|through)$/, '');
     return end({ status: 'refused', text: `Did not ${what}: ${failure.message}`, failure });
   }
+}
+
+function evidenceOf({ work, passed }: Step): Evidence | undefined {
+  const evidence = work?.takeEvidence();
+  if (!evidence || !passed.length) return evidence;
+  const words = new Set(passed.flatMap((label) => label.split(' ')));
+  return {
+    ...evidence,
+    messages: evidence.messages.filter((text) => text.split(' ').some((word) => !words.has(word))),
+  };
 }
 
 /** Some models fill in every argument, with an empty one where they mean none. */

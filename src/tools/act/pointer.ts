@@ -45,9 +45,9 @@ export async function locate(
   options: PointOptions = {},
 ): Promise<Spot & Pick<ClickPoint, 'scrolled' | 'reached'>> {
   const hovered: number[] = [];
-  for (let deadline = Date.now() + PATIENCE; ; ) {
+  for (let deadline = Date.now() + PATIENCE, wheel = !options.asIs; ; wheel = false) {
     let where = frame;
-    let found = await frame.call('findClickPoint', handle, options);
+    let found = await frame.call('findClickPoint', handle, { ...options, wheel });
     const local = found.point;
     let scrolled = Boolean(found.scrolled);
     while (found.point && where.owner) {
@@ -132,6 +132,12 @@ export async function pointAt(
     if (fate !== 'missed') return;
   }
   refuse('moving', 'it keeps moving away from the pointer. Wait for the page to rest, then try again.');
+}
+
+/** Takes the pointer off whatever it holds open. */
+export async function pointAway(step: Step): Promise<void> {
+  const corner = { x: 0, y: 0 };
+  await step.deliver(() => step.tab.input.move({ frame: step.top, local: corner, top: corner }));
 }
 
 export function clickOn(

@@ -36,6 +36,8 @@ export class Step {
   unsettled = false;
   /** What is being typed holds a secret. */
   confidential = false;
+  /** The texts of a list or a calendar that it went through, which come and go as no message does. */
+  passed: string[] = [];
   private readonly cleared = new Set<Frame>();
 
   constructor(

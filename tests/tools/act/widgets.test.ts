@@ -83,6 +83,15 @@ withBothInputs((stage, real) => {
     await stage.refused('refused', 'stopped at 7345', 'fill', 'Handle', '7346');
   });
 
+  test('a click reaches what a pane has moved out of view, which follows the wheel a notch at a time', async () => {
+    await stage.open(`<div id=pane style="width:300px;height:60px;overflow:clip"><div id=strip style="white-space:nowrap;position:relative;left:-900px">
+      ${Array.from({ length: 20 }, (_, n) => `<button style="width:100px;height:50px" onclick="hit.push(${n})">Song ${n}</button>`).join('')}</div></div>
+      <script>hit = []; let left = -900;
+      pane.addEventListener('wheel', ({ deltaY }) => { strip.style.left = (left -= Math.sign(deltaY) * 100) + 'px' }, { passive: true })</script>`);
+    for (const name of ['Song 1', 'Song 18']) await stage.act('click', name);
+    expect(await stage.evaluate('hit')).toEqual([1, 18]);
+  });
+
   test.runIf(real)('a terminal gets the keys of fill, and nothing else', async () => {
     await stage.open(`${XTERM}<div id=box></div><script>got = ''; const terminal = new Terminal({ rows: 5 }); terminal.open(box);
       terminal.onData((keys) => { got += keys })</script>`);

@@ -1,7 +1,7 @@
 import type { ResolvedElement } from '../../../session/session';
 import { unescapeText } from '../../../snapshot/format';
-import { ISO_DATE, inHintedForm } from '../../../utils/dates';
-import { selectOption } from '../dropdown';
+import { ISO_DATE, inHintedForm, unreadForm } from '../../../utils/dates';
+import { selectInEditor, selectOption } from '../dropdown';
 import { checkFocus, focusOn, pressKey, typeText } from '../keyboard';
 import { checkEscapes, findOnce } from '../notation';
 import { checkEditable, withSecrets } from '../secret-input';
@@ -9,7 +9,7 @@ import { type Field, fillBoxes, setPicker, type Write } from '../special-fields'
 import { checkEnabled, refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
 import { pickDate } from '../widgets/calendar';
-import { fillCell } from '../widgets/cell';
+import { editCell } from '../widgets/cell';
 import { fillPlainSlider } from '../widgets/plain-slider';
 import { numberFor, slideTo } from '../widgets/slider';
 import { checkWritable, enterText } from '../write';
@@ -39,16 +39,30 @@ export async function fillIn(step: Step, target: ResolvedElement, written: strin
     return selectOption(step, target, field, await withSecrets(step, frame, field, written));
   if (field.kind === 'other') {
     const thumbs = await frame.call('thumbsIn', target.handle);
-    if (thumbs.length) {
-      await fillPlainSlider(step, target, thumbs, written);
-      return `Filled ${label}.`;
-    }
-    if (await frame.call('watchCell', target.handle))
-      return `Filled ${label}${await fillCell(step, target, written, (editor) => fillIn(step, editor, written))}.`;
+    if (thumbs.length) return `Filled ${label}${await fillPlainSlider(step, target, thumbs, written)}.`;
+    if (await frame.call('watchCell', target.handle)) return `Filled ${label}${await fillCell(step, target, written)}.`;
   }
   // A terminal has no text to replace.
   if (field.sink && field.multiline && step.action.find === undefined) return typeInto(step, target, written);
   return fillField(step, target, field, written);
+}
+
+async function fillCell(step: Step, target: ResolvedElement, written: string): Promise<string> {
+  const { frame } = target;
+  await frame.call('watchDropdown', target.handle);
+  await frame.call('openingDropdown');
+  return editCell(step, target, written, async (editor) => {
+    const field = await frame.call('field', editor.handle);
+    await frame.call('watchDropdown', editor.handle, true);
+    // A box that opens with the value among its options may take no typing.
+    const isListed = (await frame.call('options')).some(({ label, command }) => label === written && !command);
+    const takesText = field.kind !== 'select' && field.kind !== 'other' && !field.readOnly && !isListed;
+    if (!takesText && !isDatePicker(field, written))
+      return (await selectInEditor(step, editor, await withSecrets(step, frame, field, written))).label;
+    await fillIn(step, editor, written);
+    if (step.action.find === undefined) return undefined;
+    return (await step.afterwards(() => frame.call('field', editor.handle)))?.value;
+  });
 }
 
 /** A date that cannot be typed, for a field that may open a calendar. */
@@ -93,7 +107,13 @@ async function fillField(step: Step, target: ResolvedElement, field: Field, writ
     else await replaceText(write, wanted);
   };
   const note = await enterText(write, target, { text: wanted, enter });
-  return note === undefined ? `Sent the keys to ${label}, which keeps no text.` : `Filled ${label}${note}.${escapes}`;
+  const form = note || field.secret ? undefined : unreadForm(value, field);
+  const asGiven = form
+    ? ` The date is as you gave it. If the field needs the form of ${step.quote(form)}, fill it so.`
+    : '';
+  return note === undefined
+    ? `Sent the keys to ${label}, which keeps no text.`
+    : `Filled ${label}${note}.${escapes}${asGiven}`;
 }
 
 function isPassageOf({ multiline, value }: Field, { element }: ResolvedElement): boolean {

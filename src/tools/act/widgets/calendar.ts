@@ -2,6 +2,7 @@
 import type { Frame } from '../../../drivers/types';
 import type { Calendar } from '../../../page/act/calendar';
 import type { ResolvedElement } from '../../../session/session';
+import { formatName } from '../../../snapshot/format';
 import { datesIn } from '../../../utils/dates';
 import { PagehandError } from '../../../utils/errors';
 import { NOT_READ_BACK } from '../arrival';
@@ -18,16 +19,13 @@ export async function pickDate(step: Step, target: ResolvedElement, field: Field
   if (!datesIn(date).length) throw new PagehandError('input', `there is no such day as ${date}.`);
   const [year = 0, month = 0, day = 0] = date.split('-').map(Number);
   const wanted = year * 12 + month - 1;
-  const look = (): Promise<Calendar | null> => frame.call('calendar', field.handle, wanted, day);
+  const look = async (): Promise<Calendar | null> => {
+    const shown = await frame.call('calendar', field.handle, wanted, day);
+    step.passed.push(...(shown?.texts ?? []));
+    return shown;
+  };
   await frame.call('touch', target.handle, true);
-  await frame.call('ignoreCalendars', field.handle);
-  let calendar: Calendar | null | undefined;
-  // The first click closes one that was open.
-  for (let clicks = 0; clicks < 2 && !calendar; clicks++) {
-    await clickOn(step, target);
-    calendar = await step.outcome(look);
-  }
-  if (!calendar) refuse('read-only', 'it is read-only, and a click on it showed no calendar that could be read.');
+  let calendar = await open(step, target, field, look);
   if (Math.abs(wanted - calendar.month) > 12 && (await frame.call('setCalendarYear', year)))
     calendar = (await step.outcome(look)) ?? calendar;
 
@@ -40,12 +38,43 @@ export async function pickDate(step: Step, target: ResolvedElement, field: Field
   if (now === undefined) return NOT_READ_BACK;
   if (now === date) return '';
   // Some leave the year out.
-  if ([now, `${now} ${year}`].some((text) => datesIn(text, field).includes(date)))
+  if (
+    [now, `${now} ${year}`].some((text) =>
+      datesIn(text, { hint: field.hint, language: calendar.language }).includes(date),
+    )
+  )
     return `; it now holds ${step.quote(now)}`;
   const why = 'The day may be closed, or the calendar may wait for a second day or a button.';
   return refuse('rejected', `the day was clicked, and it holds ${now ? step.quote(now) : 'nothing'}. ${why}`, {
     holds: now,
   });
+}
+
+/** By a click on the field, or else on the button beside it. */
+async function open(
+  step: Step,
+  target: ResolvedElement,
+  field: Field,
+  look: () => Promise<Calendar | null>,
+): Promise<Calendar> {
+  const { frame } = target;
+  const wasShown = await frame.call('ignoreCalendars', field.handle);
+  const opener = await frame.call('calendarOpener', field.handle);
+  const button = opener && { frame, handle: opener.handle };
+  const isSafe = opener?.marked || (opener?.used && wasShown);
+  for (const each of button && isSafe ? [target, button] : [target]) {
+    // The first click closes one that was open.
+    for (let clicks = 0; clicks < 2; clicks++) {
+      await clickOn(step, each);
+      const calendar = await step.outcome(look);
+      if (calendar) return calendar;
+    }
+  }
+  const beside = button && !isSafe ? await step.session.describe(button) : undefined;
+  const next = beside
+    ? `If ${formatName(beside)} opens one, click that, and fill this again.`
+    : 'If one opens in another way, click through it.';
+  return refuse('read-only', `it is read-only, and a click on it showed no calendar that could be read. ${next}`);
 }
 
 async function turnTo(

@@ -6,27 +6,19 @@ import { meansTheSame } from '../meaning';
 import { clickOn } from '../pointer';
 import { refuse, type Step } from '../step';
 
-/** Opens it, has `fill` write `value` to its editor, and closes that. Gives what there is to add to the outcome. */
-export async function fillCell(
-  step: Step,
-  target: ResolvedElement,
-  value: string,
-  fill: (editor: ResolvedElement) => Promise<unknown>,
-): Promise<string> {
+/** Gives what the cell is to show, if that is not the value as it was written. */
+type Edit = (editor: ResolvedElement) => Promise<string | undefined>;
+
+/**
+ * Opens the cell that is watched, has `edit` give `value` to its editor, and closes that. Gives what there is to add to
+ * the outcome.
+ */
+export async function editCell(step: Step, target: ResolvedElement, value: string, edit: Edit): Promise<string> {
   const { frame } = target;
   await frame.call('touch', target.handle, true);
-  const clicks = (count: 1 | 2) => () => clickOn(step, target, {}, 'left', count);
-  let handle: number | null | undefined = null;
-  for (const open of [clicks(1), clicks(2), () => deliverKey(step, frame, 'F2')]) {
-    await open();
-    handle = await step.outcome(() => frame.call('cellEditor'));
-    if (handle === undefined) refuse('interrupted', 'it is not a field, and a click on it led elsewhere.');
-    if (handle) break;
-  }
-  if (!handle) refuse('read-only', 'no field opened in it on a click, a double click or F2, so it cannot be edited.');
-  await fill({ ...target, handle });
+  const handle = await open(step, target);
+  const wanted = (await edit({ ...target, handle })) ?? value;
   const field = await step.afterwards(() => frame.call('field', handle));
-  const wanted = step.action.find === undefined ? value : (field?.value ?? value);
   const isOpen = async (): Promise<boolean> => (await step.afterwards(() => frame.call('cellText'))) === null;
   for (const key of ['Enter', 'Tab']) {
     if (!(await isOpen())) break;
@@ -40,4 +32,18 @@ export async function fillCell(
   if (step.facts.secret || now === wanted) return '';
   if (meansTheSame(wanted, now, field)) return `; it now shows ${step.quote(now)}`;
   return refuse('rejected', `once closed, it shows ${now ? step.quote(now) : 'nothing'}.`, { holds: now });
+}
+
+async function open(step: Step, target: ResolvedElement): Promise<number> {
+  const { frame } = target;
+  const clicks = (count: 1 | 2) => () => clickOn(step, target, {}, 'left', count);
+  let handle: number | null | undefined = await frame.call('cellEditor');
+  for (const way of [clicks(1), clicks(2), () => deliverKey(step, frame, 'F2')]) {
+    if (handle) break;
+    await way();
+    handle = await step.outcome(() => frame.call('cellEditor'));
+    if (handle === undefined) refuse('interrupted', 'it is not a field, and a click on it led elsewhere.');
+  }
+  const next = 'It cannot be edited, unless the changes show an editor of another kind: then act on that.';
+  return handle ?? refuse('read-only', `no field or list opened in it on a click, a double click or F2. ${next}`);
 }

@@ -21,7 +21,27 @@ export function numberFor({ field }: Write, value: string): number {
   return wanted;
 }
 
-export async function slideTo(write: Write, wanted: number, read: Gauge): Promise<void> {
+/** If it cannot take that value, it is put back to `start`. */
+export async function slideTo(write: Write, wanted: number, read: Gauge, start?: number): Promise<void> {
+  const was = start ?? (await read());
+  const reached = await slide(write, wanted, read);
+  if (!differ(reached, wanted)) return;
+  if (Number.isNaN(reached))
+    refuse('no-effect', `it was moved from ${was}, and now shows no number. Take a snapshot to see its value.`);
+  const now = await slide(write, was, read);
+  const left = differ(now, was) ? `It was ${was}, and is left at ${now}` : `It is at ${was}, as before`;
+  refuse('rejected', `it stopped at ${reached}, and cannot be set to ${wanted}. ${left}. Give a value that it takes.`, {
+    holds: String(now),
+  });
+}
+
+/** A value that cannot be read differs from any. */
+function differ(one: number, other: number): boolean {
+  return !(Math.abs(one - other) <= 1e-9);
+}
+
+/** Gives where it got to. */
+async function slide(write: Write, wanted: number, read: Gauge): Promise<number> {
   const { step, frame, field } = write;
   let now = await read();
   let presses = 0;
@@ -61,8 +81,7 @@ export async function slideTo(write: Write, wanted: number, read: Gauge): Promis
   }
   if (isFar()) await approach(['PageDown', 'PageUp'], Math.abs(unit));
   await approach(arrows, unit);
-  now = (await step.outcome(read)) ?? now;
-  if (left()) refuse('rejected', `it stopped at ${now}, and cannot be set to ${wanted}.`, { holds: String(now) });
+  return (await step.outcome(read)) ?? now;
 }
 
 /** Learns the scale from the first move, and corrects itself with the button still down. With no `wanted`, only nudges. */
