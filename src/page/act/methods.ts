@@ -116,6 +116,10 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
     },
     /** The text of the editor that the element is one block of, if it is. */
     blocksAround: (handle: number): string | null => blocksAround(element(handle)),
+    /** How many pieces of an editor's text have a formatting of their own. */
+    formatsIn: (handle: number): number =>
+      dom(element(handle)).querySelectorAll('b, strong, i, em, code, s, del, h1, h2, h3, h4, h5, h6, li, blockquote')
+        .length,
     elementAt({ x, y }: Point): { handle: number; frame?: number } | null {
       const hit = elementAt(win.document, x, y);
       return hit && frameOr(hit);

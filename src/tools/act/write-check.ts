@@ -44,6 +44,10 @@ export function checkWrite(
     return secret || (added ? theirs.includes(ours) : theirs === ours) ? {} : { note: `; it now holds ${holds}` };
   }
   if (wanted.trim().includes('\n') && changed && unspaced(now).includes(unspaced(wanted))) return lostBreaks;
+  if (kind === 'rich' && changed)
+    return {
+      refusal: `the editor changed, but holds ${holds}, which is not what was asked. Read it before you retry.`,
+    };
   const next = type === 'number' ? 'Give a plain number, such as 1234.5.' : 'Check which values it takes.';
   return { refusal: `the field rejected the value and holds ${holds}${limits && ` (${limits})`}. ${next}` };
 }

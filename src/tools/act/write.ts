@@ -2,7 +2,7 @@
 import type { Handle } from '../../session/uids';
 import { deliverTo, NOT_READ_BACK } from './arrival';
 import { checkOnLeaving } from './leaving';
-import { holdsPart } from './meaning';
+import { watchRework } from './rework';
 import type { Field, Write } from './special-fields';
 import { checkEnabled, refuse } from './step';
 import { checkWrite, type WriteCheck } from './write-check';
@@ -28,6 +28,8 @@ export interface Entry {
   /** What the field is to hold; or with `added`, what is typed into what it holds. */
   text: string;
   added?: boolean;
+  /** The part of `text` that is new, if it replaces a passage. */
+  passage?: string | undefined;
   /** Sends the input. */
   enter(): Promise<unknown>;
 }
@@ -39,28 +41,25 @@ export interface Entry {
 export async function enterText(
   { step, frame, field }: Write,
   target: Handle,
-  { text, added, enter }: Entry,
+  entry: Entry,
 ): Promise<string | undefined> {
+  const { text, added, enter } = entry;
   const { handle, kind } = field;
   const judge = ({ value, typed }: Field): WriteCheck =>
     typed === text && value !== text && !field.secret
       ? { note: `; it offers ${step.quote(value)}` }
       : checkWrite(step, field, text, value, added);
   const read = async (): Promise<Field> => frame.call('field', await step.follow({ frame, handle }));
-  const inBlocks = async (block: number): Promise<string | undefined> =>
-    text.trim().includes('\n') && holdsPart(text, (await frame.call('blocksAround', block)) ?? '')
-      ? ', and the blocks beside it'
-      : undefined;
+  const reworked = await watchRework({ step, frame, field }, entry);
   // An editor may put new blocks in its place, and the focus in the last.
   const inSuccessor = async (): Promise<string | undefined> => {
     const next = await frame.call('field', (await frame.call('focused')).handle);
     if (next.kind !== kind) return undefined;
     const { refusal, note = '' } = judge(next);
-    return refusal ? inBlocks(next.handle) : note;
+    return refusal ? reworked(next) : note;
   };
   const echoes = (): Promise<number> => frame.call('occurrences', handle, text);
   const echoed = kind === 'text' && text.trim() && !field.secret ? await echoes() : undefined;
-  const blocks = kind === 'rich' && text.includes('\n') ? await frame.call('blocksAround', handle) : null;
   const keyless = kind === 'code' || !(text || (field.value && !added));
   const entered = await (keyless ? step.deliver(enter) : deliverTo(step, frame, 'key', enter));
   if (!entered && step.tab.dialog)
@@ -89,8 +88,8 @@ export async function enterText(
   // A console takes each key out of its field, and shows it elsewhere.
   const drained = kind === 'text' && last.value.length < 2 && text.endsWith(last.value);
   if (drained && (field.sink || (!taken && echoed !== undefined && (await echoes()) > echoed))) return undefined;
-  const spread = kind === 'rich' && (await frame.call('blocksAround', handle)) !== blocks && (await inBlocks(handle));
-  if (spread) return spread;
+  const made = await reworked(last);
+  if (made) return made;
   if (taken && last.value === '')
     refuse('rejected', 'the page emptied the field afterwards. If it took the text for a list, the changes show that.');
   return refuse('rejected', refusal, { holds: field.secret ? undefined : last.value });

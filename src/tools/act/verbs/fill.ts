@@ -106,7 +106,7 @@ async function fillField(step: Step, target: ResolvedElement, field: Field, writ
     else if (field.kind === 'rich') await replaceRich(write, value, passage?.text);
     else await replaceText(write, wanted);
   };
-  const note = await enterText(write, target, { text: wanted, enter });
+  const note = await enterText(write, target, { text: wanted, passage: passage && value, enter });
   const form = note || field.secret ? undefined : unreadForm(value, field);
   const asGiven = form
     ? ` The date is as you gave it. If the field needs the form of ${step.quote(form)}, fill it so.`
