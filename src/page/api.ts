@@ -152,7 +152,7 @@ export function createPageApi(
       const stale = registry.staleness(entry, { words, name });
       const caption =
         !stale && registry.actsOnRecord(entry)
-          ? captions.replaced(elementOf(present), () => registry.isOneOfMany(entry))
+          ? captions.replaced(elementOf(present), () => registry.twinOf(entry))
           : undefined;
       if (!stale && !caption) return { role: entry.role, name: entry.name };
       const parts = caption ? [caption, present] : [registry.records.rowOf(present) ?? present];

@@ -1,4 +1,4 @@
-// A control that is in no row still belongs to a record: the one that the heading over it names, or the text on its line.
+// A control that is in no row still belongs to a record: the one that its heading names, or the text beside it.
 import { Changes } from '../dom/changes';
 import { boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
@@ -14,6 +14,11 @@ interface Rewrite {
 }
 
 const HEADING = 'h1, h2, h3, h4, h5, h6, [role=heading]';
+/** Nothing, or a word or two that trail off, as "Loading…" does. */
+const PLACEHOLDER = /^\s*(\P{N}{1,16}(…|\.{3})\s*)?$/u;
+const SECTION = 'section, article, [role=region], [role=tabpanel]';
+/** A heading in one of these says nothing of what is outside it. */
+const APART = 'aside, nav, [role=complementary], [role=log], [role=marquee], [role=status], [aria-roledescription]';
 const ROW = 'li, tr, [role=row], [role=listitem], [role=option]';
 /** How many levels above a control its caption is looked for. */
 const REACH = 6;
@@ -41,8 +46,8 @@ export class Captions {
     this.changes.take();
   }
 
-  /** The caption of `control`, if it is a new one. `isOneOfMany` says whether only its line tells it from its like. */
-  replaced(control: HTMLElement, isOneOfMany: () => boolean): Element | undefined {
+  /** The caption of `control`, if it is a new one. `findTwin` gives another that only its place tells it from. */
+  replaced(control: HTMLElement, findTwin: () => Node | undefined): Element | undefined {
     const around = ancestry(control)
       .slice(0, REACH + 1)
       .at(-1) as HTMLElement;
@@ -55,15 +60,21 @@ export class Captions {
     );
     // A caption that changes between any two calls must not keep its control from ever being used.
     const asks = rewrites.length > 0 && !this.refusedLast;
+    const twin = asks ? findTwin() : undefined;
     const caption = asks
-      ? (newHeading(control, around, rewrites) ?? (isOneOfMany() ? newOnLine(control, rewrites) : undefined))
+      ? (newHeading(control, around, rewrites) ?? (twin && newLabel(control, twin, rewrites)))
       : undefined;
     this.refusedLast = Boolean(caption);
     return caption;
   }
 
   private isSame(before: string, now: string, scope: Node): boolean {
-    return !before.trim() || !now.trim() || this.counters.isAge(now.trim()) || this.counters.same(before, now, scope);
+    return (
+      PLACEHOLDER.test(before) ||
+      !now.trim() ||
+      this.counters.isAge(now.trim()) ||
+      this.counters.same(before, now, scope)
+    );
   }
 }
 
@@ -86,23 +97,39 @@ function newHeading(control: HTMLElement, around: HTMLElement, rewrites: Rewrite
   const mayBeOne = (node: Node): unknown =>
     closest(node, HEADING) || (isElement(node) && dom(node).querySelector(HEADING));
   if (dom(control).closest(ROW) || !rewrites.some(({ added }) => added.some(mayBeOne))) return undefined;
-  const inOrder = findAll(around, `${HEADING}, ${CSS.escape(dom(control).localName)}`);
-  const heading = inOrder
-    .slice(0, inOrder.indexOf(control))
-    .findLast((each) => dom(each).matches(HEADING) && isRendered(each));
-  if (!heading) return undefined;
-  const isNew = ({ before, added }: Rewrite): boolean =>
-    added.some((node) => (isWithin(heading, node) ? !before.includes(textOf([heading])) : isWithin(node, heading)));
-  return rewrites.some(isNew) ? heading : undefined;
+  return headingsOf(control, around).find((heading) =>
+    rewrites.some(({ before, added }) =>
+      added.some((node) => (isWithin(heading, node) ? !before.includes(textOf([heading])) : isWithin(node, heading))),
+    ),
+  );
 }
 
-function newOnLine(control: HTMLElement, rewrites: Rewrite[]): Element | undefined {
+/** Those that it comes under, and that of its section, which a toolbar may stand above. */
+function headingsOf(control: HTMLElement, around: HTMLElement): HTMLElement[] {
+  const inOrder = findAll(around, `${HEADING}, ${CSS.escape(dom(control).localName)}`);
+  const counts = (each: HTMLElement): boolean =>
+    dom(each).matches(HEADING) && isRendered(each) && isWithin(control, closest(each, APART) ?? around);
+  const section = closest(control, SECTION);
+  const headings = inOrder.filter((each) => section && counts(each) && isWithin(each, section)).slice(0, 1);
+  let level = Number.POSITIVE_INFINITY;
+  for (const each of inOrder.slice(0, inOrder.indexOf(control)).filter(counts).reverse()) {
+    const own = Number(each.ariaLevel) || Number(each.localName[1]) || 2;
+    if (own < level) headings.push(each);
+    level = Math.min(level, own);
+  }
+  return headings;
+}
+
+/** New text on its line, or before it in the list or table that it shares with its twin. */
+function newLabel(control: HTMLElement, twin: Node, rewrites: Rewrite[]): Element | undefined {
+  const list = closest(control, 'table') ?? ancestry(control).find((each) => isWithin(twin, each));
   const { y, height } = boxOf(control);
-  const beside = rewrites
+  const label = rewrites
     .flatMap(({ added }) => added)
     .find((node) => {
       const box = boxOf(node);
-      return box.y < y + height && box.y + box.height > y && !isWithin(control, node);
+      const isNear = box.y + box.height > y || (list && isWithin(node, list));
+      return box.height > 0 && box.y < y + height && isNear && !isWithin(control, node);
     });
-  return beside && elementOf(beside);
+  return label && elementOf(label);
 }

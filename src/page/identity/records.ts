@@ -192,6 +192,11 @@ function isEditor(element: HTMLElement): boolean {
   return element.hasAttributes() && (element.contentEditable === 'true' || isCodeEditor(element));
 }
 
+/** Content goes by its file, as it may gain a description. */
+function nameOfPicture(picture: HTMLImageElement): string {
+  return !picture.src.startsWith('data:') && isPictureSized(picture) ? picture.src : picture.alt;
+}
+
 /** The count on a tab. */
 function isBadge({ parentElement }: Text, text: string): boolean {
   return /^\d{1,3}$/.test(text) && Boolean(dom(parentElement)?.closest('[role=tab]'));
@@ -233,8 +238,7 @@ function piecesOf(row: Element): { pieces: string[]; live: boolean } {
   };
   visit(row);
   // A card with no words but its button's is told from the next by its picture.
-  if (pieces.length < 3)
-    for (const each of pictures) if (!each.src.startsWith('data:') && isPictureSized(each)) pieces.push(each.src);
+  if (pieces.length < 3) pieces.push(...pictures.map(nameOfPicture).filter(Boolean));
   return values.length ? { pieces: [...pieces, ...values.filter(Boolean)], live: true } : { pieces, live };
 }
 

@@ -156,13 +156,15 @@ export class Registry {
     return ACTING.test(role) && !isPlace(address);
   }
 
-  /** Whether others read the same, and its own row says nothing more than it does. */
-  isOneOfMany(entry: Entry): boolean {
-    const { role, name, record } = entry;
-    if (record && record.pieces.length > 1) return false;
-    return [...this.entries.values()].some(
-      (other) => other !== entry && other.role === role && other.name === name && this.find(other.key),
-    );
+  /** Another element that reads the same, in a row that does too, or in none. */
+  twinOf(entry: Entry): Node | undefined {
+    const lookOf = ({ role, name, record }: Entry): string => `${role} ${name} ${record?.pieces}`;
+    const look = lookOf(entry);
+    for (const other of this.entries.values()) {
+      const twin = other !== entry && other.name === entry.name && lookOf(other) === look && this.find(other.key);
+      if (twin) return twin;
+    }
+    return undefined;
   }
 
   /** A passing number for a node that the model never sees, such as an option that `select` found. Always negative. */

@@ -51,6 +51,34 @@ test.each([
     "Ash.textContent = 'Elm'",
     'Elm',
   ],
+  [
+    'the term above it',
+    `<dl>${each(['Ash', 'Birch'], (name) => `<dt id=${name}>${name}<dd><button>Keep</button><button ${PRESS}>Fell</button>`)}</dl>`,
+    'Fell',
+    "Ash.textContent = 'Elm'",
+    'Elm',
+  ],
+  [
+    'the head of its column',
+    `<table><tr><th id=Ash>Ash<th>Birch<tr><td>3 m<td>9 m<tr>${each([1, 2], () => `<td><button ${PRESS}>Fell</button>`)}</table>`,
+    'Fell',
+    "Ash.textContent = 'Elm'",
+    'Elm',
+  ],
+  [
+    'the heading above its own',
+    `<h1 id=title>Ash</h1><h2>Actions</h2><button ${PRESS}>Fell</button>`,
+    'Fell',
+    "title.textContent = 'Elm'",
+    'Elm',
+  ],
+  [
+    'the heading below its toolbar',
+    `<article><p><button ${PRESS}>Fell</button></p><h1 id=title>Ash</h1></article>`,
+    'Fell',
+    "title.textContent = 'Elm'",
+    'Elm',
+  ],
   ['the heading of its pane', PANE, 'Pay', "title.firstChild.data = 'Invoice for Elm'", 'Invoice for Elm'],
   [
     'the block that holds that heading',
@@ -97,8 +125,15 @@ describe('still acts', () => {
   test.each([
     ['other text of its pane changed', PANE, 'Pay', "note.textContent = 'Due in June'"],
     ['its heading was drawn anew', PANE, 'Pay', "title.parentNode.innerHTML = '<h2>Invoice for Ash</h2><i>new</i>'"],
+    ['its heading has loaded', PANE.replace('Invoice for Ash', 'Lädt…'), 'Pay', "title.textContent = 'Rechnung'"],
     ['its heading is animated', PANE, 'Pay', "for (const text of ['In', 'Inv', 'Invo']) title.textContent = text"],
     ['the heading of another section changed', `<h2 id=news>Rain</h2>${PANE}`, 'Pay', "news.textContent = 'Sunshine'"],
+    [
+      'the heading of a sidebar changed',
+      `<aside><h2 id=news>Rain</h2></aside><button ${PRESS}>Pay</button>`,
+      'Pay',
+      "news.textContent = 'Sunshine'",
+    ],
     [
       'the count in its heading went up',
       `<h1 id=title>Basket (2)</h1><button ${PRESS}>Pay</button>`,
