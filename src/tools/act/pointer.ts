@@ -65,7 +65,7 @@ export async function locate(
       const holder = step.tab.input.real ? undefined : hovered.at(-1);
       if (holder && (await frame.call('cssHover', holder, handle)) === 'needed')
         throw new PagehandError('unsupported', `it shows only under CSS :hover. ${REAL_POINTER}`);
-      return explain(step, where, found);
+      return explain(step, where, found, where === frame ? hovered[0] : undefined);
     }
     step.signal.throwIfAborted();
     await where.call('pause', 80);
@@ -93,10 +93,14 @@ export async function explain(
   { session }: Step,
   frame: Frame,
   { obstacle = 'hidden', cover }: ClickPoint,
+  holder?: number,
 ): Promise<never> {
   const by = cover ? await session.describe({ frame, handle: cover }, true) : undefined;
   if (by) refuse('covered', `it is covered by ${formatName(by)}. Close that first.`, { by });
-  return refuse(...OBSTACLES[obstacle]);
+  const [kind, why] = OBSTACLES[obstacle];
+  // A locked part of an editor takes a click of its own first, and may have no UID yet.
+  const around = holder && obstacle === 'untouchable' && (await session.describe({ frame, handle: holder }));
+  return refuse(kind, around ? `${why} The pointer meets ${formatName(around)}, which may need a click first.` : why);
 }
 
 /** Moves the pointer onto an element. With `press`, stops any press that would miss it, and tries again. */

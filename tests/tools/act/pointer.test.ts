@@ -172,3 +172,12 @@ test('names the popup that is in the way, and not the fixed shell that holds eve
   const reply = await stage.refused('refused', /covered by \[\d+:overlay Pick a day 1 2 3\]/, 'click', 'Sow');
   expect(reply).not.toContain('Garden');
 });
+
+test('gives a UID to the locked part that takes the clicks of a control in it', async () => {
+  await stage.open(`<div tabindex=0 style="padding: 30px" onfocus="inner.style = ''">Banner
+    <p id=inner style="pointer-events: none"><button onclick="hit = 1">Rename</button></p></div>`);
+  const reply = await stage.refused('refused', 'may need a click first', 'click', 'Rename');
+  await stage.act('click', Number(/meets \[(\d+)/.exec(reply)[1]));
+  await stage.act('click', 'Rename');
+  expect(await stage.evaluate('window.hit')).toBe(1);
+});
