@@ -166,7 +166,7 @@ export function createPageApi(
       copies.text = undefined;
       watcher.start();
       restyles.start(() => reader.roots);
-      redraws.start();
+      redraws.start(reader.roots);
     },
     /** Waits for that work, and names the frames, which may have work of their own. */
     async settle(watch: Watch, ms: number) {

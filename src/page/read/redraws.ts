@@ -14,8 +14,8 @@ export class Redraws {
 
   constructor(private readonly win: Win) {}
 
-  start(): void {
-    const all = [...dom(this.win.document).querySelectorAll('canvas')];
+  start(roots: ShadowRoot[]): void {
+    const all = [this.win.document, ...roots].flatMap((root) => [...dom(root).querySelectorAll('canvas')]);
     const shown = all.filter(
       (canvas) =>
         intersection(boxOf(canvas), viewportOf(canvas)) && !closest(canvas, IGNORED) && !onlyRepeatsText(canvas),

@@ -26,3 +26,10 @@ test("leaves an editor's picture as it was when it is recognised", async () => {
   expect(await stage.ok('recognize_image', { uid: await stage.uid('Sign') })).toContain('Open');
   expect(await stage.evaluate('picture.alt')).toBe('Sign');
 });
+
+test('tells of a canvas that is drawn anew in a closed shadow root', async () => {
+  await stage.open(`<button onclick="pad.getContext('2d').fillRect(9, 9, 60, 60)">Stamp</button><button>Help</button><div id=host></div>
+    <script>const root = host.attachShadow({ mode: 'closed' }); root.innerHTML = '<canvas aria-label=Sheet></canvas>'; pad = root.firstChild</script>`);
+  expect(await stage.act('click', 'Stamp')).toMatch(/Sheet.*canvas drawn anew/);
+  expect(await stage.act('click', 'Help')).toContain('Nothing changed');
+});
