@@ -3,7 +3,7 @@ import { wholeText } from '../../snapshot/content';
 import type { Part } from '../../snapshot/tree';
 import { type Box, boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { ancestry, styleOf } from '../dom/tree';
+import { ancestry, closest, styleOf } from '../dom/tree';
 
 const TIME = /^\s*([01]?\d|2[0-4])(?:[:.h]([0-5]\d)|(?=\s*(?:[ap]\.?m|h|时|時)))\s*(?:([ap])\.?m\.?|h|时|時)?\s*$/i;
 const FEWEST_LABELS = 4;
@@ -67,7 +67,7 @@ function place(root: Part<Node>, scale: Label[], measure: (node: Node) => Box): 
   const bottom = (scale.at(-1) as Label).box.y + step;
   const holder = ancestry(first.node).filter((each) => dom(each).contains(second.node))[5];
   const events: { part: Part<Node>; box: Box }[] = [];
-  const headers: { text: string; box: Box }[] = [];
+  const headers: { text: string; box: Box; element: Element }[] = [];
   let room = MOST_PARTS;
   const visit = (part: Part<Node>, inside: boolean): void => {
     const element = part.source as HTMLTableCellElement;
@@ -81,7 +81,7 @@ function place(root: Part<Node>, scale: Label[], measure: (node: Node) => Box): 
         events.push({ part, box });
         return;
       }
-      if (beside && text.length < 40) headers.push({ text, box });
+      if (beside && text.length < 40) headers.push({ text, box, element });
     }
     for (const child of part.children) visit(child, inside || !holder || dom(holder).contains(child.source));
   };
@@ -101,8 +101,11 @@ function place(root: Part<Node>, scale: Label[], measure: (node: Node) => Box): 
     const minute = Math.round(exact / grain) * grain;
     return `${Math.floor(minute / 60)}:${String(minute % 60).padStart(2, '0')}`;
   };
-  const above = headers.filter(({ box }) =>
-    events.every((event) => box.y + box.height <= event.box.y + 2 || box.y < top),
+  // A column that holds an event is not its heading.
+  const above = headers.filter(({ box, element }) =>
+    events.every(
+      (event) => (box.y + box.height <= event.box.y + 2 || box.y < top) && !dom(element).contains(event.part.source),
+    ),
   );
   const inRow = above.filter((header) =>
     above.some(
@@ -110,13 +113,21 @@ function place(root: Part<Node>, scale: Label[], measure: (node: Node) => Box): 
         Math.abs(box.y - header.box.y) < 2 && box.x !== header.box.x && Math.abs(box.width - header.box.width) < 3,
     ),
   );
+  // Times that can be pressed are choices, and say nothing of what stands beside them.
+  const isAxis = !closest(first.node, 'a[href], button, label, [role=button], [role=option], [role=radio]');
   for (const { part, box } of events) {
     const over = inRow.filter((header) => header.box.x <= box.x + 8 && header.box.x + header.box.width > box.x + 8);
     const day = over.findLast(
       (header) => !over.some((outer) => outer.text.length > header.text.length && outer.text.includes(header.text)),
     );
+    if (!day && !(isAxis && (events.length > 1 || hasOwnPlace(part.source as Element)))) continue;
     part.note = `${day ? `${day.text}, ` : ''}${timeAt(box.y)}–${timeAt(box.y + box.height)}`;
   }
+}
+
+/** An event's place is data, so it is written on the element. A style sheet places what is always there, such as an advert. */
+function hasOwnPlace(element: Element): boolean {
+  return dom(element).hasAttribute('style') || dom(element).hasAttribute('rowspan');
 }
 
 /** Whether it is put in its place by coordinates, or by the rows that it spans. */
