@@ -1,17 +1,11 @@
 // Names for what shows no words: an icon, a swatch, a status light.
 import { dom } from '../dom/native';
 import { isTag, styleOf } from '../dom/tree';
+import { iconInClasses, isName } from './class-names';
 import { colourName } from './colours';
 import { pseudoStylesOf } from './generated';
 import { rulesNaming } from './rules';
 
-const ICON_SET =
-  /(?:^|[\s_-])(?:fa|bi|mdi|ti|ri|ph|pi|bx|feather|lucide|[a-z]*icons?|ico)[_-]+([a-z][\w-]+)|([a-z]{3,})[_-]icon\b/gi;
-/** Words that say how an icon is drawn or where, and not what it shows. */
-const NOT_A_NAME =
-  /^(?:(?:default|solid|regular|light|brands|outlined?|rounded|fw|lg|sm|xs|md|xl|only|button|btn|font|wrap\w*|container|small|medium|large|size|left|right|start|end|primary|secondary|has|with|svg|ui|icons?|ico|sprites?|sheet|img|image|bg|blank|spacer|pixel|dot|item|link|nav|all)[\d_-]*)+$/i;
-/** What a bundler adds to a class. */
-const HASH = /[_-]+(?=[a-z]*\d)[a-z\d]{4,}(?![a-z\d]).*/i;
 const FILE = /\/([a-z][a-z_-]{2,24}?)(?:[_.@-][\w.@-]*\d[\w.@-]*|\d*)\.\w{3,4}(?:$|[?#"])/i;
 
 /** What an element's own picture shows, as far as its symbol, its classes or its file tell. */
@@ -21,22 +15,16 @@ export function iconName(element: Element): string {
   if (symbol) return symbol.replace(/^(svg|icon)[_-]/, '').slice(0, 30);
   const given = own.getAttribute('data-icon') || /^(\w+)Icon$/.exec(own.getAttribute('data-testid') ?? '')?.[1];
   if (given) return given;
-  const classes = [...own.classList].filter((name) => /^[\w-]+$/.test(name));
-  const names = [...classes.join(' ').matchAll(ICON_SET)]
-    .map(([, after, before]) => (after ?? before)?.replace(HASH, ''))
-    .filter(isName);
-  // A family's class is the start of its icon's.
-  const inSet = names.findLast((name) => name?.startsWith(`${names[0]}-`)) ?? names[0];
+  const inSet = iconInClasses(element);
   // A larger picture is listed with its file.
-  if (isTag(element, 'img'))
-    return (Math.min(element.width, element.height) < 47 && fileOf(element.src)) || (inSet ?? '');
+  if (isTag(element, 'img')) return (Math.min(element.width, element.height) < 47 && fileOf(element.src)) || inSet;
   if (inSet) return inSet;
 
   const drawing = drawingOf(element);
   if (!drawing) return '';
   // A sheet of many icons is shifted to show one, and its name is that of none.
   const file = /-\d/.test(drawing.backgroundPosition) ? '' : fileOf(pictureOf(drawing));
-  const words = classes.filter((name) => /^[a-z_-]{3,30}$/i.test(name) && isName(name));
+  const words = [...own.classList].filter((name) => /^[a-z_-]{3,30}$/i.test(name) && isName(name));
   // Where no style sheet can be read, only a class that stands alone is sure to be the one that draws.
   return file || (words.findLast((name) => draws(element, name) ?? (words.length === 1 && !name.includes('-'))) ?? '');
 }
@@ -50,10 +38,6 @@ function drawingOf(element: Element): CSSStyleDeclaration | undefined {
     if (content !== 'none' && (/^"[^"\s]{1,2}"$/.test(content) || pictureOf(style))) return style;
   }
   return undefined;
-}
-
-function isName(word: string | undefined): boolean {
-  return Boolean(word) && !NOT_A_NAME.test(word as string);
 }
 
 function fileOf(address: string): string {

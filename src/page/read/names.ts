@@ -2,6 +2,8 @@ import { shorten, squeeze } from '../../snapshot/format';
 import { LONGEST_LABEL } from '../../snapshot/tree';
 import { dom } from '../dom/native';
 import { childrenOf, IGNORED, isElement, isIgnored, isRendered, isTag, isText, referenced, styleOf } from '../dom/tree';
+import { purposeOf } from './class-names';
+import { headingOver } from './columns';
 import { GLYPHS, generatedText } from './generated';
 import { familyOf, firstOf, iconName, swatchName } from './icons';
 
@@ -82,8 +84,6 @@ export class Labels {
 
 const TOOLTIPS = ['title', 'placeholder', 'aria-placeholder', 'data-placeholder', 'alt'];
 const TOOLTIP_DATA = /^data-.*(tooltip|tippy|title|tip$)/;
-const PURPOSE =
-  /(?<![a-z])(close|search|menu|next|prev(?:ious)?|back|delete|remove|edit|add|clear(?!-(?:both|left|right|none|fix))|play|pause|toggle|expand|more|share)(?![a-z])/;
 
 /** The best hint there is to what an unnamed control does. */
 export function hintFor(element: HTMLElement, role: string): string {
@@ -94,7 +94,7 @@ export function hintFor(element: HTMLElement, role: string): string {
   return (
     firstOf(isInput ? [element] : family, tooltip) ||
     (isInput ? besideField(element, role) || columnOf(element) : firstOf(family, iconName)) ||
-    (/box$/.test(role) && role !== 'checkbox' ? '' : swatchName(element)) ||
+    (/box$/.test(role) && role !== 'checkbox' ? '' : swatchName(element) || (isInput && labelSwatch(element))) ||
     (isInput ? own.getAttribute('name') : '') ||
     (parent && dom(parent).childElementCount === 1 ? tooltip(parent) : '') ||
     ('ownerSVGElement' in element ? partName(element) : '') ||
@@ -104,14 +104,10 @@ export function hintFor(element: HTMLElement, role: string): string {
   );
 }
 
-/** A whole word in a class or an id, which is not one of a utility class such as `hover:add` or `padding`. */
-function purposeOf(element: Element): string | undefined {
-  const names = [...dom(element).classList, dom(element).id].filter((name) => /^[\w-]+$/.test(name));
-  const words = names
-    .join(' ')
-    .replace(/([a-z])([A-Z])/g, '$1-$2')
-    .toLowerCase();
-  return PURPOSE.exec(words.replace(/(btn|button|icon)/g, '-$1-'))?.[0];
+/** A radio button's colour is often drawn by its label. */
+function labelSwatch(field: HTMLElement): string {
+  const label = dom(field).closest('label') ?? dom(field).nextElementSibling;
+  return label && isTag(label, 'label') && label.control === field ? swatchName(label) : '';
 }
 
 function tooltip(element: Element): string {
@@ -138,6 +134,7 @@ function besideField(field: HTMLElement, role: string): string {
   const ticked = role === 'checkbox' || role === 'radio';
   let node: Node = field;
   for (let level = 0; level < 4 && dom(node).parentElement; level++) {
+    if (!ticked && isElement(node) && standsAmongValues(node)) return '';
     const way = ticked ? 'nextSibling' : 'previousSibling';
     for (let beside = dom(node)[way]; beside; beside = dom(beside)[way]) {
       if (isElement(beside) && !isRendered(beside)) continue;
@@ -151,14 +148,18 @@ function besideField(field: HTMLElement, role: string): string {
   return '';
 }
 
-/** The heading over a field in a table. */
+/** Whether it is a cell in a row of data. In a form that a table lays out, the cell before a field is its caption. */
+function standsAmongValues(cell: HTMLElement): boolean {
+  if (!dom(cell).matches('td, [role=cell], [role=gridcell]')) return false;
+  const before = dom(dom(cell).previousElementSibling);
+  const isPair = dom(dom(cell).parentElement)?.childElementCount === 2 && !dom(cell).role;
+  if (isPair || before?.matches('th, [role=rowheader]')) return false;
+  return dom(cell).role === 'gridcell' || Boolean(columnOf(cell));
+}
+
 function columnOf(field: HTMLElement): string {
-  const cell = dom(field).closest('td');
-  const row = cell?.parentElement as HTMLTableRowElement | undefined;
-  const head = cell?.closest('table')?.rows[0];
-  const heading = cell && head?.cells.length === row?.cells?.length ? head?.cells[cell.cellIndex] : undefined;
-  if (heading?.localName !== 'th' || heading.querySelector(CONTROLS)) return '';
-  return shorten(textOf(heading), 60);
+  const heading = headingOver(field);
+  return heading ? shorten(textOf(heading), 60) : '';
 }
 
 /** The row above is no caption, as for a box that renames a file in a list. One that is only a caption may be. */
