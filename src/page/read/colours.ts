@@ -26,15 +26,40 @@ export function parseColour(css: string): Colour {
   return { hue: (hue + 360) % 360, chroma: (most - least) / 255, lightness: (most + least) / 510, alpha };
 }
 
+const converted = new Map<string, number[]>();
+
 function channelsOf(css: string): number[] {
   if (css.startsWith('rgb')) return css.match(/[\d.]+/g)?.map(Number) ?? [];
-  // A canvas converts from oklch() and the other colour spaces.
-  const pen = css.includes('(') && new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
+  if (!css.includes('(')) return [0, 0, 0, 0];
+  if (converted.size > 1000) converted.clear();
+  if (!converted.has(css)) converted.set(css, convert(css));
+  return converted.get(css) as number[];
+}
+
+/** A canvas converts from oklch() and the other colour spaces. */
+function convert(css: string): number[] {
+  const pen = new OffscreenCanvas(1, 1).getContext('2d', { willReadFrequently: true });
   if (!pen) return [0, 0, 0, 0];
   pen.fillStyle = 'transparent';
   pen.fillStyle = css;
   pen.fillRect(0, 0, 1, 1);
   return [...pen.getImageData(0, 0, 1, 1).data].map((value, n) => (n === 3 ? value / 255 : value));
+}
+
+export function isPainted(css: string): boolean {
+  return css !== 'rgba(0, 0, 0, 0)' && parseColour(css).alpha > 0;
+}
+
+/** How far it is from the colour that it is drawn on, from 0 to 1. */
+export function distance(css: string, ground: string): number {
+  const [over, under] = [channelsOf(css), channelsOf(ground)];
+  const gaps = [0, 1, 2].map((n) => Math.abs((over[n] ?? 0) - (under[n] ?? 0)));
+  return (Math.max(...gaps) / 255) * (over[3] ?? 1);
+}
+
+export function isReddish(css: string, leastChroma: number): boolean {
+  const { hue } = parseColour(css);
+  return vividness(css) > leastChroma && (hue < 14 || hue > 335);
 }
 
 /** How far it is from any grey, as it is drawn. */

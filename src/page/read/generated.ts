@@ -25,6 +25,12 @@ export function pseudoStylesOf(element: Element): CSSStyleDeclaration[] {
   return [win.getComputedStyle(element, '::before'), win.getComputedStyle(element, '::after')];
 }
 
+/** Whether a box with this style shows at all. One that waits for the pointer is often scaled to nothing. */
+export function isDrawn({ content, display, visibility, opacity, transform, scale }: CSSStyleDeclaration): boolean {
+  const isFlat = transform.startsWith('matrix(0, 0,') || /^0( |$)/.test(scale);
+  return content !== 'none' && display !== 'none' && visibility === 'visible' && opacity !== '0' && !isFlat;
+}
+
 function textIn(content: string): string {
   if (!content.includes('"')) return '';
   const strings = content.replace(/url\("(?:\\.|[^"\\])*"\)|" \/ ".*$/g, (match) => (match[0] === '"' ? '"' : ''));

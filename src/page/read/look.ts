@@ -1,19 +1,24 @@
 import { dom } from '../dom/native';
-import { styleOf } from '../dom/tree';
-import { colourName, parseColour, vividness } from './colours';
+import { ancestry, parentOf, styleOf } from '../dom/tree';
+import { colourName, distance, isPainted, parseColour, vividness } from './colours';
+import { edgeOf } from './edges';
 import { pseudoStylesOf } from './generated';
 import { pictureOf } from './icons';
 
 /** What a person notices of an element's style. */
 export interface Look {
   bold: boolean;
-  /** The colours of its text or icon, and behind that. */
+  /** The colours of its text or icon, and behind that. No paper is seen where it has the backdrop's colour. */
   ink: string;
   paper: string;
   opacity: number;
   /** Its borders, shadows and underline; its pictures and glyphs. These are slow to read, and seldom needed. */
   lines(): string;
   pictures(): string;
+  /** The colour that it stands on. */
+  backdrop(): string;
+  /** How plain to see its strongest border, ring or bar is, from 0 to 1. */
+  edge(): number;
 }
 
 /** `inner` is the element in it that holds its first words. */
@@ -22,28 +27,58 @@ export function lookOf(element: Element, inner?: Element | null): Look {
   for (let next = dom(element).firstElementChild; next && family.length < 4; next = dom(next).firstElementChild)
     family.push(next);
   const last = inner ?? (family.at(-1) as Element);
-  const styles = [...family.filter((each) => each !== last), last].map(finalStyleOf);
+  // An icon or a badge beside the words is not what they are written on.
+  const layers = inner ? layersOf(element, inner) : family;
+  const styles = layers.map(finalStyleOf);
   const style = styles.at(-1) as CSSStyleDeclaration;
-  let drawn: CSSStyleDeclaration[] | undefined;
-  const generated = (): CSSStyleDeclaration[] => {
-    drawn ??= family.flatMap(pseudoStylesOf).filter(({ content }) => content !== 'none');
-    return drawn;
-  };
+  const all = (): CSSStyleDeclaration[] => [...new Set([...family, ...layers])].map(finalStyleOf);
+  const generated = once(() => family.flatMap(pseudoStylesOf).filter(({ content }) => content !== 'none'));
+  const ink = dom(last).namespaceURI?.endsWith('svg') ? style.fill : style.color;
+  const papers = styles.map(({ backgroundColor }) => backgroundColor).filter(isPainted);
+  // A switch's colour is its track's, and not its knob's.
+  const paper = (inner ? papers.at(-1) : (papers.findLast((each) => vividness(each) > 0.15) ?? papers[0])) ?? '';
+  const backdrop = once(() => backdropOf(element, paper ? '' : ink));
   return {
     bold: Number(style.fontWeight) >= 600,
-    ink: dom(last).namespaceURI?.endsWith('svg') ? style.fill : style.color,
-    paper: styles.map(({ backgroundColor }) => backgroundColor).findLast(isPainted) ?? '',
+    ink,
+    paper: paper && distance(paper, backdrop()) ? paper : '',
     opacity: styles.reduce((product, { opacity }) => product * Number(opacity), 1),
-    lines: () => [...styles.map(linesOf), ...generated().map(barOf)].join(''),
+    backdrop,
+    edge: once(() => edgeOf(element, styles, generated(), backdrop())),
+    lines: () => [...all().map(linesOf), ...generated().map(barOf)].join(''),
     pictures: () =>
-      [...styles, ...generated()]
+      [...all(), ...generated()]
         .map((each) => each.content + (pictureOf(each) && pictureOf(each) + each.backgroundPosition))
         .join() + family.map((each) => dom(each).getAttribute('src') ?? dom(each).getAttribute('d')).join(),
   };
 }
 
-function isPainted(colour: string): boolean {
-  return colour !== 'rgba(0, 0, 0, 0)' && parseColour(colour).alpha > 0;
+function once<T>(read: () => T): () => T {
+  let value: T | undefined;
+  return () => {
+    value ??= read();
+    return value;
+  };
+}
+
+/** The elements from `outer` down to `inner`. */
+function layersOf(outer: Element, inner: Element): Element[] {
+  const layers = [inner];
+  for (let each: Element | null = inner; each && each !== outer; ) {
+    each = parentOf(each);
+    if (each) layers.unshift(each);
+  }
+  return layers;
+}
+
+/** A picture's colour is not known, nor the window's, so the ink tells whether it is dark. */
+function backdropOf(element: Element, ink: string): string {
+  for (const around of ancestry(element).slice(1)) {
+    const { backgroundColor, backgroundImage } = styleOf(around);
+    if (parseColour(backgroundColor).alpha > 0.5) return backgroundColor;
+    if (backgroundImage !== 'none') break;
+  }
+  return parseColour(ink).lightness > 0.75 ? 'rgb(0, 0, 0)' : 'rgb(255, 255, 255)';
 }
 
 function linesOf(style: CSSStyleDeclaration): string {
@@ -51,7 +86,8 @@ function linesOf(style: CSSStyleDeclaration): string {
     const colour = style[`border${side}Width`] === '0px' ? '' : style[`border${side}Color`];
     return isPainted(colour) ? side + colour : '';
   });
-  return (borders.join('') + style.boxShadow + style.textDecorationLine).replaceAll('none', '');
+  const outline = /none|auto/.test(style.outlineStyle) ? '' : style.outlineColor;
+  return (borders.join('') + outline + style.boxShadow + style.textDecorationLine).replaceAll('none', '');
 }
 
 /** A pseudo-element often draws the bar under a tab. */
@@ -80,22 +116,6 @@ function finalStyleOf(element: Element): CSSStyleDeclaration {
 export function isSameLook(a: Look, b: Look): boolean {
   const same = a.bold === b.bold && a.ink === b.ink && a.paper === b.paper && a.opacity === b.opacity;
   return same && a.lines() === b.lines() && a.pictures() === b.pictures();
-}
-
-/** How much it draws the eye, to tell which of two looks is "on". */
-export function emphasisOf({ bold, ink, paper, lines, opacity }: Look): number {
-  const drawn = Number(bold) + parseColour(ink).alpha + Number(Boolean(paper)) / 4 + Number(Boolean(lines())) / 8;
-  return (drawn + vividness(ink) + vividness(paper)) * opacity;
-}
-
-/** Whether it is paler than the usual look, and no more than that. */
-export function isDimmed(look: Look, usual: Look): boolean {
-  if (look.opacity < usual.opacity - 0.2) return true;
-  const isPale = ({ ink }: Look): boolean => {
-    const { chroma, lightness, alpha } = parseColour(ink);
-    return alpha < 0.6 || (chroma < 0.15 && lightness > 0.45 && lightness < 0.88);
-  };
-  return look.paper === usual.paper && look.bold === usual.bold && isPale(look) && !isPale(usual);
 }
 
 /** The colour that it has and `other` has not. */

@@ -1,9 +1,14 @@
 // Fields that only a red border marks as wrong.
 import type { Part } from '../../snapshot/tree';
+import { boxOf } from '../dom/geometry';
+import { dom } from '../dom/native';
 import { parentOf, styleOf } from '../dom/tree';
-import { parseColour } from './colours';
+import { isPainted, isReddish, parseColour } from './colours';
+import { shadowColours } from './edges';
+import { isDrawn, pseudoStylesOf } from './generated';
 
 const MOST_FIELDS = 500;
+const DEEPEST_WRAPPER = 5;
 
 export function markRedBorders(fields: Part<Node>[]): void {
   const red = fields.length > 1 ? fields.slice(0, MOST_FIELDS).filter(hasRedBorder) : [];
@@ -11,18 +16,35 @@ export function markRedBorders(fields: Part<Node>[]): void {
   if (red.length < fields.length) for (const { widget } of red) widget?.states.push('red-border');
 }
 
-/** A field with no border of its own is drawn by a wrapper. */
+/** A field with no border of its own is drawn by a wrapper, or by something that the wrapper lays over it. */
 function hasRedBorder({ source, widget }: Part<Node>): boolean {
   if (widget?.states.includes('invalid')) return false;
   let element: Element | null = source as Element;
-  for (let level = 0; element && level < 3; level++, element = parentOf(element)) {
-    const { borderBottomWidth, borderBottomColor, boxShadow } = styleOf(element);
-    const ring = /[a-z]+\([^)]*\)(?=.*[1-9])/.exec(boxShadow)?.[0];
-    if (borderBottomWidth === '0px' && !ring) continue;
-    return [borderBottomWidth === '0px' ? '' : borderBottomColor, ring ?? ''].some((css) => {
-      const { hue, chroma, alpha } = parseColour(css);
-      return alpha > 0.3 && chroma > 0.3 && (hue < 14 || hue > 335);
-    });
+  for (let level = 0; element && level < DEEPEST_WRAPPER; level++, element = parentOf(element)) {
+    let colours = borderColours(styleOf(element));
+    if (!colours.length && level && level < 3) colours = overlaysOf(element).flatMap(borderColours);
+    // A box that is much taller holds more than the field.
+    if (colours.length) return colours.some(isRed) && boxOf(element).height < boxOf(source).height + 60;
   }
   return false;
+}
+
+function borderColours(style: CSSStyleDeclaration): string[] {
+  return [style.borderBottomWidth === '0px' ? '' : style.borderBottomColor, ...shadowColours(style)].filter(
+    (colour) => colour && isPainted(colour),
+  );
+}
+
+function overlaysOf(wrapper: Element): CSSStyleDeclaration[] {
+  const { children, clientWidth } = dom(wrapper);
+  const styles =
+    children.length > 6 ? [] : [...[...children].map((child) => styleOf(child)), ...pseudoStylesOf(wrapper)];
+  return styles.filter(
+    (style) => style.position === 'absolute' && Number.parseFloat(style.width) > 0.7 * clientWidth && isDrawn(style),
+  );
+}
+
+function isRed(colour: string): boolean {
+  const { alpha } = parseColour(colour);
+  return alpha > 0.3 && isReddish(colour, 0.3 * alpha);
 }

@@ -3,19 +3,29 @@ import { dom } from '../dom/native';
 
 const PASSING = /:|hover|focus|ripple|=false|(?<![a-z])(?:odd|even|alt|first|last|strip(?:ed?)?)(?![a-z])/;
 const STATE_DATA = /^data-(state|status|active|selected|checked|current|on)$/;
+/** A word or two, such as `unread`, and no framework's mark of scope. */
+const FLAG = /^(?!class)(data-)?[a-z]{2,}(-[a-z]+)?$/;
 
-/** What may set an element's style apart from its like: its classes, its own colours, a state in a data attribute. */
-export function stylingOf(element: Element, classes: string, attributes: string[]): string {
+/** What may set an element's style apart from its like: its classes, its own colours, a state in an attribute. */
+export function stylingOf(element: Element, tag: string, classes: string, attributes: string[]): string {
   let styling = classes;
+  const isCustom = tag.includes('-');
   for (const name of attributes) {
     if (name === 'style') {
       const paints = dom(element)
         .getAttribute(name)
         ?.match(/(?:color|background|weight|opacity|border|fill)[^;]*/g);
       if (paints) styling += ` ${paints.join().replace(/[\s:]/g, '')}`;
-    } else if (name[0] === 'd' && STATE_DATA.test(name)) styling += ` ${name}=${dom(element).getAttribute(name)}`;
+    } else if (name === 'fill' || (name[0] === 'd' && STATE_DATA.test(name)))
+      styling += ` ${name}=${dom(element).getAttribute(name)}`;
+    else if ((isCustom || name.startsWith('data-')) && FLAG.test(name) && isSet(dom(element).getAttribute(name)))
+      styling += ` ${name}`;
   }
   return styling;
+}
+
+function isSet(value: string | null): boolean {
+  return value === '' || value === 'true';
 }
 
 const steadied = new Map<string, string>();

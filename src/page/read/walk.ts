@@ -19,7 +19,7 @@ import { isPlaced, sortAsDrawn } from './order';
 import { isSigns, markRatings } from './ratings';
 import { LONG_LIST, type Skimmer } from './skim';
 import { markStandouts } from './standouts';
-import { isStruck, strike } from './struck';
+import { escapesLine, Strikes } from './struck';
 import { stylingOf } from './styling';
 import { TextReader } from './text';
 import { minuteOf, placeEvents } from './timetable';
@@ -46,7 +46,8 @@ interface Scope extends Surroundings {
   /** Its text is some control's name already. */
   muted: boolean;
   preformatted: boolean;
-  struck: boolean;
+  /** What strikes its text: a style, which some boxes escape, or a `del`. */
+  struck: '' | 'style' | 'del';
   /** It is in a row or a list item. */
   listed: boolean;
   /** It is in an SVG that is large enough to be content. */
@@ -61,12 +62,14 @@ interface Scope extends Surroundings {
 const MARKING = /^(aria-|on|data-page|role$|hidden$|contenteditable$|draggable$|tabindex$)/;
 const PICTURES = new Set(['img', 'canvas', 'video', 'svg', 'embed']);
 const SHORTEST_SECTION = 12;
+const LONGEST_PRICE = 60;
 
 /** Reads what is rendered under an element into a tree of parts. */
 export class Walk {
   readonly roots: ShadowRoot[] = [];
   private readonly limits = new Limits();
   private readonly tabStops = new TabStops();
+  private readonly strikes = new Strikes();
   private readonly texts: TextReader;
   /** The last words, for a raised number to join them. */
   private last: Part<Node> | undefined;
@@ -94,7 +97,7 @@ export class Walk {
       visible: true,
       muted: false,
       preformatted: false,
-      struck: false,
+      struck: '',
       listed: false,
       drawing: false,
       flex: false,
@@ -182,7 +185,7 @@ export class Walk {
     const boxed = kind === 'inline' && display !== 'inline' && display !== 'contents';
     const spaced = boxed || (kind === 'inline' && !scope.preformatted && standsApart(element, style, context.win));
     if (spaced) out.push(leaf('text', element, ' '));
-    const styling = attributes.length ? stylingOf(element, classes, attributes) : '';
+    const styling = attributes.length ? stylingOf(element, tag, classes, attributes) : '';
     let part: Part<Node> | undefined;
     if (kind !== 'inline' || widget || element === context.focus) {
       part = scope.holder = branch<Node>(kind, element, widget);
@@ -203,6 +206,9 @@ export class Walk {
     const { words } = this;
     const { characters } = this.limits;
     const closed = this.closed.length;
+    const start = into.length;
+    const escapes = outer.struck === 'style' && escapesLine(style);
+    if (escapes) scope.struck = '';
     const screen = classes.startsWith(SCREEN) && scope.visible ? readScreen(element) : undefined;
     if (tag === 'math') into.push(leaf('text', element, scope.visible ? mathText(element) : ''));
     else if (screen) this.terminal(element, screen, into);
@@ -212,9 +218,15 @@ export class Walk {
       // An element's content is drawn after the image that stands for it.
       this.content(element, tag, style, widget?.shape === 'leaf' ? out : into, scope);
     }
-    const isSection = kind === 'block' && attributes.length && this.depth > 1 && !outer.control && scope.visible;
-    if (part && isSection && this.words > words && this.limits.characters - characters > SHORTEST_SECTION) {
-      const note = howClosed(element, style, this.words - words > 1 && !outer.listed ? this.depth : undefined);
+    const [texts, length] = [this.words - words, this.limits.characters - characters];
+    const isShort = classes && texts && texts <= 4 && length <= LONGEST_PRICE && !scope.struck;
+    if (isShort && this.strikes.isCrossedOut(element, classes, style)) this.strike(into.slice(start));
+    if (escapes) this.strikes.spare(into.slice(start));
+    // A box with no attribute of its own can be shut by its parent's class.
+    const isSection = kind === 'block' && (attributes.length || outer.holder.classes) && this.depth > 1;
+    if (part && isSection && !outer.control && scope.visible && texts && length > SHORTEST_SECTION) {
+      const mayBeDrawer = attributes.length && texts > 1 && !outer.listed;
+      const note = howClosed(element, style, mayBeDrawer ? this.depth : undefined);
       if (note) this.close(part, note, closed);
     }
     if (widget?.code) for (const panel of openPanelsOf(element)) this.guarded(panel, out, outer);
@@ -305,8 +317,9 @@ export class Walk {
     const generates = !outer.muted && (outer.generated?.has(element) ?? true);
     if (!first && !generates && !root && tag !== 'slot') return;
     this.depth++;
-    const struck = first && !outer.struck && !outer.muted && outer.visible && isStruck(tag, style);
-    if (struck) outer.struck = true;
+    const mayStrike = first && !outer.struck && !outer.muted && outer.visible;
+    const struck = mayStrike && (tag === 'del' || style.textDecorationLine.includes('line-through'));
+    if (struck) outer.struck = tag === 'del' ? tag : 'style';
     const [start, words] = [out.length, this.words];
     const quoted = tag === 'q' && outer.visible && !outer.muted;
     if (quoted) out.push(leaf('text', element, '“'));
@@ -328,11 +341,13 @@ export class Walk {
 
     if (generates) this.generated(element, '::after', out);
     if (quoted) out.push(leaf('text', element, '”'));
-    if (struck && this.words > words) {
-      strike(out.slice(start));
-      this.texts.separate();
-    }
+    if (struck && this.words > words) this.strike(out.slice(start));
     this.depth--;
+  }
+
+  private strike(parts: Parts): void {
+    this.strikes.strike(parts);
+    this.texts.separate();
   }
 
   private node(node: Node, style: CSSStyleDeclaration, out: Parts, scope: Scope): void {

@@ -34,7 +34,7 @@ test('the one among its like that a style sets apart says so', async () => {
   for (const text of [
     '[ All]',
     '[:link,selected Open]',
-    '[:button Day][:button,highlighted Week][:button Month]',
+    '[:button Day][:button,blue Week][:button Month]',
     '[:link,dimmed Back]',
     '* (bold) Sender 0\nSubject 0\n* Sender 1',
     'Row 0|[:button Pin = ★]\n(highlighted) Row 1|[:button Pin = ★]\nRow 2|[:button,yellow Pin = ★]',

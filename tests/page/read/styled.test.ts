@@ -90,3 +90,69 @@ test('one of two tabs, rows with a dot and a red row say so', async () => {
     '(red) File 2',
   ]);
 });
+
+test('a line reaches as far as it is drawn', async () => {
+  const page = await read(`<style>.x, .u, .r { position: relative } .r { text-align: center }
+    .x::before, .u::before, .r::before { content: ""; position: absolute; left: -2px; right: -2px; top: 45%; border-top: 2px solid }
+    .u::before { top: 100% }</style>
+    <p><s>Sold out <button>Notify me</button> <i style="float:right">New</i> today</s>
+    <p><b class=x><i>$</i>80</b> <b class=u>$60</b><p class=r>2024<p><del><b style="display:inline-block">$9</b></del>`);
+  expect(page.match(/~~.*?~~/g)).toEqual(['~~Sold out~~', '~~today~~', '~~$80~~', '~~$9~~']);
+});
+
+test("a box with no attribute is closed by its parent's class", async () => {
+  const answer = (name) => `<section class=${name}><h3>Returns</h3><p>Within thirty days</p></section>`;
+  const page = await read(
+    `<style>.shut p { max-height: 0 } p { overflow: hidden }</style>${answer('shut')}${answer('open')}`,
+  );
+  expect(page.match(/.*Within/g)).toEqual(['(closed) Within', 'Within']);
+});
+
+test("an icon is not named by its library's prefix or a module's hash", async () => {
+  const buttons = [
+    '<button class="back-button back-medium back-button-normal">',
+    '<button><i class="acme-icon acme-icon-upload"></i>',
+    '<button><i class="Bar_iconPrint__aBcDe"></i>',
+    '<button><i class="_trashIcon_1k9zq_12"></i>',
+    '<button><i class="size-4 i-[ph--map-pin]"></i>',
+    '<button class="next-btn">',
+  ];
+  const page = await read(each(buttons, (button) => `<p>${button}</button>`));
+  expect([...page.matchAll(/button ?(.*?)]/g)].map(([, name]) => name)).toEqual([
+    '',
+    'upload',
+    'print',
+    'trash',
+    'map-pin',
+    'next',
+  ]);
+});
+
+test('a box beside a list of times is no event', async () => {
+  const beside = (time, box) =>
+    read(`<style>p { margin: 0; height: 60px } aside { position: absolute; top: 60px; height: 60px }</style><div style="display:flex">
+      <div>${each([6, 7, 8, 9, 10], (hour) => `<p>${time(`${hour}:00`)}`)}</div><div style="position:relative;flex:1">${box}</div></div>`);
+  const placed = '<aside style="top:120px">Yoga</aside>';
+  expect(await beside(String, '<aside>Try our app</aside>')).not.toContain('–');
+  expect(await beside((time) => `<a href=/book>${time}</a>`, placed)).not.toContain('–');
+  expect(await beside(String, placed)).toContain('(8:00–9:00) Yoga');
+});
+
+test("a lane's name does not take in its event", async () => {
+  const lane = (inner) => `<div style="display:flex;position:relative;height:40px">${inner}</div>`;
+  const page =
+    await read(`<style>i, u { width: 90px }</style>${lane(`<i></i>${each([6, 7, 8, 9], (hour) => `<u>${hour}:00</u>`)}`)}
+    ${lane('<i>Pool</i><b style="position:absolute;left:180px;width:90px">Swim</b>')}${lane('<i>Gym</i>')}`);
+  expect(page).toContain('(Pool, 7:00–8:00) Swim');
+});
+
+test('a field in a row of data is named by its column, and one in a form by its caption', async () => {
+  const cells = (role, texts) =>
+    `<div role=row style="display:flex">${each(texts, (text) => `<div role=${role} style="width:200px">${text}</div>`)}</div>`;
+  const page =
+    await read(`<div role=grid>${cells('columnheader', ['Town', 'Stock'])}${cells('gridcell', ['Riga', '<input value=1>'])}</div>
+    <div role=grid>${cells('gridcell', ['Oslo', '<input value=2>'])}</div>
+    <div><div><table><tr><th>Part<th>Maker<th>Count</table></div><div><table><tr><td>Bell<td>Acme<td><input value=3></table></div></div>
+    <table><tr><th>Setting<th>Value<tr><td>Timeout<td><input value=4></table>`);
+  expect(page.match(/(?<=textbox ).*?\d/g)).toEqual(['Stock = 1', '= 2', 'Count = 3', 'Timeout = 4']);
+});

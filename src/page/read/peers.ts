@@ -1,0 +1,94 @@
+// Parts that are alike, and what is asked of them to compare their looks.
+import type { Part } from '../../snapshot/tree';
+import { dom } from '../dom/native';
+import { isElement, parentOf } from '../dom/tree';
+import { type Look, lookOf } from './look';
+
+export type Peer = Part<Node>;
+
+/** Peers with the same classes. */
+export interface Variant {
+  key: string;
+  peers: Peer[];
+}
+
+/** The word that each of these variants is given. */
+export type Marks = [Variant, string][];
+
+export const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'spinbutton']);
+
+export function isBranch({ kind, widget }: Peer): boolean {
+  return widget ? widget.role !== 'img' : kind === 'block' || kind === 'item' || kind === 'row' || kind === 'cell';
+}
+
+/** The classes of a part and of everything in it. */
+export function allClasses({ classes, innerClasses, children }: Peer): string {
+  let all = ` ${classes}${innerClasses}`;
+  for (const child of children) if (child.kind !== 'text') all += allClasses(child);
+  return all;
+}
+
+export function controlIn(part: Peer): Peer | undefined {
+  return pathToControl(part)?.at(-1);
+}
+
+/** The parts down to a control that is all that `part` holds. */
+export function pathToControl(part: Peer): Peer[] | undefined {
+  const { widget, children } = part;
+  if (widget && part.kind !== 'row') {
+    const isControl = widget.shape !== 'region' && widget.role !== 'img' && !FIELDS.has(widget.role);
+    // A large card is a record that can be clicked.
+    return isControl && (widget.shape === 'named' || children.filter(isBranch).length < 3) ? [part] : undefined;
+  }
+  let only: Peer | undefined;
+  for (const child of children) {
+    if (child.kind === 'text' && !child.text.trim()) continue;
+    if (only) return undefined;
+    only = child;
+  }
+  const rest = only && pathToControl(only);
+  return rest && [part, ...rest];
+}
+
+export function wordsOf(part: Peer): Peer | undefined {
+  if (part.kind === 'text') return part.text.trim() ? part : undefined;
+  for (const child of part.children) {
+    const found = wordsOf(child);
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function textsOf(part: Peer): Peer[] {
+  return part.kind === 'text' ? [part] : part.children.flatMap(textsOf);
+}
+
+/** The text that is most of what a part says, if one is. */
+function mainWords(part: Peer): Peer | undefined {
+  const texts = textsOf(part);
+  const total = texts.reduce((sum, { text }) => sum + text.trim().length, 0);
+  return texts.find(({ text }) => 2 * text.trim().length > total);
+}
+
+/** The element that holds a part's first words, or a control's main ones, as its first may be a badge. */
+export function holderOf(part: Peer): Element | null {
+  const source = ((controlIn(part)?.widget?.shape === 'named' && mainWords(part)) || wordsOf(part))?.source;
+  return !source ? null : isElement(source) ? source : parentOf(source);
+}
+
+export function isHeader(peer: Peer): boolean {
+  return Boolean(dom(holderOf(peer))?.closest('th, h1, h2, h3, h4, h5, h6, [role$=header]'));
+}
+
+export function lookAt(peers: Peer[]): Look {
+  const atRest = ({ source }: Peer): boolean => !dom(source as Element).matches(':hover, :focus-within');
+  const peer = peers.find(atRest) ?? (peers[0] as Peer);
+  const { source } = peer.kind === 'cell' ? (controlIn(peer) ?? peer) : peer;
+  return lookOf(source as Element, holderOf(peer));
+}
+
+/** Whether every other one of the peers is in this variant, as stripes are. */
+export function alternates({ peers: members }: Variant, peers: Peer[]): boolean {
+  const start = peers.indexOf(members[0] as Peer);
+  return start < 2 && members.length > 1 && peers.every((peer, n) => members.includes(peer) === (n % 2 === start));
+}
