@@ -32,7 +32,9 @@ export function contrastChoices(peers: Peer[], variants: Variant[]): Marks {
 function byLook(variants: Variant[]): Seen[] {
   const seen = variants.map((variant) => ({ ...variant, look: lookAt(variant.peers) }));
   const groups = groupBy(seen, ({ look }) => [look.bold, look.ink, look.paper, look.opacity].join());
-  return (groups.length > 1 || seen.length < 2 ? groups : groupBy(seen, ({ look }) => look.edge()))
+  // Edges are slow to read, and alone they only set one apart from several.
+  const hasOdd = groups.length === 1 && (seen[0] as Seen).peers.length > 1 && seen.at(-1)?.peers.length === 1;
+  return (hasOdd ? groupBy(seen, ({ look }) => look.edge()) : groups)
     .map((same) => ({ ...(same[0] as Seen), peers: same.flatMap(({ peers }) => peers) }))
     .sort((a, b) => b.peers.length - a.peers.length);
 }

@@ -22,14 +22,19 @@ export function isName(word: string | undefined): boolean {
   return Boolean(word) && !NOT_A_NAME.test(word as string) && !/\d[A-Z]|\d[a-z]+\d/.test(word as string);
 }
 
-/** Without utilities such as `hover:add`. */
-function classesOf(element: Element): string[] {
-  return [...dom(element).classList]
+/** Without utilities such as `hover:add`, and as their author wrote them. */
+function plainClasses(classes: string[]): string[] {
+  return classes
     .filter((name) => /^[\w-]+$/.test(name))
     .map((name) => {
-      const [, local = '', other = ''] = MODULE.exec(name) ?? [];
-      return hyphenate(local || other) || name;
+      const match = name.includes('_') && MODULE.exec(name);
+      return match ? hyphenate(match[1] ?? match[2] ?? '') : name;
     });
+}
+
+/** Far quicker than going through `classList`. */
+function classesOf(element: Element): string[] {
+  return dom(element).getAttribute('class')?.match(/\S+/g) ?? [];
 }
 
 function hyphenate(name: string): string {
@@ -38,11 +43,13 @@ function hyphenate(name: string): string {
 
 /** The icon that a class names. Empty if none does. */
 export function iconInClasses(element: Element): string {
-  for (const name of dom(element).classList) {
+  const all = classesOf(element);
+  if (!all.length) return '';
+  for (const name of all) {
     const [, bracketed, plain] = ICONIFY.exec(name) ?? [];
     if (bracketed ?? plain) return (bracketed ?? plain) as string;
   }
-  const classes = classesOf(element);
+  const classes = plainClasses(all);
   // A family's class is the start of its icon's, and what comes before "icon" in it is the library.
   const family = classes.find((name) => /^[a-z]{3,}-icon$/.test(name));
   const member = classes.find((name) => name.startsWith(`${family}-`))?.slice(family?.length);
@@ -60,7 +67,7 @@ function isPrefix(word: string | undefined, classes: string[]): boolean {
 
 /** A whole word in a class or an id that says what a control does. */
 export function purposeOf(element: Element): string | undefined {
-  const classes = classesOf(element);
+  const classes = plainClasses(classesOf(element));
   const words = hyphenate([...classes, /^[\w-]*$/.exec(dom(element).id)?.[0]].join(' '));
   return words
     .replace(/(btn|button|icon)/g, '-$1-')

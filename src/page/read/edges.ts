@@ -2,25 +2,23 @@
 import { dom } from '../dom/native';
 import { styleOf } from '../dom/tree';
 import { distance } from './colours';
-import { isDrawn } from './generated';
+import { isDrawn, pseudoStylesOf } from './generated';
 
 const MOST_INNER = 12;
 
-/** How far the plainest of them is from the backdrop, from 0 to 1. */
-export function edgeOf(
-  element: Element,
-  styles: CSSStyleDeclaration[],
-  generated: CSSStyleDeclaration[],
-  backdrop: string,
-): number {
-  const empty = [...dom(element).querySelectorAll(':empty')].slice(0, MOST_INNER).map((each) => styleOf(each));
-  const outlined = dom(element).matches(':focus-visible, :has(:focus-visible)') ? [] : styles;
+/** How far the plainest of them is from the backdrop, from 0 to 1. `layers` go from the control down to its words. */
+export function edgeOf(layers: Element[], styles: CSSStyleDeclaration[], backdrop: () => string): number {
+  const control = dom(layers[0] as Element);
+  const empty = [...control.querySelectorAll(':empty')].slice(0, MOST_INNER).map((each) => styleOf(each));
+  const generated = layers.slice(0, 2).flatMap(pseudoStylesOf);
+  const outlines = styles.filter(({ outlineStyle }) => outlineStyle !== 'none');
+  const isFocusRing = outlines.length && control.matches(':focus-visible, :has(:focus-visible)');
   const colours = [
     ...styles.flatMap(lineColours),
-    ...outlined.map(({ outlineStyle, outlineColor }) => (outlineStyle === 'none' ? '' : outlineColor)),
+    ...(isFocusRing ? [] : outlines.map(({ outlineColor }) => outlineColor)),
     ...[...generated, ...empty].filter(isBar).map(({ backgroundColor }) => backgroundColor),
   ];
-  return Math.max(0, ...colours.map((colour) => distance(colour || 'none', backdrop)));
+  return Math.max(0, ...colours.filter(Boolean).map((colour) => distance(colour, backdrop())));
 }
 
 /** A thin line at the side only parts neighbours. */
@@ -39,6 +37,8 @@ export function shadowColours({ boxShadow }: CSSStyleDeclaration): string[] {
 }
 
 function isBar(style: CSSStyleDeclaration): boolean {
+  // Each read of a pseudo-element that is not there works out its style anew.
+  if (style.content === 'none') return false;
   const [width, height] = [Number.parseFloat(style.width), Number.parseFloat(style.height)];
   const lies = height > 0 && height <= 5 && width >= 16;
   return (lies || (width >= 2 && width <= 5 && height >= 12)) && isDrawn(style);

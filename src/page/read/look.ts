@@ -1,5 +1,5 @@
 import { dom } from '../dom/native';
-import { ancestry, parentOf, styleOf } from '../dom/tree';
+import { parentOf, styleOf } from '../dom/tree';
 import { colourName, distance, isPainted, parseColour, vividness } from './colours';
 import { edgeOf } from './edges';
 import { pseudoStylesOf } from './generated';
@@ -44,7 +44,7 @@ export function lookOf(element: Element, inner?: Element | null): Look {
     paper: paper && distance(paper, backdrop()) ? paper : '',
     opacity: styles.reduce((product, { opacity }) => product * Number(opacity), 1),
     backdrop,
-    edge: once(() => edgeOf(element, styles, generated(), backdrop())),
+    edge: once(() => edgeOf(layers, styles, backdrop)),
     lines: () => [...all().map(linesOf), ...generated().map(barOf)].join(''),
     pictures: () =>
       [...all(), ...generated()]
@@ -73,10 +73,10 @@ function layersOf(outer: Element, inner: Element): Element[] {
 
 /** A picture's colour is not known, nor the window's, so the ink tells whether it is dark. */
 function backdropOf(element: Element, ink: string): string {
-  for (const around of ancestry(element).slice(1)) {
-    const { backgroundColor, backgroundImage } = styleOf(around);
-    if (parseColour(backgroundColor).alpha > 0.5) return backgroundColor;
-    if (backgroundImage !== 'none') break;
+  for (let around = parentOf(element); around; around = parentOf(around)) {
+    const { backgroundColor } = styleOf(around);
+    if (isPainted(backgroundColor) && parseColour(backgroundColor).alpha > 0.5) return backgroundColor;
+    if (styleOf(around).backgroundImage !== 'none') break;
   }
   return parseColour(ink).lightness > 0.75 ? 'rgb(0, 0, 0)' : 'rgb(255, 255, 255)';
 }

@@ -28,7 +28,11 @@ const SPOKEN = /selected|current|checked|pressed|mixed/;
 /** What a toggle's classes were found to mean, for when all its like have come to share them. */
 const lit = new WeakMap<Node, { key: string; word: string }>();
 
+/** The classes of the groups of controls that showed nothing in this reading. A list repeats them in every row. */
+const plain = new Set<string>();
+
 export function markStandouts(root: Peer): void {
+  plain.clear();
   const fields: Peer[] = [];
   /** Gives whether anything in the part has a class. Where nothing has, nothing is set apart. */
   const visit = (parent: Peer): boolean => {
@@ -123,7 +127,11 @@ function compareControls(peers: Peer[], cousins: boolean, weighed = false): void
   }
   if (peers.some((peer) => SPOKEN.test(String(statesOf(peer))))) return;
   const enabled = peers.filter((peer) => !statesOf(peer)?.includes('disabled'));
-  mark(enabled, cousins ? 'toggle' : 'choice', classesOf);
+  if (cousins) mark(enabled, 'toggle', classesOf);
+  else {
+    const classes = enabled.map((peer) => classesOf(peer) + outerClasses(peer)).join();
+    if (!plain.has(classes) && !mark(enabled, 'choice', classesOf)) plain.add(classes);
+  }
 }
 
 /** The classes around a control's words, and how many elements it has. Those of its icon differ as a matter of course. */
@@ -152,7 +160,8 @@ function compareWeights(peers: Peer[], classesOf: (peer: Peer) => string): void 
   if (peers.length > 2 && peers.some((peer) => WEIGHTY.test(classesOf(peer)))) mark(peers, 'text', classesOf);
 }
 
-function mark(peers: Peer[], likeness: Likeness, classesOf: (peer: Peer) => string): void {
+/** Gives whether any stood out. */
+function mark(peers: Peer[], likeness: Likeness, classesOf: (peer: Peer) => string): boolean {
   const variants = variantsOf(peers, classesOf);
   const found = variants.length > 1 ? contrast(peers, variants, likeness) : [];
   if (likeness === 'toggle' && variants[0] && variants.length === 1) {
@@ -166,6 +175,7 @@ function mark(peers: Peer[], likeness: Likeness, classesOf: (peer: Peer) => stri
       say(peer, word);
     }
   }
+  return found.length > 0;
 }
 
 function say(peer: Peer, word: string): void {
@@ -186,9 +196,9 @@ function isMarked(peer: Peer): boolean {
 /** The commonest first. */
 function variantsOf(peers: Peer[], classesOf: (peer: Peer) => string): Variant[] {
   let variants = groupBy(peers, classesOf).map((members) => ({ key: classesOf(members[0] as Peer), peers: members }));
-  const regroup = (plain: (key: string) => string): Variant[] =>
-    groupBy(variants, ({ key }) => plain(key)).map((same) => ({
-      key: plain(same[0]?.key ?? ''),
+  const regroup = (simplify: (key: string) => string): Variant[] =>
+    groupBy(variants, ({ key }) => simplify(key)).map((same) => ({
+      key: simplify(same[0]?.key ?? ''),
       peers: same.flatMap((variant) => variant.peers),
     }));
   if (variants.length > 1 || peers.some(({ source }) => lit.has(source))) variants = regroup(withoutPassing);

@@ -7,18 +7,23 @@ import { familyOf } from './icons';
 import { allClasses, lookAt, type Peer, wordsOf } from './peers';
 
 const MOST_STEPS = 8;
+const LONGEST_CAPTION = 50;
 
 /** Each step with its colour, if these are numbered and their colours change once or twice along the way. */
 export function stepColours(peers: Peer[]): [Peer, string][] {
   const last = peers.at(-1) as Peer;
   if (peers.length < 3 || peers.length > MOST_STEPS || !isNumbered(last, peers.length)) return [];
-  // Bare numbers are pages.
-  if (!/\p{L}/u.test(dom(last.source).textContent ?? '') || allClasses(last) === allClasses(peers[0] as Peer))
-    return [];
+  if (!peers.every(hasCaption) || allClasses(last) === allClasses(peers[0] as Peer)) return [];
   const colours = peers.map(colourOf);
   const runs = colours.filter((colour, n) => colour !== colours[n - 1]);
-  if (runs.length < 2 || runs.length > 3 || new Set(runs).size < runs.length || !peers.every(wordsOf)) return [];
+  if (runs.length < 2 || runs.length > 3 || new Set(runs).size < runs.length) return [];
   return peers.map((peer, n) => [peer, colours[n] as string]);
+}
+
+/** Bare numbers are pages, and long texts are a list in an article. */
+function hasCaption({ source }: Peer): boolean {
+  const text = dom(source).textContent?.replace(/\s+/g, '') ?? '';
+  return text.length <= LONGEST_CAPTION && /\p{L}/u.test(text);
 }
 
 function isNumbered(last: Peer, count: number): boolean {

@@ -43,9 +43,9 @@ export class Strikes {
     this.spare(parts);
   }
 
-  /** Whether a pseudo-element draws a line through a number, as through an old price. Ask only of a short text. */
+  /** Whether a pseudo-element draws a line through an old price. It is slow, so ask only of a short number. */
   isCrossedOut(element: HTMLElement, classes: string, style: CSSStyleDeclaration): boolean {
-    if (this.plain.has(classes) || !/\d/.test(dom(element).textContent)) return false;
+    if (this.plain.has(classes)) return false;
     if (style.position !== 'static') return pseudoStylesOf(element).some((line) => crosses(line, element));
     this.plain.add(classes);
     return false;

@@ -63,6 +63,8 @@ const MARKING = /^(aria-|on|data-page|role$|hidden$|contenteditable$|draggable$|
 const PICTURES = new Set(['img', 'canvas', 'video', 'svg', 'embed']);
 const SHORTEST_SECTION = 12;
 const LONGEST_PRICE = 60;
+/** A number with at most a short word or a sign on each side. */
+const PRICE = /^\s*(?:[^\d\s]{1,4}\s*)?\d[\d\s.,']*(?:[^\d\s]{1,4}\s*)?$/;
 
 /** Reads what is rendered under an element into a tree of parts. */
 export class Walk {
@@ -74,6 +76,8 @@ export class Walk {
   /** The last words, for a raised number to join them. */
   private last: Part<Node> | undefined;
   private words = 0;
+  /** What `words` was after the last text that may be a price. */
+  private lastNumber = 0;
   private readonly times: Text[] = [];
   private readonly closed: Part<Node>[] = [];
   private readonly signs: Part<Node>[] = [];
@@ -219,12 +223,17 @@ export class Walk {
       this.content(element, tag, style, widget?.shape === 'leaf' ? out : into, scope);
     }
     const [texts, length] = [this.words - words, this.limits.characters - characters];
-    const isShort = classes && texts && texts <= 4 && length <= LONGEST_PRICE && !scope.struck;
+    const isShort = this.lastNumber > words && classes && texts <= 4 && length <= LONGEST_PRICE && !scope.struck;
     if (isShort && this.strikes.isCrossedOut(element, classes, style)) this.strike(into.slice(start));
     if (escapes) this.strikes.spare(into.slice(start));
-    // A box with no attribute of its own can be shut by its parent's class.
-    const isSection = kind === 'block' && (attributes.length || outer.holder.classes) && this.depth > 1;
-    if (part && isSection && !outer.control && scope.visible && texts && length > SHORTEST_SECTION) {
+    const isSection = kind === 'block' && texts && length > SHORTEST_SECTION && this.depth > 1 && !outer.control;
+    // A parent's class can shut the plain box that it ends with.
+    if (
+      part &&
+      isSection &&
+      scope.visible &&
+      (attributes.length || (outer.holder.classes && !own.nextElementSibling))
+    ) {
       const mayBeDrawer = attributes.length && texts > 1 && !outer.listed;
       const note = howClosed(element, style, mayBeDrawer ? this.depth : undefined);
       if (note) this.close(part, note, closed);
@@ -374,6 +383,7 @@ export class Walk {
     if (text.trim()) {
       this.last = part;
       this.words++;
+      if (text.length <= LONGEST_PRICE && PRICE.test(text)) this.lastNumber = this.words;
       if (minuteOf(text) !== undefined) this.times.push(node as Text);
       if (!scope.control && isSigns(text)) this.signs.push(part);
     }
