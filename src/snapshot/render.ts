@@ -192,7 +192,10 @@ export class Renderer<Source> {
     const small = content.name.length <= LONGEST_LOOSE_NAME && !content.structured && part.kind !== 'row';
     if (small && !content.controls) this.named(part, widget, content);
     else if (content.controls && (widget.shape === 'listener' || (!content.drawn && widget.role !== 'draggable'))) {
+      // It gets no UID, but a row that is selected must still say so.
+      if (widget.states.length) this.out.lead(`(${widget.states.join(', ')})`, part.source);
       this.inside(part);
+      if (widget.states.length) this.out.unglue();
     } else {
       // What is dragged must be told from its like, and its own words may come after its buttons.
       const named = small && widget.role === 'draggable';

@@ -14,7 +14,7 @@ export function howClosed(element: HTMLElement, style: CSSStyleDeclaration, dept
   if (depth === undefined) return '';
   const { position } = style;
   const floats = position === 'fixed' || position === 'absolute';
-  if (floats && style.opacity === '0' && style.pointerEvents === 'none') return 'closed';
+  if (floats && style.opacity === '0' && (style.pointerEvents === 'none' || isSlidOut(element))) return 'closed';
   if (!floats && depth > DEEPEST_DRAWER) return '';
   const box = own.getBoundingClientRect();
   const { left, top, right, bottom, width, height } = box;
@@ -50,6 +50,11 @@ function isClippedAway(path: string, { width, height }: Box): boolean {
     return share(0, height) + share(2, height) >= 1 || share(1, width) + share(3, width) >= 1;
   const isFlat = (axis: number): boolean => lengths.every((_, n) => n % 2 !== axis || share(n, 1) === share(axis, 1));
   return path.startsWith('polygon') ? isFlat(0) || isFlat(1) : /^(circle|ellipse)\(0[p%]/.test(path);
+}
+
+function isSlidOut(element: HTMLElement): boolean {
+  const parent = parentOf(element) as HTMLElement;
+  return /hidden|clip/.test(styleOf(parent).overflowX) && !intersection(boxOf(element), boxOf(parent));
 }
 
 /** Whether a negative margin has drawn a box out of its parent, to where it is cut off. */

@@ -308,7 +308,7 @@ export class Walk {
       own.hasAttribute('aria-label') &&
       own.role !== 'img'
     ) {
-      const label = ariaName(element);
+      const label = own.closest('svg[aria-hidden=true]') ? '' : ariaName(element);
       if (label && !scope.muted && !own.textContent?.includes(label)) out.push(leaf('hint', element, label));
     }
     if (!hasBox || tag === 'body' || tag === 'html') return;

@@ -156,3 +156,27 @@ test('a field in a row of data is named by its column, and one in a form by its 
     <table><tr><th>Setting<th>Value<tr><td>Timeout<td><input value=4></table>`);
   expect(page.match(/(?<=textbox ).*?\d/g)).toEqual(['Stock = 1', '= 2', 'Count = 3', 'Timeout = 4']);
 });
+
+test('a selected row says so where its list listens for it, and it has controls of its own', async () => {
+  const row = (name) =>
+    `<li class="${name === 'Birch' ? 'picked' : ''} row"><a href=#${name}>${name}</a> 3 m <button>Fell</button>`;
+  const page = await read(`<style>.picked { background: #1976d2; color: #fff }</style>
+    <ul onmousedown="0">${each(['Ash', 'Birch', 'Cedar', 'Elm'], row)}</ul>`);
+  expect(page.split('\n').filter((line) => line.includes('('))).toEqual([expect.stringContaining('Birch')]);
+});
+
+test("a button goes by its tooltip, and not by the labels of its icon's strokes", async () => {
+  const page = await read(
+    '<button title=Italic><svg aria-hidden=true width=9 height=9><path aria-label=I /></svg></button>',
+  );
+  expect(page).toMatch(/button Italic\]/);
+});
+
+test('a transparent slide that waits beside its box is closed', async () => {
+  const slide = (style, words) =>
+    `<div style="position: absolute; width: 100%; ${style}"><h2>${words}</h2><p>Some more words</p></div>`;
+  const page =
+    await read(`<div style="position: relative; margin-left: 400px; width: 300px; height: 200px; overflow: hidden">
+    ${slide('right: 100%; opacity: 0', 'Earlier')}${slide('', 'Present')}</div>`);
+  expect(page).toMatch(/\(closed\) .*Earlier.*end of closed\)\n[^(]*Present/s);
+});
