@@ -169,7 +169,7 @@ function placeOf(lines: readonly string[], start: number, end: number): string {
 /** Names the card that starts just before a line, if one does. */
 function cardOf(lines: readonly string[], at: number): string {
   const first = lines.slice(Math.max(0, at - LONGEST_CARD), at).findLast((line) => /^[*#]/.test(line));
-  return first?.startsWith('* ') ? ` (after ${briefly(first)})` : '';
+  return first?.startsWith('* ') && plainText(unmarked(first)).trim() ? ` (after ${briefly(first)})` : '';
 }
 
 function briefly(line: string): string {

@@ -193,9 +193,10 @@ export class Renderer<Source> {
     if (small && !content.controls) this.named(part, widget, content);
     else if (content.controls && (widget.shape === 'listener' || (!content.drawn && widget.role !== 'draggable'))) {
       // It gets no UID, but a row that is selected must still say so.
-      if (widget.states.length) this.out.lead(`(${widget.states.join(', ')})`, part.source);
+      const unsaid = widget.states.filter((state) => !content.inner[0]?.widget?.states.includes(state));
+      if (unsaid.length) this.out.lead(`(${unsaid.join(', ')})`, part.source);
       this.inside(part);
-      if (widget.states.length) this.out.unglue();
+      if (unsaid.length) this.out.unglue();
     } else {
       // What is dragged must be told from its like, and its own words may come after its buttons.
       const named = small && widget.role === 'draggable';

@@ -82,9 +82,9 @@ export class LineWriter<Source> {
     this.afterElement = !glue;
   }
 
-  /** Text that the next content follows on its line. */
+  /** Text that the next content follows on its line. A box and one in it may say the same. */
   lead(text: string, source: Source): void {
-    this.text(` ${text} `, source);
+    if (!this.run.endsWith(`${text} `)) this.text(` ${text} `, source);
     this.glued = true;
   }
 

@@ -22,9 +22,13 @@ function offsetsIn(text: string, passage: string, around: string): [number, numb
 }
 
 export function rangesOf(root: HTMLElement, passage: string, around = passage): Range[] {
+  // A find box keeps a copy of its text.
+  const editor = codeEditorOf(root);
   const texts = [...descendants(root)].filter(
     (node): node is Text =>
-      isText(node) && (dom(elementOf(node)).checkVisibility() || styleOf(elementOf(node)).display === 'contents'),
+      isText(node) &&
+      (!editor || codeEditorOf(node) === editor) &&
+      (dom(elementOf(node)).checkVisibility() || styleOf(elementOf(node)).display === 'contents'),
   );
   const position = (offset: number, atEnd: boolean): [Text, number] => {
     let left = offset;

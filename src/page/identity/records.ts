@@ -153,6 +153,11 @@ export function isSameRecord(a: RowRecord | undefined, b: RowRecord | undefined)
   return tellingOf(a) === tellingOf(b);
 }
 
+/** A list may draw a row anew, and move a control that it keeps into it. */
+export function isCopyOf(a: RowRecord, b: RowRecord): boolean {
+  return a.key === b.key && a.pieces.join('\n') === b.pieces.join('\n') && isSameRecord(a.outer, b.outer);
+}
+
 function tellingOf(record: RowRecord | undefined): RowRecord | undefined {
   return record && isMute(record) ? tellingOf(record.outer) : record;
 }

@@ -5,7 +5,7 @@ import { familyOf, firstOf, iconName } from '../read/icons';
 import { altOf, isPictureSized } from '../read/images';
 import { type Counters, differInNumbers } from './counters';
 import { stepperPlace, toolbarPlace } from './places';
-import { isSameRecord, type Records, type RowRecord } from './records';
+import { isCopyOf, isSameRecord, type Records, type RowRecord } from './records';
 
 /** What an element stood for when it was last read. */
 export interface Entry extends Wording {
@@ -184,7 +184,7 @@ export class Registry {
 
   private isOther(entry: Entry, node: Node, record: Entry['record'], words: string, address: string | null): boolean {
     // A row's neighbours come and go, and with them whether it looks like a row at all.
-    if (entry.record && record && !isSameRecord(entry.record, record)) return true;
+    if (entry.record && record && !isSameRecord(entry.record, record) && !isCopyOf(entry.record, record)) return true;
     if (entry.touched) return false;
     if (words === entry.words) return entry.address !== address && Boolean(record);
     if (entry.address !== address) return true;

@@ -57,6 +57,7 @@ test("shows Monaco's find box, and keeps what is written there out of the text",
   await stage.act('type', editor, '!');
   expect(await stage.evaluate('text()')).toBe('alpha\nbeta!');
   await stage.act('press', find, 'Escape');
+  expect(await stage.act('selecttext', editor, 'beta')).toContain('beta');
   expect(await stage.snapshot()).not.toContain('Find');
   await stage.attempt('fill', find, 'gamma');
   expect(await stage.evaluate('text()')).toBe('alpha\nbeta!');

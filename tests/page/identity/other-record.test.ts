@@ -126,6 +126,12 @@ describe('still acts', () => {
     ['other text of its pane changed', PANE, 'Pay', "note.textContent = 'Due in June'"],
     ['its heading was drawn anew', PANE, 'Pay', "title.parentNode.innerHTML = '<h2>Invoice for Ash</h2><i>new</i>'"],
     ['its heading has loaded', PANE.replace('Invoice for Ash', 'Lädt…'), 'Pay', "title.textContent = 'Rechnung'"],
+    [
+      'its row was drawn anew around it',
+      `<ul><li id=r0>Ash <button id=b ${PRESS}>Fell</button></ul>`,
+      'Fell',
+      "const kept = b; r0.outerHTML = '<li id=r0>Ash '; r0.append(kept)",
+    ],
     ['its heading is animated', PANE, 'Pay', "for (const text of ['In', 'Inv', 'Invo']) title.textContent = text"],
     ['the heading of another section changed', `<h2 id=news>Rain</h2>${PANE}`, 'Pay', "news.textContent = 'Sunshine'"],
     [

@@ -180,3 +180,9 @@ test('a transparent slide that waits beside its box is closed', async () => {
     ${slide('right: 100%; opacity: 0', 'Earlier')}${slide('', 'Present')}</div>`);
   expect(page).toMatch(/\(closed\) .*Earlier.*end of closed\)\n[^(]*Present/s);
 });
+
+test('a wrapper that only listens does not repeat the state of what is in it', async () => {
+  const wrap = (inner) => `<div tabindex=0 aria-disabled=true>${inner}</div>`;
+  const page = await read(wrap('<button disabled>Up</button>') + wrap(wrap('<a href=#1>Down</a> now')));
+  expect(page).toBe('[:button,disabled Up]\n(disabled) [ Down] now');
+});
