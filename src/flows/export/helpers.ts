@@ -39,6 +39,23 @@ async function choose(control: Locator, label: string, root: Page | FrameLocator
   await option.filter({ visible: true }).last().click();
 }`,
   },
+  isSelected: {
+    types: ['Locator'],
+    source: `/** By its ARIA state, or else by a class of its own or of a box that holds nothing else. */
+function isSelected(control: Locator) {
+  return control.evaluate((element) => {
+    let marks = '';
+    for (let box: Element | null = element; box; box = box.parentElement) {
+      if (box !== element && box.childElementCount > 1) break;
+      const data = [...box.attributes].filter(({ name, value }) => name.startsWith('data-') && value !== 'false');
+      marks += \` \${box.getAttribute('class')} \${data.map(({ name, value }) => \`\${name} \${value}\`)} \`;
+    }
+    const words = marks.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase();
+    const chosen = /(?<!\\b(?:non?|not|un)[_-])(?<![a-z])(?:active|selected|current|cur|checked|on(?!\\S))(?![a-z])/;
+    return element.ariaSelected ? element.ariaSelected === 'true' : chosen.test(words);
+  });
+}`,
+  },
   upload: {
     types: ['Locator'],
     source: `/** Gives files, one path a line, to the chooser that a control opens. */

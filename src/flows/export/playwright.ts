@@ -211,7 +211,12 @@ class TestWriter {
       after.push(`await expect(${saying(changed)}).not.toHaveText(texts${number});`);
     }
     if (value !== undefined) after.push(`await expect(${own()}).toHaveValue(${this.whole(value)});`);
-    if (state) {
+    if (state?.endsWith('selected')) {
+      // A snapshot also says this of what only a class selects.
+      after.push(
+        `await expect.poll(() => ${this.source.helper('isSelected')}(${own()})).toBe(${state === 'selected'});`,
+      );
+    } else if (state) {
       const name = state.replace(/^not /, '');
       const assertion = name === 'checked' ? 'toBeChecked()' : `toHaveAttribute(${string(`aria-${name}`)}, 'true')`;
       after.push(`await expect(${own()})${name === state ? '' : '.not'}.${assertion};`);
