@@ -17,6 +17,8 @@ export interface Browser {
   closeTab(id: number): Promise<void>;
   /** What happened since the last call that the model should hear of. Waits briefly for what is under way. */
   takeEvents(): Promise<BrowserEvent[]>;
+  /** Whether one of the downloads since that time has yet to begin or to end. The page has `asked` for so many. */
+  openDownload?(since: number, asked: number): Promise<OpenDownload>;
   /** Why the current tab's page was lost, if it crashed or the browser went away since the last call. */
   takeLoss?(): PagehandError | undefined;
   /** Has the filter judge the first document of each popup too, which is asked for before its tab is known. */
@@ -27,6 +29,8 @@ export interface Browser {
   /** Lets go of the browser, and ends it if we started it. */
   close(): Promise<void>;
 }
+
+export type OpenDownload = 'asked' | 'running' | undefined;
 
 /** Whether a tab, or a frame in it, may load the document at `url`. A refusal with no `place` is not reported. */
 export type DocumentFilter = (url: string, place?: 'tab' | 'frame') => boolean;

@@ -47,7 +47,8 @@ export interface PendingWork {
     | 'timer'
     | 'animation'
     | 'task'
-    | 'command';
+    | 'command'
+    | 'download';
   /** For a request: its method and path. */
   what?: string | undefined;
   /** How long it has been going on. */

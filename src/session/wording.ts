@@ -17,6 +17,7 @@ const PENDING: Record<PendingWork['kind'], string> = {
   animation: 'an animation',
   task: 'a script',
   command: "the terminal's command",
+  download: 'a download',
 };
 const ANSWERS = {
   alert: '"accept"',

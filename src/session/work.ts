@@ -142,6 +142,11 @@ export class Work {
     [this.requests, this.tab] = [own, tab];
     const isLoading = (tab.isLeaving?.() || tab.isLoading(this.since)) && !open.some(({ kind }) => kind === 'document');
     if (isLoading) open.push({ kind: 'document', ms: Date.now() - this.since, awaited: true });
+    const asked = live.reduce((sum, [, { downloads }]) => sum + downloads, 0);
+    // One that is running has a notice of its own, so only `wait` stays for it.
+    const download = asked || follows ? await this.session.browser.openDownload?.(this.since, asked) : undefined;
+    if (download === 'asked' || (download && follows))
+      open.push({ kind: 'download', ms: Date.now() - this.since, awaited: true });
     return [...open, ...live.flatMap(([, found]) => found.open), ...documents.unknown(follows)];
   }
 

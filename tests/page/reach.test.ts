@@ -4,6 +4,7 @@ import { mkdtempSync, readFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { heldFile } from '../support/site';
 import { useStage } from '../support/stage';
 
 const stage = useStage(['--downloads', mkdtempSync(join(tmpdir(), 'pagehand-downloads-'))]);
@@ -141,4 +142,21 @@ test('reports a download with its path', async () => {
   await stage.open('<a href="/report">Export</a>');
   const [path] = /\/\S*report\.csv/.exec(await stage.act('click', 'Export'));
   expect(readFileSync(path, 'utf8')).toBe('a,b');
+});
+
+test('names a download that its server has not answered, and "wait" follows it to its end', async () => {
+  const file = heldFile(stage.site, 'ledger.csv');
+  await stage.open(`<a download href="${file.url}">Export</a>`);
+  const clicked = await stage.act('click', 'Export');
+  expect(clicked).toContain('still loading: a download');
+  expect(clicked).not.toContain('Nothing changed');
+  await file.send();
+  const [path] = /\/\S*ledger\.csv/.exec(await stage.act('wait'));
+  expect(readFileSync(path, 'utf8')).toBe('a,b');
+});
+
+test('does not wait for a download that the page has called off', async () => {
+  await stage.open(`<a download href="/report">Export</a>
+    <script>navigation.onnavigate = (event) => event.preventDefault()</script>`);
+  expect(await stage.act('click', 'Export')).toContain('Nothing changed');
 });

@@ -61,3 +61,18 @@ export async function serve(folder = join(ROOT, 'tests/cases')) {
     },
   };
 }
+
+/** A file whose server answers only at `send`, and then ends it a while after its start. */
+export function heldFile(site, name) {
+  let url;
+  const asked = new Promise((resolve) => {
+    url = site.route(`/${name}`, (_, response) => resolve(response));
+  });
+  const send = async () => {
+    const response = await asked;
+    response.writeHead(200, { 'content-type': 'text/csv', 'x-content-type-options': 'nosniff' }).write('a,');
+    await sleep(300);
+    setTimeout(() => response.end('b'), 3000);
+  };
+  return { url, send };
+}

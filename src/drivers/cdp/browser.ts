@@ -2,7 +2,7 @@ import type { Protocol } from 'devtools-protocol';
 import { PagehandError } from '../../utils/errors';
 import { delay, within } from '../../utils/waiting';
 import type { RequestListener, StorageState } from '../devtools';
-import type { Browser, BrowserEvent, DocumentFilter, Tab, TabInfo } from '../types';
+import type { Browser, BrowserEvent, DocumentFilter, OpenDownload, Tab, TabInfo } from '../types';
 import { CdpConnection, type CdpSession, ProtocolError, type Transport } from './connection';
 import { copyCookies, keepSessionCookies } from './cookies';
 import type { Attachment, CdpDevTools } from './dev';
@@ -145,6 +145,10 @@ export class CdpBrowser implements Browser {
     const live = await this.live?.catch(() => undefined);
     const tab = await this.known.get(this.order.at(-1) ?? '')?.tab?.catch(() => undefined);
     return [...this.events.splice(0), ...(tab?.takeNotices() ?? []), ...((await live?.downloads.take()) ?? [])];
+  }
+
+  async openDownload(since: number, asked: number): Promise<OpenDownload> {
+    return (await this.live)?.downloads.openSince(since, asked);
   }
 
   async devtools(): Promise<CdpDevTools> {

@@ -1,7 +1,7 @@
 import { existsSync, renameSync } from 'node:fs';
 import { basename, join, parse } from 'node:path';
 import { delay } from '../../utils/waiting';
-import type { BrowserEvent } from '../types';
+import type { BrowserEvent, OpenDownload } from '../types';
 import type { CdpSession } from './connection';
 
 type Download = Extract<BrowserEvent, { type: 'download' }>;
@@ -17,7 +17,7 @@ export class Downloads {
 
   /** Until when a download that a tab has begun is waited for: the browser tells of it a moment later. */
   private due = 0;
-  private begun = 0;
+  private readonly begun: { download: Download; at: number }[] = [];
 
   constructor(root: CdpSession, folder: string | undefined, context: { browserContextId?: string }) {
     const behaviour = folder
@@ -26,11 +26,9 @@ export class Downloads {
     void root.tell('Browser.setDownloadBehavior', { ...behaviour, ...context, eventsEnabled: true });
     root.on('Browser.downloadWillBegin', ({ guid, suggestedFilename }) => {
       this.due = 0;
-      this.begun++;
-      this.open.set(guid, {
-        download: { type: 'download', name: suggestedFilename, state: 'running' },
-        announced: false,
-      });
+      const download: Download = { type: 'download', name: suggestedFilename, state: 'running' };
+      this.begun.push({ download, at: Date.now() });
+      this.open.set(guid, { download, announced: false });
     });
     root.on('Browser.downloadProgress', ({ guid, state, filePath }) => {
       const download = this.open.get(guid)?.download;
@@ -45,12 +43,18 @@ export class Downloads {
   watch(tab: CdpSession): void {
     let answered: { requestId: string; count: number } | undefined;
     tab.on('Network.responseReceived', ({ requestId, type, response }) => {
-      if (type === 'Document' && response.status === 200) answered = { requestId, count: this.begun };
+      if (type === 'Document' && response.status === 200) answered = { requestId, count: this.begun.length };
     });
     tab.on('Network.loadingFailed', ({ requestId, canceled }) => {
-      if (canceled && answered?.requestId === requestId && answered.count === this.begun)
+      if (canceled && answered?.requestId === requestId && answered.count === this.begun.length)
         this.due = Date.now() + START_WAIT;
     });
+  }
+
+  openSince(since: number, asked: number): OpenDownload {
+    const begun = this.begun.filter(({ at }) => at >= since);
+    if (begun.length < asked) return 'asked';
+    return begun.some(({ download }) => download.state === 'running') ? 'running' : undefined;
   }
 
   /** The downloads that began or ended since the last call. A new one gets a moment to finish. */

@@ -2,6 +2,7 @@
 // unseen, and becomes a refusal.
 
 import { dom } from '../../page/dom/native';
+import { navigationOf } from '../../page/dom/navigation';
 import type { Win } from '../../page/dom/tree';
 import { wrapMethod } from '../../page/main-world/wrap-method';
 import { quote } from '../../snapshot/format';
@@ -16,14 +17,6 @@ export interface LimitListener {
   allows(url: string): boolean;
   /** The document has begun to unload. */
   leaving(): void;
-}
-
-/** The part of the Navigation API that is used here. Not every browser has it. */
-export interface NavigateEvent extends Event {
-  destination: { url: string; sameDocument: boolean };
-  downloadRequest: string | null;
-  formData: FormData | null;
-  userInitiated: boolean;
 }
 
 export const USE_EXTENSION = 'The Pagehand extension can.';
@@ -71,10 +64,10 @@ export function watchLimits(win: Win, listener: LimitListener, signal: AbortSign
 
   let handedOff = false;
   win.addEventListener('beforeunload', (event) => event.isTrusted && !handedOff && listener.leaving(), { signal });
-  (win as { navigation?: EventTarget }).navigation?.addEventListener(
+  navigationOf(win)?.addEventListener(
     'navigate',
     (event) => {
-      const { destination, downloadRequest } = event as NavigateEvent;
+      const { destination, downloadRequest } = event;
       handedOff = downloadRequest !== null || !/^(https?|file|about|blob):/.test(destination.url);
       if (destination.sameDocument || !event.cancelable) return;
       if (!listener.allows(destination.url)) return event.preventDefault();

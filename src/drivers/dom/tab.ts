@@ -1,4 +1,5 @@
 import { dom } from '../../page/dom/native';
+import { navigationOf } from '../../page/dom/navigation';
 import type { Win } from '../../page/dom/tree';
 import { quote } from '../../snapshot/format';
 import { messageOf, PagehandError } from '../../utils/errors';
@@ -8,7 +9,7 @@ import type { BrowserEvent, DocumentFilter, Frame, Tab } from '../types';
 import { watchCode } from './code';
 import type { Controls } from './controls';
 import { DomFrame } from './frame';
-import { beyondScript, type NavigateEvent, noFiles, USE_EXTENSION, watchLimits } from './limits';
+import { beyondScript, noFiles, USE_EXTENSION, watchLimits } from './limits';
 
 /** How long a step through the history may take to begin, in milliseconds. */
 const TRAVERSAL = 1000;
@@ -72,10 +73,10 @@ export class DomTab implements Tab {
   }
 
   async keepDocument<Result>(work: () => Promise<Result>): Promise<Result> {
-    const { navigation } = this.win as { navigation?: EventTarget };
+    const navigation = navigationOf(this.win);
     let held = false;
-    const hold = (event: Event): void => {
-      if ((event as NavigateEvent).destination.sameDocument || !event.cancelable) return;
+    const hold = (event: NavigateEvent): void => {
+      if (event.destination.sameDocument || !event.cancelable) return;
       event.preventDefault();
       held = true;
     };

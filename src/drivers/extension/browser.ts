@@ -2,7 +2,7 @@ import { PagehandError } from '../../utils/errors';
 import { delay, within } from '../../utils/waiting';
 import { listen } from '../content-script/listen';
 import type { FileData } from '../content-script/messages';
-import type { Browser, BrowserEvent, Tab, TabInfo } from '../types';
+import type { Browser, BrowserEvent, OpenDownload, Tab, TabInfo } from '../types';
 import { Downloads } from './downloads';
 import { DriverChoice } from './driver-choice';
 import { lockedTabs, lockTab, setBadge } from './tab-locks';
@@ -34,7 +34,7 @@ export class ChromeBrowser implements Browser {
   order: number[] = [];
   /** These outlast a hold, so that a later task can go on with the same UIDs. */
   private readonly drivers = new Map<number, DriverChoice>();
-  private readonly downloads = new Downloads();
+  private readonly downloads = new Downloads(() => chrome.tabs.get(this.order.at(-1) ?? 0).catch(() => undefined));
   private readonly life = new AbortController();
   private events: BrowserEvent[] = [];
   private loss: PagehandError | undefined;
@@ -52,13 +52,8 @@ export class ChromeBrowser implements Browser {
     listen(chrome.webNavigation.onCreatedNavigationTarget, signal, ({ sourceTabId, tabId }) => {
       if (this.working && this.locks.has(sourceTabId)) void this.follow(async () => tabId);
     });
-    listen(chrome.downloads.onCreated, signal, async ({ id, referrer, url }) => {
-      if (!this.working) return;
-      const page = await chrome.tabs.get(this.order.at(-1) ?? 0).catch(() => undefined);
-      // Chrome does not say which tab a download came from.
-      const sites = [page?.url, page?.pendingUrl].map((address) => URL.parse(address ?? '')?.origin);
-      if (!referrer || [referrer, url].some((address) => sites.includes(new URL(address).origin)))
-        this.downloads.add(id);
+    listen(chrome.downloads.onCreated, signal, (item) => {
+      if (this.working) void this.downloads.claim(item);
     });
   }
 
@@ -109,6 +104,10 @@ export class ChromeBrowser implements Browser {
     while (Date.now() < this.popupDue) await delay(10);
     const notices = this.drivers.get(this.order.at(-1) ?? 0)?.takeNotices() ?? [];
     return [...this.events.splice(0), ...notices, ...(await this.downloads.take())];
+  }
+
+  openDownload(since: number, asked: number): Promise<OpenDownload> {
+    return this.downloads.openSince(since, asked);
   }
 
   takeLoss(): PagehandError | undefined {

@@ -1,5 +1,5 @@
 import { delay } from '../../utils/waiting';
-import type { BrowserEvent } from '../types';
+import type { BrowserEvent, OpenDownload } from '../types';
 
 const LONGEST_WAIT = 2500;
 
@@ -7,9 +7,28 @@ const LONGEST_WAIT = 2500;
 export class Downloads {
   /** Whether each has been told of. */
   private readonly open = new Map<number, boolean>();
+  private readonly ours = new Set<number>();
 
-  add(id: number): void {
+  /** `page` gives the tab that is acted on. */
+  constructor(private readonly page: () => Promise<chrome.tabs.Tab | undefined>) {}
+
+  /** Follows it if the page can have begun it. Chrome does not say which tab a download came from. */
+  async claim({ id, referrer, url }: chrome.downloads.DownloadItem): Promise<void> {
+    const page = await this.page();
+    const sites = [page?.url, page?.pendingUrl].map((address) => URL.parse(address ?? '')?.origin);
+    if (this.ours.has(id) || (referrer && ![referrer, url].some((each) => sites.includes(new URL(each).origin))))
+      return;
+    this.ours.add(id);
     this.open.set(id, false);
+  }
+
+  async openSince(since: number, asked: number): Promise<OpenDownload> {
+    const items = await chrome.downloads.search({ startedAfter: new Date(since).toISOString() });
+    const begun = (): chrome.downloads.DownloadItem[] => items.filter(({ id }) => this.ours.has(id));
+    // One that the page asked for may have begun between two calls.
+    for (const item of items) if (begun().length < asked) await this.claim(item);
+    if (begun().length < asked) return 'asked';
+    return begun().some(({ state }) => state === 'in_progress') ? 'running' : undefined;
   }
 
   /** The downloads that began or ended since the last call. A new one gets a moment to finish. */

@@ -2,6 +2,7 @@ import { isOrnament, LONGEST_ANIMATION, nextFrame, sleep, timeToMove } from '../
 import { isRunningCommand } from '../adapters/xterm';
 import { ask } from '../dom/channel';
 import { dom } from '../dom/native';
+import { navigationOf } from '../dom/navigation';
 import type { Win } from '../dom/tree';
 import type { Cause, Job, JobKind, PageRequest, WorkReport } from '../main-world/work/report';
 import { DisplayLog } from './display-log';
@@ -21,7 +22,7 @@ export interface Watch {
 }
 
 export interface OpenWork {
-  kind: JobKind | 'document' | 'animation' | 'command';
+  kind: JobKind | 'document' | 'animation' | 'command' | 'download';
   request?: Pick<PageRequest, 'method' | 'url'> | undefined;
   ms: number;
   /** The reply should wait for it, not only name it. */
@@ -45,6 +46,8 @@ export interface Findings {
   loaded: boolean;
   /** The work has changed something in it. */
   changed: boolean;
+  /** How many files it has asked for by a link's `download`. Only the browser knows what came of them. */
+  downloads: number;
 }
 
 /** Images and trackers can hold up the load event long after the page is usable. */
@@ -68,6 +71,7 @@ export class WorkWatcher {
   /** The writes that were open at the last look. They outlive their action, as their answer matters most. */
   private writes = new Map<number, number>();
   private readonly own = new Set<number>();
+  private downloads: NavigateEvent[] = [];
 
   /** Shadow roots keep their own animations and changes, so `roots` gives the ones that are known. */
   constructor(
@@ -80,6 +84,8 @@ export class WorkWatcher {
     this.stop();
     this.id = undefined;
     this.own.clear();
+    this.downloads = [];
+    navigationOf(this.win)?.addEventListener('navigate', this.noteDownload);
     this.since = this.win.performance.now() - ago;
     // The driver's list of requests begins a little earlier, and each on it must be accounted for.
     this.floor = Math.min(this.since - LOOK_BACK, ...this.writes.values());
@@ -123,7 +129,12 @@ export class WorkWatcher {
     if (this.log) ask(this.win.document, `forget ${this.since} ${this.log.lookedAt + 200}`);
     this.log?.stop();
     this.log = undefined;
+    navigationOf(this.win)?.removeEventListener('navigate', this.noteDownload);
   }
+
+  private readonly noteDownload = (event: NavigateEvent): void => {
+    if (event.downloadRequest !== null) this.downloads.push(event);
+  };
 
   private report(): WorkReport {
     return JSON.parse(ask(this.win.document, `work ${this.floor}`) ?? 'null') ?? NO_REPORT;
@@ -225,6 +236,7 @@ export class WorkWatcher {
       errors: errors.map(({ text }) => this.screen(text)),
       loaded,
       changed: Boolean(log?.changedAt),
+      downloads: this.downloads.filter(({ defaultPrevented }) => !defaultPrevented).length,
     };
   }
 

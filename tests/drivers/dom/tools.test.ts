@@ -260,3 +260,10 @@ test('names a wrong attribute', async () => {
   await page.go(page.site.page('<script src="/dist/pagehand.iife.js" data-model=m data-max-steps=many></script>'));
   await eventually(() => page.faults.join()).toContain('data-max-steps must be a number, not "many"');
 });
+
+test('acts on a page that has a variable named navigation', async () => {
+  await page.open(
+    `<script>var navigation = { open: false }</script><button onclick="this.after('Opened')">Menu</button>`,
+  );
+  expect(await page.tools.act('click', 'Menu')).toContain('Opened');
+});

@@ -6,7 +6,7 @@ import { enterCode, newPairing } from '../../support/bridge';
 import { launchExtension, until } from '../../support/extension';
 import { range, tableOf } from '../../support/extraction';
 import { printing, scanOf, servePdf } from '../../support/pdf';
-import { ROOT, serve } from '../../support/site';
+import { heldFile, ROOT, serve } from '../../support/site';
 
 let browser, site, pairing, client;
 const BUTTON = `<button onclick="this.after(event.isTrusted ? ' real' : ' scripted')">Press</button>`;
@@ -291,6 +291,14 @@ describe.each(['cdp', 'content-script'])('the %s driver', (driver) => {
       async () => (await client.snapshot()) && /Downloaded .* to (.*)/.exec(client.replies.join('\n')),
     );
     expect(readFileSync(path, 'utf8')).toBe('a,b');
+  });
+
+  test('tells of a download that its server answers between two calls', async () => {
+    const file = heldFile(site, `${driver}-ledger.csv`);
+    await open(`<a download href="${file.url}">Export</a>`);
+    expect(await client.act('click', 'Export')).toContain('still loading: a download');
+    await file.send();
+    expect(await client.act('wait')).toMatch(/Downloaded .*ledger\.csv/);
   });
 
   test('works on in a tab that the user has hidden behind another', async () => {

@@ -1,4 +1,5 @@
-import { type NavigateEvent, wouldAskToStay } from '../../dom/limits';
+import { navigationOf } from '../../../page/dom/navigation';
+import { wouldAskToStay } from '../../dom/limits';
 import { interceptOpeningEvents } from '../../openings';
 import type { PageEvent } from '../messages';
 import { CHOOSER, TELL } from './events';
@@ -16,7 +17,6 @@ export class InputEffects {
     private readonly send: (event: PageEvent) => void,
     signal: AbortSignal,
   ) {
-    const { navigation } = window as { navigation?: EventTarget };
     addEventListener(TELL, (event) => this.relay(event as CustomEvent<string>), { signal });
     const onChooser = (event: Event): void => {
       const input = (event as FocusEvent).relatedTarget;
@@ -28,7 +28,7 @@ export class InputEffects {
       { popup: (url, by) => this.takePopup(url, by === 'form'), chooser: (input) => this.takeChooser(input) },
       signal,
     );
-    navigation?.addEventListener('navigate', (event) => this.onNavigate(event as NavigateEvent), { signal });
+    navigationOf(window)?.addEventListener('navigate', (event) => this.onNavigate(event), { signal });
     // From here on it is the user who acts.
     for (const type of ['pointerdown', 'keydown']) {
       addEventListener(type, (event) => event.isTrusted && this.stopActing(), { capture: true, signal });
