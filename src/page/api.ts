@@ -95,8 +95,7 @@ export function createPageApi(
       }
       const lines = reader.read(options);
       if (!options.unseen && !options.hidden) captions.accept();
-      for (const { changes } of [additions, captions]) changes.watch(reader.roots);
-      counters.watch(reader.roots);
+      for (const observer of [additions.changes, captions.rewrites, counters]) observer.watch(reader.roots);
       restyles.noteReading([...lines.lines]);
       return { ...lines, ...hasTools };
     },
@@ -150,12 +149,12 @@ export function createPageApi(
       if (!present) return { role: entry.role, name, stale: 'gone' };
       await counters.decide(present);
       const stale = registry.staleness(entry, { words, name });
-      const caption =
+      const newCaptions =
         !stale && registry.actsOnRecord(entry)
-          ? captions.replaced(elementOf(present), () => registry.twinOf(entry))
-          : undefined;
-      if (!stale && !caption) return { role: entry.role, name: entry.name };
-      const parts = caption ? [caption, present] : [registry.records.rowOf(present) ?? present];
+          ? captions.replaced(key, elementOf(present), () => registry.twinOf(entry))
+          : [];
+      if (!stale && !newCaptions.length) return { role: entry.role, name: entry.name };
+      const parts = newCaptions.length ? [...newCaptions, present] : [registry.records.rowOf(present) ?? present];
       const lines = parts.flatMap((part) => reader.readPart(part).slice(0, 6));
       return { role: entry.role, name, stale: stale ?? 'relabelled', now: { lines, relabelled: registry.relabelled } };
     },

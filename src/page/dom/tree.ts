@@ -128,6 +128,15 @@ export function findAll(root: Element, selector: string): HTMLElement[] {
   return [...descendants(root)].filter((node): node is HTMLElement => isElement(node) && dom(node).matches(selector));
 }
 
+/** With what is hidden, and also of nodes that have left the document. */
+export function rawText(nodes: Iterable<Node>): string {
+  return Array.from(nodes, (node) => dom(node).textContent).join('');
+}
+
+export function headingLevel(heading: Element): number {
+  return Math.min(6, Number(dom(heading).ariaLevel) || Number(dom(heading).localName[1]) || 2);
+}
+
 export function isRendered(element: Element): boolean {
   return dom(element).checkVisibility({ visibilityProperty: true });
 }

@@ -1,7 +1,7 @@
 // A changed number makes a label another record's, unless there is evidence that the number only counts or ticks.
 import { sleep } from '../act/timing';
 import { dom } from '../dom/native';
-import { elementOf, isWithin, type Win } from '../dom/tree';
+import { elementOf, isWithin, rawText, type Win } from '../dom/tree';
 
 /** An element whose text has just moved on as a timer's does. */
 interface Ticker {
@@ -139,11 +139,10 @@ export class Counters {
       const owner = dom(target).isConnected ? elementOf(target) : undefined;
       const replaced = oldValue !== null || (addedNodes.length > 0 && removedNodes.length > 0);
       if (!owner || !replaced || dom(owner).getElementsByTagName('*')[12]) continue;
-      const textOf = (nodes: Iterable<Node>): string => Array.from(nodes, (node) => dom(node).textContent).join('');
-      const [text, known] = [textOf([owner]), this.tickers.get(owner)];
+      const [text, known] = [rawText([owner]), this.tickers.get(owner)];
       if (text === known?.text || text.length > LONGEST_LABEL) continue;
-      const piece = textOf(oldValue === null ? addedNodes : [target]);
-      const before = known?.text ?? text.replace(piece, () => oldValue ?? textOf(removedNodes));
+      const piece = rawText(oldValue === null ? addedNodes : [target]);
+      const before = known?.text ?? text.replace(piece, () => oldValue ?? rawText(removedNodes));
       const number = tickBetween(this.asClock(before), this.asClock(text), known && at - known.at);
       const ticks = (known?.ticks ?? 0) + 1;
       if (number && (ticks > TICKS_AS_PROOF || at - this.inputAt > AFTER_INPUT))

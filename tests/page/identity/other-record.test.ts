@@ -87,6 +87,20 @@ test.each([
     "title.parentNode.innerHTML = '<h2>Invoice for Elm</h2>'",
     'Invoice for Elm',
   ],
+  [
+    'its heading, amid thousands of other changes',
+    `${PANE}<div id=cells>${'<i>0</i>'.repeat(3000)}</div>`,
+    'Pay',
+    "title.textContent = 'Invoice for Elm'; for (const cell of cells.children) cell.textContent = 'x'",
+    'Invoice for Elm',
+  ],
+  [
+    'the blocks of its pane, one at a time',
+    `<section id=pane><h2>Ash</h2><p>3 m</p><p>Sound</p><button ${PRESS}>Fell</button></section>`,
+    'Fell',
+    "for (const old of pane.querySelectorAll('h2, p')) old.outerHTML = old.outerHTML.replace(/>.*</, '>Elm<')",
+    '## Elm',
+  ],
 ])('refuses a control after a change to %s', async (_, html, target, script, now) => {
   await stage.refused('stale', now, 'click', await change(html, target, script));
   expect(await hit()).toBeUndefined();
@@ -107,6 +121,28 @@ test('refuses once under a heading that React keys by its record, also after a s
   await stage.refused('stale', '# Elm', 'click', uid);
   await stage.act('click', uid);
   expect(await hit()).toBe('Elm');
+});
+
+test('refuses again after a second new heading, but never for good', async () => {
+  const uid = await change(PANE, 'Pay', "title.textContent = 'Invoice for Elm'");
+  await stage.refused('stale', 'Elm', 'click', uid);
+  await stage.evaluate("title.textContent = 'Invoice for Ash'");
+  await stage.refused('stale', 'Ash', 'click', uid);
+  expect(await hit()).toBeUndefined();
+  await stage.evaluate("title.textContent = 'Invoice for Oak'");
+  expect(await stage.act('click', uid)).toContain('Oak');
+  expect(await hit()).toBe(1);
+});
+
+test('a refusal in one pane does not clear a control of another', async () => {
+  await stage.open(
+    each(['Ash', 'Birch'], (name) => `<section><h2 id=${name}>${name}</h2><button ${PRESS}>Fell</button></section>`),
+  );
+  const [first, second] = [await stage.uid('Fell'), await stage.uid({ name: 'Fell', nth: 1 })];
+  await stage.evaluate("Ash.textContent = 'Elm'; Birch.textContent = 'Oak'");
+  await stage.refused('stale', 'Elm', 'click', first);
+  await stage.refused('stale', 'Oak', 'click', second);
+  expect(await hit()).toBeUndefined();
 });
 
 test('says whose button each new UID is, where the names only moved up', async () => {
@@ -132,7 +168,12 @@ describe('still acts', () => {
       'Fell',
       "const kept = b; r0.outerHTML = '<li id=r0>Ash '; r0.append(kept)",
     ],
-    ['its heading is animated', PANE, 'Pay', "for (const text of ['In', 'Inv', 'Invo']) title.textContent = text"],
+    [
+      'its heading is animated',
+      PANE,
+      'Pay',
+      "(async () => { for (const text of ['In', 'Inv', 'Invo']) await (title.textContent = text) })()",
+    ],
     ['the heading of another section changed', `<h2 id=news>Rain</h2>${PANE}`, 'Pay', "news.textContent = 'Sunshine'"],
     [
       'the heading of a sidebar changed',
