@@ -15,6 +15,8 @@ const PATTERN =
 /** In any other language, each part is one letter repeated. */
 const ANY_PATTERN = /(?<!\p{L})((\p{L})\2{1,3})([-./ ]+)((?!\2)(\p{L})\5)([-./ ]+)((?!\2|\5)(\p{L})\8{1,3})(?!\p{L})/iu;
 const EXAMPLE = /(?<![\d./-])(\d\d?)([-./])(\d\d?)\2(\d{4})(?!\d)/;
+/** Beside one of these, a date is a limit and no example. */
+const OTHER_FORM = /\d{4}-\d\d-\d\d|\bISO\b|(\p{L})\1{3}/u;
 /** Three short parts with one mark between them, or a year, a month and a day as Chinese and Japanese write them. */
 const ANY_FORM =
   /(?<![\p{L}\d./-])[\p{L}\d_]{1,5}([-./])[\p{L}\d_]{1,5}\1[\p{L}\d_]{1,5}(?![\p{L}\d/-])|\w*年\w*月\w*日/u;
@@ -38,8 +40,10 @@ function patternIn(hint = ''): Pattern | undefined {
 function foreignPatternIn(hint: string): Pattern | undefined {
   const [, first, a, gap = '', second = '', b, secondGap = '', third = '', c] = ANY_PATTERN.exec(hint) ?? [];
   if (!first) return undefined;
-  // Where the year is plain, the month is in the middle in all but English.
-  const order = first.length > 2 ? 'ymd' : third.length > 2 ? 'dmy' : orderByInitials(`${a}${b}${c}`.toLowerCase());
+  const initials = `${a}${b}${c}`.toLowerCase();
+  // The month is in the middle, unless the form begins with its m.
+  const withYearLast = initials.startsWith('m') ? 'mdy' : 'dmy';
+  const order = first.length > 2 ? 'ymd' : third.length > 2 ? withYearLast : orderByInitials(initials);
   return order ? { order, parts: [first, gap, second, secondGap, third] } : undefined;
 }
 
@@ -56,7 +60,7 @@ function orderByInitials(initials: string): string | undefined {
 /** A date such as 24.12.2030, whose day cannot be a month. */
 function exampleIn(hint: string): Pattern | undefined {
   const [, first, gap = '', second] = EXAMPLE.exec(hint) ?? [];
-  if (Number(first) > 12 === Number(second) > 12 || /\d{4}-\d\d-\d\d/.test(hint)) return undefined;
+  if (Number(first) > 12 === Number(second) > 12 || OTHER_FORM.test(hint)) return undefined;
   return { order: Number(first) > 12 ? 'dmy' : 'mdy', parts: ['00', gap, '00', gap, '0000'] };
 }
 

@@ -13,6 +13,9 @@ test.each([
   ['éééé.hh.nn', '2031.03.04'],
   ['ηη/μμ/εεεε', '04/03/2031'],
   ['e.g. 12/31/2030', '03/04/2031'],
+  ['MM/DD/RRRR', '03/04/2031'],
+  ['Start (ISO 8601, not before 31.12.2024)', '2031-03-04'],
+  ['Start (YYYYMMDD, not before 31.12.2024)', '2031-03-04'],
   ['xx.xx.xxxx', '2031-03-04'],
   ['hh.mm.ss', '2031-03-04'],
 ])('the hint %j gives %j', (hint, typed) => expect(inHintedForm('2031-03-04', { hint })).toBe(typed));
