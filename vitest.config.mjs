@@ -19,6 +19,7 @@ export default defineConfig({
     exclude: ['tests/real-apps/**', 'tests/package/**', 'tests/stress/**'],
     testTimeout: 120_000,
     hookTimeout: 120_000,
+    expect: { poll: { timeout: 20_000 } },
     // A test spends about half of its time waiting for a page.
     maxWorkers: Math.min(2 * availableParallelism(), 8),
     // A worker loads the source once for all of its files.

@@ -146,7 +146,8 @@ test('expects the answer to an accepted write on a stream that was open before',
 });
 
 test('names a long timer while the page says that it is busy, and not one that hides a toast', async () => {
-  const later = (now, then) => `out.textContent = '${now}'; setTimeout(() => out.textContent = '${then}', 4000)`;
+  const later = (now, then) => `const p = out.appendChild(document.createElement('p'));
+    p.textContent = '${now}'; setTimeout(() => p.textContent = '${then}', 4000)`;
   const user = await open(
     `<button onclick="${later('Saved', '')}">Save</button><button onclick="${later('Wird gesendet…', 'Abgelehnt')}">Send</button>`,
   );
