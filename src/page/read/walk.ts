@@ -59,6 +59,29 @@ interface Scope extends Surroundings {
   holder: Part<Node>;
 }
 
+/** What is read of an element once, for all the steps that need it. */
+interface Visit {
+  element: HTMLElement;
+  tag: string;
+  style: CSSStyleDeclaration;
+  display: string;
+  attributes: string[];
+  classes: string;
+  role: string;
+  kind: PartKind;
+  outer: Scope;
+  /** What its children inherit. */
+  scope: Scope;
+}
+
+/** How much had been read when an element's content began. */
+interface Position {
+  parts: number;
+  words: number;
+  characters: number;
+  closed: number;
+}
+
 const MARKING = /^(aria-|on|data-page|role$|hidden$|contenteditable$|draggable$|tabindex$)/;
 const PICTURES = new Set(['img', 'canvas', 'video', 'svg', 'embed']);
 const SHORTEST_SECTION = 12;
@@ -136,126 +159,135 @@ export class Walk {
   }
 
   private element(element: HTMLElement, out: Parts, outer: Scope): void {
-    const { context } = this;
-    const own = dom(element);
-    const tag = own.localName;
-    if (tag === 'title') this.shapeTitle(element, out, outer);
-    // An image map's areas are read with its picture.
-    if (isUnseen(tag) || tag === 'area' || !this.limits.admits(this.depth)) return;
-    const style = styleOf(element, context.win);
-    const { display } = style;
-    if (display === 'none' && !isPlaying(element, tag)) {
-      if (!context.hidden || (tag === 'input' && own.matches('[type=hidden]'))) return;
-    }
-    if (tag === 'br') {
-      out.push(outer.preformatted ? leaf('verbatim', element, '\n') : leaf('break', element, ''));
-      return;
-    }
-    const attributes = own.getAttributeNames();
-    const marked = attributes.some(isMarking);
-    if (marked && (isIgnored(element) || isDrawnFormula(element))) return;
-    if (marked && (own.hidden as unknown) === 'until-found' && !context.hidden) return;
-    const role = marked ? explicitRole(element) : '';
-    const classes = attributes.includes('class') ? (own.getAttribute('class') as string) : '';
-    const scope: Scope = {
-      visible: context.hidden || style.visibility === 'visible',
-      muted: outer.muted,
-      preformatted: outer.preformatted || tag === 'pre' || (tag === 'code' && isCodeCell(style, outer)),
-      struck: outer.struck,
-      listed: outer.listed || tag === 'li' || tag === 'tr',
-      drawing: outer.drawing,
-      flex: false,
-      cursor: isPlainControl(outer.control) ? outer.cursor : style.cursor,
-      control: outer.control,
-      generated: outer.generated,
-      marked,
-      holder: outer.holder,
-    };
-    const kind = kindOf(tag, role, display);
+    const visit = this.admit(element, out, outer);
+    if (!visit) return;
+    const { tag, style, kind, display, scope } = visit;
     if (isFrame(element, tag)) {
       if (scope.visible) this.frame(element, out);
       return;
     }
-
-    let widget = scope.visible ? this.widget(element, tag, role, classes, kind, style, scope, outer) : undefined;
-    if (context.overrule && scope.visible) widget = context.overrule(element, widget);
-    const icon = !widget && scope.visible && (PICTURES.has(tag) || role === 'img') ? altOf(element) : '';
-    if (icon && !scope.muted && (scope.control || !isSaidNext(element, icon))) out.push(leaf('hint', element, icon));
-    if (widget && widget.shape !== 'region' && widget.shape !== 'listener') scope.control = widget.role;
-    if (tag === 'svg') scope.drawing ||= widget?.role === 'img';
+    const widget = scope.visible ? this.identify(visit, out) : undefined;
 
     const apart = widget || (kind !== 'inline' && kind !== 'block');
     if (apart) this.texts.separate();
     const boxed = kind === 'inline' && display !== 'inline' && display !== 'contents';
-    const spaced = boxed || (kind === 'inline' && !scope.preformatted && standsApart(element, style, context.win));
+    const spaced = boxed || (kind === 'inline' && !scope.preformatted && standsApart(element, style, this.context.win));
     if (spaced) out.push(leaf('text', element, ' '));
-    const styling = attributes.length ? stylingOf(element, tag, classes, attributes) : '';
-    let part: Part<Node> | undefined;
-    if (kind !== 'inline' || widget || element === context.focus) {
-      part = scope.holder = branch<Node>(kind, element, widget);
-      part.classes = styling;
-      if (kind === 'heading') part.level = Math.min(6, Number(own.ariaLevel) || Number(tag[1]) || 2);
-      else if (kind === 'block' && own.childElementCount) part.text = signature(element, tag, classes);
-      if (element === context.focus) part.focus = true;
-      out.push(part);
-      if (
-        !outer.control &&
-        ((outer.flex && style.order !== '0') || (attributes.includes('style') && isPlaced(element)))
-      )
-        this.unsorted.set(outer.holder, outer.flex);
-      scope.flex = (display === 'flex' || display === 'grid') && own.childElementCount > 1;
-    } else if (styling) outer.holder.innerClasses += ` ${styling}`;
 
+    const part = this.openPart(visit, widget, out);
     const into = part?.children ?? out;
-    const { words } = this;
-    const { characters } = this.limits;
-    const closed = this.closed.length;
-    const start = into.length;
+    const start = this.position(into);
     const escapes = outer.struck === 'style' && escapesLine(style);
     if (escapes) scope.struck = '';
-    const screen = classes.startsWith(SCREEN) && scope.visible ? readScreen(element) : undefined;
-    if (tag === 'math') into.push(leaf('text', element, scope.visible ? mathText(element) : ''));
-    else if (screen) this.terminal(element, screen, into);
-    else if (!isOpaque(tag) && (widget?.shape !== 'leaf' || tag === 'svg')) {
-      if (attributes.length && scope.visible)
-        this.decorations(element, tag, kind !== 'inline' || boxed, style, into, scope, widget);
-      // An element's content is drawn after the image that stands for it.
-      this.content(element, tag, style, widget?.shape === 'leaf' ? out : into, scope);
-    }
-    const [texts, length] = [this.words - words, this.limits.characters - characters];
-    const isShort = this.lastNumber > words && classes && texts <= 4 && length <= LONGEST_PRICE && !scope.struck;
-    if (isShort && this.strikes.isCrossedOut(element, classes, style)) this.strike(into.slice(start));
-    if (escapes) this.strikes.spare(into.slice(start));
-    const isSection = kind === 'block' && texts && length > SHORTEST_SECTION && this.depth > 1 && !outer.control;
-    // A parent's class can shut the plain box that it ends with.
-    if (
-      part &&
-      isSection &&
-      scope.visible &&
-      (attributes.length || (outer.holder.classes && !own.nextElementSibling))
-    ) {
-      const mayBeDrawer = attributes.length && texts > 1 && !outer.listed;
-      const note = howClosed(element, style, mayBeDrawer ? this.depth : undefined);
-      if (note) this.close(part, note, closed);
-    }
+    this.inside(visit, widget, kind !== 'inline' || boxed, into, out);
+    if (this.isCrossedPrice(visit, start)) this.strike(into.slice(start.parts));
+    if (escapes) this.strikes.spare(into.slice(start.parts));
+    if (part && scope.visible) this.markIfClosed(visit, part, start);
+
     if (widget?.code) for (const panel of openPanelsOf(element)) this.guarded(panel, out, outer);
-    if (part && kind === 'cell' && this.words === words && scope.visible) nameWordlessCell(part);
-    if (tag === 'img' && scope.visible && attributes.includes('usemap'))
-      out.push(...areasOf(element as HTMLImageElement, context));
+    if (part && kind === 'cell' && this.words === start.words && scope.visible) nameWordlessCell(part);
+    if (tag === 'img' && scope.visible && visit.attributes.includes('usemap'))
+      out.push(...areasOf(element as HTMLImageElement, this.context));
     if (apart) this.texts.separate();
     if (boxed) out.push(leaf('text', element, ' '));
   }
 
-  private widget(
-    element: HTMLElement,
-    tag: string,
-    role: string,
-    classes: string,
-    kind: PartKind,
-    style: CSSStyleDeclaration,
-    scope: Scope,
-    outer: Scope,
-  ): Widget | undefined {
+  /** Gives nothing for an element that is left out, or that is read without going into it. */
+  private admit(element: HTMLElement, out: Parts, outer: Scope): Visit | undefined {
+    const { hidden, win } = this.context;
+    const own = dom(element);
+    const tag = own.localName;
+    if (tag === 'title') this.shapeTitle(element, out, outer);
+    // An image map's areas are read with its picture.
+    if (isUnseen(tag) || tag === 'area' || !this.limits.admits(this.depth)) return undefined;
+    const style = styleOf(element, win);
+    const { display } = style;
+    if (display === 'none' && !isPlaying(element, tag)) {
+      if (!hidden || (tag === 'input' && own.matches('[type=hidden]'))) return undefined;
+    }
+    if (tag === 'br') {
+      out.push(outer.preformatted ? leaf('verbatim', element, '\n') : leaf('break', element, ''));
+      return undefined;
+    }
+    const attributes = own.getAttributeNames();
+    const marked = attributes.some(isMarking);
+    if (marked && (isIgnored(element) || isDrawnFormula(element))) return undefined;
+    if (marked && (own.hidden as unknown) === 'until-found' && !hidden) return undefined;
+    const role = marked ? explicitRole(element) : '';
+    const classes = attributes.includes('class') ? (own.getAttribute('class') as string) : '';
+    const scope = scopeWithin(outer, tag, style, hidden || style.visibility === 'visible', marked);
+    return { element, tag, style, display, attributes, classes, role, kind: kindOf(tag, role, display), outer, scope };
+  }
+
+  /** Finds what a visible element is, and tells its scope. A small picture is only a hint. */
+  private identify(visit: Visit, out: Parts): Widget | undefined {
+    const { element, tag, role, scope } = visit;
+    let widget = this.widget(visit);
+    if (this.context.overrule) widget = this.context.overrule(element, widget);
+    const icon = !widget && (PICTURES.has(tag) || role === 'img') ? altOf(element) : '';
+    if (icon && !scope.muted && (scope.control || !isSaidNext(element, icon))) out.push(leaf('hint', element, icon));
+    if (widget && widget.shape !== 'region' && widget.shape !== 'listener') scope.control = widget.role;
+    if (tag === 'svg') scope.drawing ||= widget?.role === 'img';
+    return widget;
+  }
+
+  /** A plain inline element gets no part: its content and its classes go to the part around it. */
+  private openPart(visit: Visit, widget: Widget | undefined, out: Parts): Part<Node> | undefined {
+    const { element, tag, style, display, attributes, classes, kind, outer, scope } = visit;
+    const styling = attributes.length ? stylingOf(element, tag, classes, attributes) : '';
+    const isFocus = element === this.context.focus;
+    if (kind === 'inline' && !widget && !isFocus) {
+      if (styling) outer.holder.innerClasses += ` ${styling}`;
+      return undefined;
+    }
+    const own = dom(element);
+    const part = branch<Node>(kind, element, widget);
+    part.classes = styling;
+    if (kind === 'heading') part.level = Math.min(6, Number(own.ariaLevel) || Number(tag[1]) || 2);
+    else if (kind === 'block' && own.childElementCount) part.text = signature(element, tag, classes);
+    if (isFocus) part.focus = true;
+    out.push(part);
+    if (!outer.control && ((outer.flex && style.order !== '0') || (attributes.includes('style') && isPlaced(element))))
+      this.unsorted.set(outer.holder, outer.flex);
+    scope.holder = part;
+    scope.flex = (display === 'flex' || display === 'grid') && own.childElementCount > 1;
+    return part;
+  }
+
+  private position({ length: parts }: Parts): Position {
+    return { parts, words: this.words, characters: this.limits.characters, closed: this.closed.length };
+  }
+
+  /** Reads what is in an element `into` its part. `out` holds that part. */
+  private inside(visit: Visit, widget: Widget | undefined, hasBox: boolean, into: Parts, out: Parts): void {
+    const { element, tag, style, scope } = visit;
+    const screen = visit.classes.startsWith(SCREEN) && scope.visible ? readScreen(element) : undefined;
+    if (tag === 'math') into.push(leaf('text', element, scope.visible ? mathText(element) : ''));
+    else if (screen) this.terminal(element, screen, into);
+    else if (!isOpaque(tag) && (widget?.shape !== 'leaf' || tag === 'svg')) {
+      if (visit.attributes.length && scope.visible) this.decorations(visit, widget, hasBox, into);
+      // An element's content is drawn after the image that stands for it.
+      this.content(element, tag, style, widget?.shape === 'leaf' ? out : into, scope);
+    }
+  }
+
+  private isCrossedPrice({ element, classes, style, scope }: Visit, start: Position): boolean {
+    if (this.lastNumber <= start.words || !classes || scope.struck) return false;
+    const isShort = this.words - start.words <= 4 && this.limits.characters - start.characters <= LONGEST_PRICE;
+    return isShort && this.strikes.isCrossedOut(element, classes, style);
+  }
+
+  private markIfClosed({ element, style, attributes, kind, outer }: Visit, part: Part<Node>, start: Position): void {
+    const [texts, length] = [this.words - start.words, this.limits.characters - start.characters];
+    if (kind !== 'block' || !texts || length <= SHORTEST_SECTION || this.depth <= 1 || outer.control) return;
+    // A parent's class can shut the plain box that it ends with.
+    if (!attributes.length && (!outer.holder.classes || dom(element).nextElementSibling)) return;
+    const mayBeDrawer = attributes.length && texts > 1 && !outer.listed;
+    const note = howClosed(element, style, mayBeDrawer ? this.depth : undefined);
+    if (note) this.close(part, note, start.closed);
+  }
+
+  private widget({ element, tag, role, classes, kind, style, scope, outer }: Visit): Widget | undefined {
     const { context } = this;
     if ((tag === 'div' || tag === 'pre') && isCodeEditor(element, classes)) return context.editors.codeWidget(element);
     if ((scope.marked || tag === 'body') && isEditingHost(element, tag))
@@ -291,13 +323,10 @@ export class Walk {
 
   /** A background picture, and the name of an icon inside a control. */
   private decorations(
-    element: HTMLElement,
-    tag: string,
-    hasBox: boolean,
-    style: CSSStyleDeclaration,
-    out: Parts,
-    scope: Scope,
+    { element, tag, style, scope }: Visit,
     widget: Widget | undefined,
+    hasBox: boolean,
+    out: Parts,
   ): void {
     const own = dom(element);
     if (
@@ -422,6 +451,23 @@ export class Walk {
     const text = drawing && visible && !muted && title.parentElement?.localName !== 'svg' && squeeze(title.textContent);
     if (text && !isIgnored(title)) out.push(leaf('hint', title.parentElement as Node, text));
   }
+}
+
+function scopeWithin(outer: Scope, tag: string, style: CSSStyleDeclaration, visible: boolean, marked: boolean): Scope {
+  return {
+    visible,
+    muted: outer.muted,
+    preformatted: outer.preformatted || tag === 'pre' || (tag === 'code' && isCodeCell(style, outer)),
+    struck: outer.struck,
+    listed: outer.listed || tag === 'li' || tag === 'tr',
+    drawing: outer.drawing,
+    flex: false,
+    cursor: isPlainControl(outer.control) ? outer.cursor : style.cursor,
+    control: outer.control,
+    generated: outer.generated,
+    marked,
+    holder: outer.holder,
+  };
 }
 
 /** Most elements have no attribute that bears on their role, name or state, and asking for each in turn is slow. */
