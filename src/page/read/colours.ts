@@ -68,12 +68,18 @@ export function vividness(css: string): number {
   return chroma * alpha;
 }
 
+/** However pale it is. */
+export function hueName(css: string): string {
+  const { hue } = parseColour(css);
+  return HUES.find(([below]) => hue < below)?.[1] ?? 'red';
+}
+
 /** In a word or two. Empty for what is transparent. */
 export function colourName(css: string): string {
-  const { hue, chroma, lightness, alpha } = parseColour(css);
+  const { chroma, lightness, alpha } = parseColour(css);
   if (!alpha) return '';
   if (chroma < GREY) return lightness < 0.2 ? 'black' : lightness > 0.9 ? 'white' : 'grey';
-  const name = HUES.find(([below]) => hue < below)?.[1] ?? 'red';
+  const name = hueName(css);
   if (name === 'orange' && lightness < 0.42) return 'brown';
   return lightness > 0.75 ? (name === 'red' ? 'pink' : `light ${name}`) : lightness < 0.23 ? `dark ${name}` : name;
 }

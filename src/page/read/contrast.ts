@@ -3,7 +3,8 @@
 import { groupBy } from '../../utils/lists';
 import { styleOf } from '../dom/tree';
 import { contrastChoices, contrastSwatches } from './choices';
-import { familyOf, firstOf, iconName } from './icons';
+import { hueName } from './colours';
+import { drawingOf, familyOf, firstOf, iconName } from './icons';
 import { dotOf, isSameLook, type Look, newColour } from './look';
 import { controlIn, holderOf, isHeader, lookAt, type Marks, type Peer, type Variant, wordsOf } from './peers';
 import { fillOf, isDimmed, isRed, isTinted, prominenceOf } from './prominence';
@@ -37,10 +38,34 @@ export function contrast(peers: Peer[], variants: Variant[], likeness: Likeness)
     const dots: Marks = variants.map((variant) => [variant, dotOf(variant.peers[0]?.source as Element)]);
     const dotted = dots.filter(([, dot]) => dot);
     if (dotted.length && dotted.length < dots.length) return dotted;
+    const signs = bulletsOf(variants) ?? redAndGreen(variants);
+    if (signs) return signs;
   }
   if (likeness === 'choice') return contrastChoices(peers, variants);
   // With no usual look, nothing stands out.
   return common.peers.length < 2 ? [] : contrastRecords(peers, variants, likeness);
+}
+
+/** The names of the icons that the items of a list have for bullets, where a few kinds recur. */
+function bulletsOf(variants: Variant[]): Marks | undefined {
+  const [common] = variants as [Variant];
+  if (common.peers.length < 2 || common.peers.some((peer) => peer.kind !== 'item' || controlIn(peer))) return undefined;
+  const marks: Marks = [];
+  for (const variant of variants) {
+    const item = variant.peers[0]?.source as Element;
+    const name = iconName(item) || (/^[a-z]{2}$/.test(variant.key) && drawingOf(item) && variant.key);
+    if (!name || marks.some(([, other]) => other === name)) return undefined;
+    marks.push([variant, name]);
+  }
+  return marks;
+}
+
+/** Among plain ones, a red and a green one are wrong and right, or gone and new. Neither is just highlighted. */
+function redAndGreen(variants: Variant[]): Marks | undefined {
+  if (variants.length !== 3 || controlIn(variants[0]?.peers[0] as Peer)?.widget?.role === 'link') return undefined;
+  const tints = variants.map(({ peers }) => lookAt(peers)).map((look) => (isTinted(look) ? hueName(look.paper) : ''));
+  if (tints.toSorted().join() !== ',green,red') return undefined;
+  return variants.flatMap((variant, n): Marks => (tints[n] ? [[variant, tints[n]]] : []));
 }
 
 function contrastToggles(variants: Variant[], chosen: Variant[]): Marks {

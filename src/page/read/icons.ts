@@ -2,7 +2,7 @@
 import { dom } from '../dom/native';
 import { isTag, styleOf } from '../dom/tree';
 import { iconInClasses, isName } from './class-names';
-import { colourName } from './colours';
+import { colourName, isPainted } from './colours';
 import { pseudoStylesOf } from './generated';
 import { rulesNaming } from './rules';
 
@@ -12,7 +12,7 @@ const FILE = /\/([a-z][a-z_-]{2,24}?)(?:[_.@-][\w.@-]*\d[\w.@-]*|\d*)\.\w{3,4}(?
 export function iconName(element: Element): string {
   const own = dom(element);
   const symbol = own.localName === 'use' && (element as SVGUseElement).href.baseVal.split('#')[1];
-  if (symbol) return symbol.replace(/^(svg|icon)[_-]/, '').slice(0, 30);
+  if (symbol) return symbol.replace(/^(svg|icon|i)[_-]/, '').slice(0, 30);
   const given = own.getAttribute('data-icon') || /^(\w+)Icon$/.exec(own.getAttribute('data-testid') ?? '')?.[1];
   if (given) return given;
   const inSet = iconInClasses(element);
@@ -30,7 +30,7 @@ export function iconName(element: Element): string {
 }
 
 /** The style that draws an element's picture or glyph: its own, or a pseudo-element's. */
-function drawingOf(element: Element): CSSStyleDeclaration | undefined {
+export function drawingOf(element: Element): CSSStyleDeclaration | undefined {
   if (pictureOf(styleOf(element))) return styleOf(element);
   for (const style of pseudoStylesOf(element)) {
     // Each read of a pseudo-element that is not there works out its style anew.
@@ -98,4 +98,12 @@ export function swatchName(control: Element): string {
   const differs = (other: Element): boolean =>
     isAlike(other) && !dom(other).textContent.trim() && ![own, ''].includes(colourOf(other));
   return others.some(differs) ? own : '';
+}
+
+/** The colour that an icon is drawn in, or that of a plain box. Empty for a picture, whose colours are not known. */
+export function inkOf(icon: Element): string {
+  if (isTag(icon, 'img')) return '';
+  const shape = dom(icon).querySelector('use, path, polygon, circle');
+  const { fill, stroke, color, backgroundColor } = styleOf(shape ?? icon);
+  return (shape ? [fill, stroke] : [backgroundColor, color]).find(isPainted) ?? '';
 }

@@ -2,7 +2,7 @@ import { dom } from '../dom/native';
 import { parentOf, styleOf } from '../dom/tree';
 import { colourName, distance, isPainted, parseColour, vividness } from './colours';
 import { edgeOf } from './edges';
-import { pseudoStylesOf } from './generated';
+import { isDrawn, pseudoStylesOf } from './generated';
 import { pictureOf } from './icons';
 
 /** What a person notices of an element's style. */
@@ -97,11 +97,20 @@ function barOf({ backgroundColor, opacity }: CSSStyleDeclaration): string {
 
 /** The dot that a pseudo-element draws on it, such as "blue dot". Empty if there is none. */
 export function dotOf(element: Element): string {
-  for (const style of pseudoStylesOf(element)) {
-    const isDot = style.content === '""' && /^1?\d(\.\d+)?px/.test(style.width) && style.width === style.height;
-    if (isDot && vividness(style.backgroundColor) > 0.3) return `${colourName(style.backgroundColor)} dot`;
-  }
-  return '';
+  return (
+    pseudoStylesOf(element)
+      .map((style) => style.content === '""' && dotIn(style))
+      .find(Boolean) || ''
+  );
+}
+
+/** The same for a box with this style. */
+export function dotIn(style: CSSStyleDeclaration): string {
+  const { backgroundColor } = style;
+  if (!isPainted(backgroundColor) || vividness(backgroundColor) <= 0.3) return '';
+  const isDot = /^1?\d(\.\d+)?px/.test(style.width) && style.width === style.height && style.width !== '0px';
+  // An icon may be a mask over a colour.
+  return isDot && isDrawn(style) && !pictureOf(style) ? `${colourName(backgroundColor)} dot` : '';
 }
 
 /** A style as it will be once its transitions have ended. */

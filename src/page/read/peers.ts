@@ -16,6 +16,8 @@ export interface Variant {
 export type Marks = [Variant, string][];
 
 export const FIELDS = new Set(['textbox', 'searchbox', 'combobox', 'listbox', 'spinbutton']);
+/** The states that a page's own markup tells. */
+export const SPOKEN = /selected|current|checked|pressed|mixed/;
 
 export function isBranch({ kind, widget }: Peer): boolean {
   return widget ? widget.role !== 'img' : kind === 'block' || kind === 'item' || kind === 'row' || kind === 'cell';
@@ -91,4 +93,16 @@ export function lookAt(peers: Peer[]): Look {
 export function alternates({ peers: members }: Variant, peers: Peer[]): boolean {
   const start = peers.indexOf(members[0] as Peer);
   return start < 2 && members.length > 1 && peers.every((peer, n) => members.includes(peer) === (n % 2 === start));
+}
+
+/** A control gets the word as a state, and anything else as a note. */
+export function say(peer: Peer, word: string): void {
+  const states = statesOf(peer);
+  const state = word.replace(' ', '-');
+  if (states && !SPOKEN.test(String(states)) && !states.includes(state)) states.push(state);
+  else if (!states && wordsOf(peer)) peer.note ??= word;
+}
+
+export function statesOf(peer: Peer): string[] | undefined {
+  return (controlIn(peer) ?? peer).widget?.states;
 }

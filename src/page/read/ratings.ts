@@ -1,9 +1,14 @@
-// A rating that repeats one sign, and shows its value only by their colour.
+// A rating that repeats one sign, and shows its value only by how they are drawn.
 import type { Part } from '../../snapshot/tree';
 import { groupBy } from '../../utils/lists';
+import { boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { elementOf, parentOf, styleOf } from '../dom/tree';
+import { ancestry, elementOf, parentOf, styleOf } from '../dom/tree';
 import { vividness } from './colours';
+import { inkOf } from './icons';
+import { drawingKey } from './ornaments';
+
+const SCALE = 5;
 
 /** Whether a text is one sign, such as ★, once or more. */
 export function isSigns(text: string): boolean {
@@ -18,10 +23,70 @@ export function markRatings(signs: Part<Node>[]): void {
     return row;
   };
   for (const row of groupBy(signs, rowOf)) {
+    if (markOverlay(row)) continue;
     const write = (parts: Part<Node>[]): string => parts.map(({ text }) => text.trim()).join('');
     const lit = write(row.filter(({ source }) => vividness(styleOf(elementOf(source)).color) > 0.3)).length;
     const all = write(row);
     if (lit && lit < all.length && all.length > 2 && isSigns(all))
       (row.at(-1) as Part<Node>).text += ` (${lit} of ${all.length} lit) `;
   }
+}
+
+/** One row of signs may lie over another, and be cut off at the value. */
+function markOverlay(row: Part<Node>[]): boolean {
+  const [one, other] = row;
+  if (!one || !other || row.length > 2 || one.text.trim() !== other.text.trim()) return false;
+  const [whole, over] = [boxOf(one.source), boxOf(other.source)];
+  if (Math.abs(whole.x - over.x) > 2 || Math.abs(whole.y - over.y) > whole.height / 2) return false;
+  const cuts = row.flatMap(({ source }) => ancestry(source).slice(0, 2));
+  const widths = cuts.filter((each) => styleOf(each).overflowX !== 'visible').map((each) => boxOf(each).width);
+  const { length } = one.text.trim();
+  const lit = Math.round((10 * length * Math.min(whole.width, ...widths)) / whole.width) / 10;
+  if (widths.length && length > 2) one.text += ` (${lit} of ${length} lit) `;
+  other.text = '';
+  return true;
+}
+
+/** Collects the icons of one walk that follow one another with no word or control between them. */
+export class IconRuns {
+  private readonly runs: Part<Node>[][] = [];
+  private place = -1;
+
+  /** `place` counts the words and controls before it. */
+  add(icon: Part<Node>, place: number): void {
+    if (place === this.place) this.runs.at(-1)?.push(icon);
+    else this.runs.push([icon]);
+    this.place = place;
+  }
+
+  markRatings(): void {
+    const rowOf = ({ source }: Part<Node>): Node | null => {
+      const parent = parentOf(source);
+      return parent && dom(parent).childElementCount === 1 ? parentOf(parent) : parent;
+    };
+    for (const run of this.runs) {
+      if (run.length < SCALE || run.length > 4 * SCALE) continue;
+      for (const row of groupBy(run, rowOf)) {
+        const lit = row.length === SCALE && litIn(row);
+        if (!lit) continue;
+        (row[0] as Part<Node>).text = ` (${lit} of ${SCALE} lit) `;
+        for (const icon of row) icon.classes = '';
+      }
+    }
+  }
+}
+
+/** A rating has its lit icons first, then perhaps a half, then the others. Zero for what is no rating. */
+function litIn(row: Part<Node>[]): number {
+  const icons = row.map((part) => ({ key: drawingKey(part), ink: inkOf(part.source as Element) }));
+  const looks = icons.map(({ key, ink }) => key.replace(/-\d\b/g, '') + ink);
+  const lit = looks.lastIndexOf(looks[0] as string) + 1;
+  const isHalf = /half/i.test(looks[lit] ?? '');
+  const isEven = (some: string[]): boolean => new Set(some).size < 2;
+  if (!isEven(looks.slice(0, lit)) || !isEven(looks.slice(lit + Number(isHalf)))) return 0;
+  const [first, last] = [icons[0], icons.at(-1)].map((icon) => vividness(icon?.ink ?? '') > 0.3);
+  // An outline has the colour of a full star, and a picture has none that is known.
+  const areStars = icons.every(({ key }) => /star(?!t)/i.test(key)) && !/half/i.test(looks[0] as string);
+  const isRating = first ? !last || areStars : areStars && !last && lit < SCALE;
+  return isRating ? lit + Number(isHalf) / 2 : 0;
 }

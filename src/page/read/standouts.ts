@@ -12,6 +12,9 @@ import {
   isBranch,
   type Peer,
   pathToControl,
+  SPOKEN,
+  say,
+  statesOf,
   type Variant,
   wordsOf,
 } from './peers';
@@ -23,7 +26,6 @@ import { withoutPassing } from './styling';
 const MOST_ROWS = 500;
 const MOST_TABS = 12;
 const WEIGHTY = /bold|weight|fw-|read|unseen|new/i;
-const SPOKEN = /selected|current|checked|pressed|mixed/;
 
 /** What a toggle's classes were found to mean, for when all its like have come to share them. */
 const lit = new WeakMap<Node, { key: string; word: string }>();
@@ -176,17 +178,6 @@ function mark(peers: Peer[], likeness: Likeness, classesOf: (peer: Peer) => stri
     }
   }
   return found.length > 0;
-}
-
-function say(peer: Peer, word: string): void {
-  const states = statesOf(peer);
-  const state = word.replace(' ', '-');
-  if (states && !SPOKEN.test(String(states)) && !states.includes(state)) states.push(state);
-  else if (!states && wordsOf(peer)) peer.note ??= word;
-}
-
-function statesOf(peer: Peer): string[] | undefined {
-  return (controlIn(peer) ?? peer).widget?.states;
 }
 
 function isMarked(peer: Peer): boolean {

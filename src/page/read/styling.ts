@@ -24,6 +24,12 @@ export function stylingOf(element: Element, tag: string, classes: string, attrib
   return styling;
 }
 
+/** A tag that makes all of a cell bold does what a class would. Elsewhere it is typography. */
+export function stylingOfTag(element: Element, tag: string): string {
+  const isBold = (tag === 'b' || tag === 'strong') && element.matches('td > *, td > a > *');
+  return isBold && element.closest('td')?.textContent.trim() === element.textContent.trim() ? 'bold' : '';
+}
+
 function isSet(value: string | null): boolean {
   return value === '' || value === 'true';
 }

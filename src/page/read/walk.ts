@@ -16,11 +16,12 @@ import { isDrawnFormula, mathText } from './math';
 import { withPlayback } from './media';
 import { ariaName } from './names';
 import { isPlaced, sortAsDrawn } from './order';
-import { isSigns, markRatings } from './ratings';
+import { markOrnaments, ornamentOf } from './ornaments';
+import { IconRuns, isSigns, markRatings } from './ratings';
 import { LONG_LIST, type Skimmer } from './skim';
 import { markStandouts } from './standouts';
 import { escapesLine, Strikes } from './struck';
-import { stylingOf } from './styling';
+import { stylingOf, stylingOfTag } from './styling';
 import { TextReader } from './text';
 import { minuteOf, placeEvents } from './timetable';
 import { isOpaque, isUnseen, shownWhenFolded } from './visibility';
@@ -72,6 +73,8 @@ interface Visit {
   outer: Scope;
   /** What its children inherit. */
   scope: Scope;
+  /** It is a small picture with a name of its own. */
+  named: boolean;
 }
 
 /** How much had been read when an element's content began. */
@@ -95,10 +98,12 @@ export class Walk {
   private readonly limits = new Limits();
   private readonly tabStops = new TabStops();
   private readonly strikes = new Strikes();
+  private readonly iconRuns = new IconRuns();
   private readonly texts: TextReader;
   /** The last words, for a raised number to join them. */
   private last: Part<Node> | undefined;
   private words = 0;
+  private widgets = 0;
   /** What `words` was after the last text that may be a price. */
   private lastNumber = 0;
   private readonly times: Text[] = [];
@@ -135,10 +140,12 @@ export class Walk {
       holder: top,
     });
     try {
+      this.iconRuns.markRatings();
       for (const [holder, isFlex] of this.unsorted) sortAsDrawn(holder, isFlex);
       markRatings(this.signs);
       placeEvents(top, this.times);
       markStandouts(top);
+      markOrnaments(top);
     } catch (error) {
       this.fault ??= `what only styles show could not be read (${messageOf(error)})`;
     }
@@ -216,7 +223,19 @@ export class Walk {
     const role = marked ? explicitRole(element) : '';
     const classes = attributes.includes('class') ? (own.getAttribute('class') as string) : '';
     const scope = scopeWithin(outer, tag, style, hidden || style.visibility === 'visible', marked);
-    return { element, tag, style, display, attributes, classes, role, kind: kindOf(tag, role, display), outer, scope };
+    return {
+      element,
+      tag,
+      style,
+      display,
+      attributes,
+      classes,
+      role,
+      kind: kindOf(tag, role, display),
+      outer,
+      scope,
+      named: false,
+    };
   }
 
   /** Finds what a visible element is, and tells its scope. A small picture is only a hint. */
@@ -226,6 +245,7 @@ export class Walk {
     if (this.context.overrule) widget = this.context.overrule(element, widget);
     const icon = !widget && (PICTURES.has(tag) || role === 'img') ? altOf(element) : '';
     if (icon && !scope.muted && (scope.control || !isSaidNext(element, icon))) out.push(leaf('hint', element, icon));
+    visit.named = Boolean(icon);
     if (widget && widget.shape !== 'region' && widget.shape !== 'listener') scope.control = widget.role;
     if (tag === 'svg') scope.drawing ||= widget?.role === 'img';
     return widget;
@@ -234,8 +254,14 @@ export class Walk {
   /** A plain inline element gets no part: its content and its classes go to the part around it. */
   private openPart(visit: Visit, widget: Widget | undefined, out: Parts): Part<Node> | undefined {
     const { element, tag, style, display, attributes, classes, kind, outer, scope } = visit;
-    const styling = attributes.length ? stylingOf(element, tag, classes, attributes) : '';
+    const styling = attributes.length ? stylingOf(element, tag, classes, attributes) : stylingOfTag(element, tag);
     const isFocus = element === this.context.focus;
+    const ornament = !widget && scope.visible && !visit.named && ornamentOf(element, tag, styling);
+    if (ornament) {
+      out.push(ornament);
+      this.iconRuns.add(ornament, this.words + this.widgets);
+    }
+    if (widget) this.widgets++;
     if (kind === 'inline' && !widget && !isFocus) {
       if (styling) outer.holder.innerClasses += ` ${styling}`;
       return undefined;

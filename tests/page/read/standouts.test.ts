@@ -140,3 +140,19 @@ test('a red border is found on what is laid over a field, and not on a notice ar
     <div class=far><h2>Danger</h2><p>This cannot be undone.</p><input aria-label=Confirm></div>`);
   expect(page).toEqual(['red-border Code', 'red-border Land']);
 });
+
+test('a red and a green one among plain ones give their colours', async () => {
+  const css = '<style>.b { background: #fff } .p { background: #bbf7d0 } .q { background: #fecaca }</style>';
+  const styles = ['q', 'p', '', '', ''];
+  const answers = each(styles, (name, n) => `<button class="b ${name}">${NAMES[n]}</button>`);
+  expect(await marks(`${css}<div>${answers}</div>`)).toEqual(['red Ash', 'green Elm']);
+  const lines = each(styles, (name, n) => `<tr class="b ${name}"><td>${NAMES[n]}<td>x`);
+  expect(await marks(`${css}<table>${lines}</table>`)).toEqual(['red Ash', 'green Elm']);
+});
+
+test('a cell that a tag makes bold says so, and a bold word or menu item does not', async () => {
+  const subjects = ['Ash', '<b>Elm</b>', 'Fir', '<b>Oak</b> tree'];
+  const table = each(subjects, (subject) => `<tr><td>${subject}<td>9:00`);
+  const menu = each(subjects.slice(0, 3), (subject, n) => `<li><a href=/${n}>${subject}</a>`);
+  expect(await marks(`<table>${table}</table><ul>${menu}</ul>`)).toEqual(['bold Elm']);
+});

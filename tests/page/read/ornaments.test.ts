@@ -1,0 +1,58 @@
+// Dots and icons beside words are read where they differ from row to row, and nowhere else.
+import { expect, test } from 'vitest';
+import { useStage } from '../../support/stage';
+
+const stage = useStage();
+const bare = (text) => text.replace(/\[\d+/g, '[').replace(/^<page .*\n|\n<\/page>$/g, '');
+const read = async (html) => bare(await stage.open(html));
+const each = (items, write) => items.map(write).join('');
+const NAMES = ['Ash', 'Elm', 'Fir', 'Oak'];
+const list = (signs) => `<ul>${each(signs, (sign, n) => `<li>${sign} ${NAMES[n]}`)}</ul>`;
+const dot = (colour) =>
+  `<span style="display:inline-block;width:8px;height:8px;border-radius:50%;background:${colour}"></span>`;
+const icon = (name, fill = '#333') =>
+  `<svg class="${name && `icon-${name}`}" width=16 height=16 fill="${fill}"><path d="M0 0h9v9z"/></svg>`;
+
+test.each([
+  ['lights of two colours', [dot('#1a4'), dot('#d22'), dot('#1a4')], '(green dot) Ash\n(red dot) Elm\n(green dot) Fir'],
+  ['a dot on one row', ['', dot('#25e'), ''], 'Ash\n(blue dot) Elm\nFir'],
+  ['ticks and a cross', [icon('tick'), icon('tick'), icon('cross')], '(tick) Ash\n(tick) Elm\n(cross) Fir'],
+  [
+    'icons with no name',
+    [icon('', '#1a4'), icon('', '#d22'), icon('', '#1a4')],
+    '(green icon) Ash\n(red icon) Elm\n(green icon) Fir',
+  ],
+  ['one bullet', [dot('#25e'), dot('#25e'), dot('#25e')], 'Ash\nElm\nFir'],
+  ['an icon for each row', [icon('leaf', '#1a4'), icon('bolt', '#d22'), icon('lock')], 'Ash\nElm\nFir'],
+])('a list with %s', async (_, signs, lines) => {
+  expect(await read(list(signs))).toBe(lines);
+});
+
+test('a dot in a link is its state, and one whose caption tells it says nothing', async () => {
+  const page =
+    await read(`<div>${each(['', '', dot('#25e')], (sign, n) => `<a href=/${n}>${NAMES[n]}${sign}</a>`)}</div>
+    <table>${each([1, 0, 1], (up, n) => `<tr><td>${NAMES[n]}<td>${up ? `${dot('#1a4')} Up` : `${dot('#d22')} Down`}`)}</table>`);
+  expect(page).toBe('[ Ash][ Elm][:link,blue-dot Fir]\nAsh|Up\nElm|Down\nFir|Up');
+});
+
+test('bullets that a class draws are named where they differ', async () => {
+  const page = await read(`<style>.yes::before { content: "\\f00c" } .no::before { content: "\\f00d" }</style>
+    <ul>${each(['yes', 'no', 'yes'], (name, n) => `<li class=${name}>${NAMES[n]}`)}</ul>`);
+  expect(page).toBe('(yes) Ash\n(no) Elm\n(yes) Fir');
+});
+
+test('five icons are a rating where the first are lit', async () => {
+  const icons = { '+': icon('star', '#fb0'), '-': icon('star', '#ccc'), '/': icon('star-half', '#fb0') };
+  const rows = ['+++--', '+++/-', '+++++', '+-+-+'].map((row) => each([...row], (sign) => icons[sign]));
+  const cards = each(['visa', 'amex', 'jcb', 'maestro', 'diners'], (name) => icon(name, '#25e'));
+  const page = await read(`${each(rows, (row, n) => `<p>${NAMES[n]} <span>${row}</span> 12`)}<h2>Pay ${cards}</h2>`);
+  expect(page.replace(/^\* /gm, '')).toBe(
+    'Ash (3 of 5 lit) 12\nElm (3.5 of 5 lit) 12\nFir (5 of 5 lit) 12\nOak 12\n## Pay',
+  );
+});
+
+test('a row of signs that lies over another is read as far as it reaches', async () => {
+  const page = await read(`<p>Taste <span style="position:relative;display:inline-block;color:#ccc">★★★★★<span
+    style="position:absolute;left:0;width:70%;overflow:hidden;white-space:nowrap;color:#fa0">★★★★★</span></span>`);
+  expect(page).toBe('Taste ★★★★★ (3.5 of 5 lit)');
+});
