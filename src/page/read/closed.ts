@@ -95,14 +95,24 @@ export function openerOf(section: HTMLElement, isControl: (element: Element) => 
   const own = dom(section);
   const id = CSS.escape(own.id);
   const ties = `[aria-controls~="${id}"], [popovertarget="${id}"], [commandfor="${id}"], [href="#${id}"], [data-target="#${id}"], [data-bs-target="#${id}"]`;
-  const before = dom(own.previousElementSibling);
-  const beside =
-    before && before.textContent.length < 200 ? [own.previousElementSibling, ...before.querySelectorAll('*')] : [];
-  const candidates = [
+  const tied = [
     ...(isTag(section, 'details') ? section.querySelectorAll(':scope > summary') : []),
     ...(id ? dom(own.getRootNode() as Document).querySelectorAll(ties) : []),
     ...referenced(section, 'aria-labelledby'),
-    ...beside.filter((each) => !dom(each)?.matches('a[href]:not([href^="#"], [aria-expanded])')),
-  ] as HTMLElement[];
-  return candidates.find((each) => isRendered(each) && (dom(each).matches(CONTROL) || isControl(each)));
+  ];
+  const opens = (each: Element): boolean => isRendered(each) && (dom(each).matches(CONTROL) || isControl(each));
+  return (tied.find(opens) ?? controlBefore(section, opens)) as HTMLElement | undefined;
+}
+
+/** Among several controls, or in something that is closed too, none can be taken for the opener. */
+function controlBefore(section: HTMLElement, opens: (element: Element) => boolean): Element | undefined {
+  const before = dom(section).previousElementSibling;
+  if (!before || dom(before).textContent.length >= 200) return undefined;
+  const controls = [before, ...dom(before).querySelectorAll('*')].filter(
+    (each) => !dom(each).matches('a[href]:not([href^="#"], [aria-expanded])') && opens(each),
+  );
+  const folded = controls.filter((each) => dom(each).ariaExpanded === 'false');
+  const [first, ...others] = folded.length ? folded : controls;
+  if (!first || !others.every((each) => dom(first).contains(each))) return undefined;
+  return closedAround(first) ? undefined : first;
 }

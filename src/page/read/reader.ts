@@ -14,6 +14,7 @@ import { hintFor, Labels } from './names';
 import type { Privacy } from './privacy';
 import { Skimmer } from './skim';
 import { Walk, type WalkContext } from './walk';
+import { SHAPES } from './widgets';
 
 const DIALOG = 'dialog, [role$=dialog]';
 
@@ -121,9 +122,13 @@ export class Reader {
   /** For each of these lines of the last reading that is in a closed section, the key of the control that opens it. */
   closedSections(lines: number[]): ({ opener: number | null } | null)[] {
     const { registry } = this;
+    const isControl = (element: Element): boolean => {
+      const role = registry.entryOf(element)?.role ?? '';
+      return role === 'clickable' || SHAPES.get(role) === 'named';
+    };
     return lines.map((line) => {
       const section = this.sourcesOf(line).slice(0, 20).map(closedAround).find(Boolean);
-      const opener = section && openerOf(section, (element) => Boolean(registry.entryOf(element)));
+      const opener = section && openerOf(section, isControl);
       return section ? { opener: (opener && registry.entryOf(opener)?.key) ?? null } : null;
     });
   }

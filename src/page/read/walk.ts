@@ -81,6 +81,7 @@ interface Visit {
 interface Position {
   parts: number;
   words: number;
+  widgets: number;
   characters: number;
   closed: number;
 }
@@ -281,7 +282,7 @@ export class Walk {
   }
 
   private position({ length: parts }: Parts): Position {
-    return { parts, words: this.words, characters: this.limits.characters, closed: this.closed.length };
+    return { parts, words: this.words, widgets: this.widgets, characters: this.limits.characters, closed: this.closed.length };
   }
 
   /** Reads what is in an element `into` its part. `out` holds that part. */
@@ -305,10 +306,14 @@ export class Walk {
 
   private markIfClosed({ element, style, attributes, kind, outer }: Visit, part: Part<Node>, start: Position): void {
     const [texts, length] = [this.words - start.words, this.limits.characters - start.characters];
-    if (kind !== 'block' || !texts || length <= SHORTEST_SECTION || this.depth <= 1 || outer.control) return;
+    if (kind !== 'block' || !texts || this.depth <= 1 || outer.control) return;
     // A parent's class can shut the plain box that it ends with.
     if (!attributes.length && (!outer.holder.classes || dom(element).nextElementSibling)) return;
-    const mayBeDrawer = attributes.length && texts > 1 && !outer.listed;
+    const isLong = length > SHORTEST_SECTION;
+    // A drawer may have few words, as an empty basket does. It is then known by its controls and its fixed place.
+    const isDrawerSized = () => (isLong && texts > 1) || (this.widgets > start.widgets && style.position === 'fixed');
+    const mayBeDrawer = attributes.length && !outer.listed && isDrawerSized();
+    if (!isLong && !mayBeDrawer) return;
     const note = howClosed(element, style, mayBeDrawer ? this.depth : undefined);
     if (note) this.close(part, note, start.closed);
   }

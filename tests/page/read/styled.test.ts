@@ -186,3 +186,21 @@ test('a wrapper that only listens does not repeat the state of what is in it', a
   const page = await read(wrap('<button disabled>Up</button>') + wrap(wrap('<a href=#1>Down</a> now')));
   expect(page).toBe('[:button,disabled Up]\n(disabled) [ Down] now');
 });
+
+const DRAWER = 'position:fixed;top:0;right:-250px;width:240px;height:100%';
+
+test('a drawer with few words is closed too', async () => {
+  expect(await read(`<aside style="${DRAWER}"><button>Pay</button></aside>`)).toBe('(closed, off screen) [:button Pay]');
+});
+
+test.each([
+  ['one of several buttons', '<div><button>Save</button><button>Print</button></div>', undefined],
+  ['a region', '<nav><a href=/>Home</a></nav>', undefined],
+  ['a button of another drawer', `<aside style="${DRAWER}"><button>Pay</button></aside>`, undefined],
+  ['the one that is folded', '<div><button>Help</button><button aria-expanded=false>More</button></div>', 'More'],
+])('before a closed section is %s, and a search names only a sure opener', async (_, before, opener) => {
+  await stage.open(`${before}<div style="height:0;overflow:hidden">Within thirty days</div>`);
+  const reply = await stage.ok('search_page', { query: 'thirty' });
+  expect(reply).toContain('in a closed section');
+  expect(/which \[\d+:?\w* ?(.*)\] opens/.exec(reply)?.[1]).toBe(opener);
+});
