@@ -6,9 +6,10 @@ import { purposeOf } from './class-names';
 import { headingOver } from './columns';
 import { GLYPHS, generatedText } from './generated';
 import { familyOf, firstOf, iconName, swatchName } from './icons';
+import { isStruck, struck } from './struck';
 
 /** The text of a label or a heading. What is hidden counts only when the whole element is. */
-export function textOf(root: Element, withHidden = !isRendered(root) && styleOf(root).display !== 'contents'): string {
+export function textOf(root: Element, withHidden = isHidden(root), withStrikes = false): string {
   if (dom(root).closest(IGNORED)) return '';
   const read = (element: Element): string => {
     let text = generatedText(element, '::before');
@@ -24,9 +25,14 @@ export function textOf(root: Element, withHidden = !isRendered(root) && styleOf(
         text += display === 'inline' || display === 'contents' ? inner : ` ${inner} `;
       }
     }
-    return text + generatedText(element, '::after');
+    text += generatedText(element, '::after');
+    return withStrikes && isStruck(element) ? struck(text) : text;
   };
   return squeeze(read(root).replace(GLYPHS, ''));
+}
+
+function isHidden(element: Element): boolean {
+  return !isRendered(element) && styleOf(element).display !== 'contents';
 }
 
 export function ariaName(element: Element): string {
@@ -58,7 +64,7 @@ export class Labels {
   }
 
   private textOf(label: Element): string {
-    if (!this.texts.has(label)) this.texts.set(label, textOf(label));
+    if (!this.texts.has(label)) this.texts.set(label, textOf(label, undefined, true));
     return this.texts.get(label) as string;
   }
 

@@ -2,12 +2,22 @@
 import type { Part } from '../../snapshot/tree';
 import { rangeOf } from '../dom/geometry';
 import { dom } from '../dom/native';
+import { styleOf } from '../dom/tree';
 import { isPainted } from './colours';
 import { isDrawn, pseudoStylesOf } from './generated';
 
 /** Whether a box is out of reach of the line that its parent's text has. */
 export function escapesLine(style: CSSStyleDeclaration): boolean {
   return style.display.startsWith('inline-') || /absolute|fixed/.test(style.position) || style.float !== 'none';
+}
+
+export function isStruck(element: Element): boolean {
+  return styleOf(element).textDecorationLine.includes('line-through');
+}
+
+/** A text that is struck as a whole. */
+export function struck(text: string): string {
+  return text.replaceAll('~~', '').replace(/\S(?:.*\S)?/s, '~~$&~~');
 }
 
 /** Marks the struck text of one walk. */

@@ -20,7 +20,7 @@ import { markOrnaments, ornamentOf } from './ornaments';
 import { IconRuns, isSigns, markRatings } from './ratings';
 import { LONG_LIST, type Skimmer } from './skim';
 import { markStandouts } from './standouts';
-import { escapesLine, Strikes } from './struck';
+import { escapesLine, Strikes, struck } from './struck';
 import { stylingOf, stylingOfTag } from './styling';
 import { TextReader } from './text';
 import { minuteOf, placeEvents } from './timetable';
@@ -335,6 +335,7 @@ export class Walk {
     const widget = widgetOf(element, tag, role, context, scope.marked);
     if (widget && widget.shape !== 'region') {
       scope.muted = false;
+      if (outer.struck && outer.control === 'label' && widget.captioned) widget.label = struck(widget.label);
       if (outer.marked && tag === 'button' && draggedControl(element.parentElement) === element)
         widget.states.push('draggable');
       return widget;
@@ -387,8 +388,8 @@ export class Walk {
     if (!first && !generates && !root && tag !== 'slot') return;
     this.depth++;
     const mayStrike = first && !outer.struck && !outer.muted && outer.visible;
-    const struck = mayStrike && (tag === 'del' || style.textDecorationLine.includes('line-through'));
-    if (struck) outer.struck = tag === 'del' ? tag : 'style';
+    const isStruck = mayStrike && (tag === 'del' || style.textDecorationLine.includes('line-through'));
+    if (isStruck) outer.struck = tag === 'del' ? tag : 'style';
     const [start, words] = [out.length, this.words];
     const quoted = tag === 'q' && outer.visible && !outer.muted;
     if (quoted) out.push(leaf('text', element, '“'));
@@ -410,7 +411,7 @@ export class Walk {
 
     if (generates) this.generated(element, '::after', out);
     if (quoted) out.push(leaf('text', element, '”'));
-    if (struck && this.words > words) this.strike(out.slice(start));
+    if (isStruck && this.words > words) this.strike(out.slice(start));
     this.depth--;
   }
 

@@ -204,3 +204,10 @@ test.each([
   expect(reply).toContain('in a closed section');
   expect(/which \[\d+:?\w* ?(.*)\] opens/.exec(reply)?.[1]).toBe(opener);
 });
+
+test("a line through a label is in its field's name", async () => {
+  const page = await read(`<p><label><input type=radio> Yearly <s>$40</s> $25</label>
+    <p><input type=radio id=m><label for=m style="text-decoration:line-through">Medium</label>
+    <p style="text-decoration:line-through"><label><input type=checkbox> Buy milk</label>`);
+  expect(page).toBe('[:radio Yearly ~~$40~~ $25]\n[:radio ~~Medium~~]\n[:checkbox ~~Buy milk~~]');
+});
