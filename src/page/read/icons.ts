@@ -6,7 +6,7 @@ import { colourName, isPainted } from './colours';
 import { pseudoStylesOf } from './generated';
 import { rulesNaming } from './rules';
 
-const FILE = /\/([a-z][a-z_-]{2,24}?)(?:[_.@-][\w.@-]*\d[\w.@-]*|\d*)\.\w{3,4}(?:$|[?#"])/i;
+const FILE = /\/([a-zA-Z][a-zA-Z_-]{2,24}?(?:[_-][a-z]+)*)(?:[_.@-][\w.@-]*\d[\w.@-]*|\d*)\.\w{3,4}(?:$|[?#"])/;
 
 /** What an element's own picture shows, as far as its symbol, its classes or its file tell. */
 export function iconName(element: Element): string {
@@ -15,6 +15,10 @@ export function iconName(element: Element): string {
   if (symbol) return symbol.replace(/^(svg|icon|i)[_-]/, '').slice(0, 30);
   const given = own.getAttribute('data-icon') || /^(\w+)Icon$/.exec(own.getAttribute('data-testid') ?? '')?.[1];
   if (given) return given;
+  // An icon that is a custom element is chosen by an attribute, which may begin with its set.
+  const chosen = /-icon$/.test(own.localName) && (own.getAttribute('name') || own.getAttribute('icon'));
+  if (chosen) return chosen.replace(/.*:/, '').slice(0, 30);
+  if (isTag(element, 'input') && element.type === 'image') return fileOf(element.src);
   const inSet = iconInClasses(element);
   // A larger picture is listed with its file.
   if (isTag(element, 'img')) return (Math.min(element.width, element.height) < 47 && fileOf(element.src)) || inSet;

@@ -349,7 +349,7 @@ export class Walk {
       );
     }
     const inferred = inferWidget(element, tag, kind, style, scope, outer, context.handles, this.tabStops, widget);
-    const isShape = !inferred && outer.drawing && element.firstElementChild?.localName === 'title';
+    const isShape = !inferred && outer.drawing && outer.control !== 'link' && element.firstElementChild?.localName === 'title';
     return isShape ? { role: 'shape', states: [], label: '', shape: 'loose' } : inferred;
   }
 

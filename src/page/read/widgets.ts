@@ -3,6 +3,7 @@ import type { Widget, WidgetShape } from '../../snapshot/tree';
 import { dom } from '../dom/native';
 import { type Field, isIgnored, isTag } from '../dom/tree';
 import { selectionNote } from '../editors/formatting';
+import { iconName } from './icons';
 import { ariaName, type Labels, textOf } from './names';
 import type { Privacy } from './privacy';
 
@@ -171,7 +172,7 @@ function fieldWidget(field: Field, given: string, { labels, privacy, focus }: Wi
   } else if (native === 'button') {
     const text = squeeze(field.getAttribute('alt') || field.value);
     if (widget.label && !widget.label.includes(text)) widget.value = text;
-    widget.label ||= text || (type === 'reset' ? 'Reset' : type === 'button' ? '' : field.title || 'Submit');
+    widget.label ||= text || (type === 'reset' ? 'Reset' : type === 'button' ? '' : field.title || (type === 'image' && iconName(field)) || 'Submit');
   } else if (native !== 'checkbox' && native !== 'radio') {
     if (/^(date|time|month|week|color|datetime-local)$/.test(type)) widget.states.unshift(type);
     widget.value = privacy.valueOf(field);
@@ -225,8 +226,11 @@ function groupOf({ parentElement }: HTMLOptionElement): string {
 function listOptions(all: HTMLOptionElement[]): string {
   const options = all.filter(({ label }) => label.trim());
   const groups = options.map(groupOf);
-  const written = options.map(({ label }, n) => {
+  const written = options.map((option, n) => {
     const group = groups[n];
+    // One with no value only asks for a choice.
+    const isOff = (option.disabled || option.matches('optgroup[disabled] > *')) && option.value && !option.defaultSelected;
+    const label = option.label + (isOff ? ' (disabled)' : '');
     return `${group && group !== groups[n - 1] ? `${group} > (` : ''}${squeeze(label)}${group && group !== groups[n + 1] ? ')' : ''}`;
   });
   return written.join('; ');

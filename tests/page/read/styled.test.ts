@@ -211,3 +211,26 @@ test("a line through a label is in its field's name", async () => {
     <p style="text-decoration:line-through"><label><input type=checkbox> Buy milk</label>`);
   expect(page).toBe('[:radio Yearly ~~$40~~ $25]\n[:radio ~~Medium~~]\n[:checkbox ~~Buy milk~~]');
 });
+
+test("an icon is named by all the words of its file, or by its custom element's attribute", async () => {
+  const pictures = ['thumb_down_24.png', 'ico_print@2x.png', 'search-BxTa9Kd1.svg'];
+  const page = await read(`${each(pictures, (file) => `<button><img src=/${file} width=16 height=16></button>`)}
+    <button><ion-icon name=share></ion-icon></button><button><iconify-icon icon=mdi:bell-off></iconify-icon></button>
+    <input type=image src=/remove.gif width=16 height=16>`);
+  expect(page.match(/(?<=button )[^\]]+/g).join()).toBe('thumb_down,ico_print,search,share,bell-off,remove');
+});
+
+test("an area with no text goes by where it leads, and a link in a drawing by its shape's title", async () => {
+  const page = await read(`<img usemap=#m width=99 height=99><map name=m><area coords=0,0,9,9 href=/rooms/bath></map>
+    <svg width=99 height=99><a href=/e><rect width=50 height=50><title>East</title></rect></a></svg>`);
+  expect(page).toContain('[ bath]');
+  expect(page).toContain('[:img = svg][ East]');
+});
+
+test('a legend is said once, an editor is no caption, and an option that is out says so', async () => {
+  const page = await read(`<fieldset><legend>Size</legend><select aria-label=Shoe><option disabled selected>Choose
+    <option>38<option disabled>39</select></fieldset><div contenteditable>Hello</div><textarea></textarea>`);
+  expect(page).toBe(
+    '[:group Size]\n[:combobox Shoe = Choose] (options: Choose; 38; 39 (disabled))\n[:textbox = Hello]\n[:textbox]',
+  );
+});
