@@ -21,6 +21,8 @@ export function mathText(element: Element): string {
     case 'msubsup':
     case 'munderover':
       return `${a}_${b}^${c}`;
+    case 'mmultiscripts':
+      return withScripts(element, parts.map(grouped));
     case 'msqrt':
       return `√${grouped(row(element, parts))}`;
     case 'mroot':
@@ -37,6 +39,14 @@ export function mathText(element: Element): string {
     default:
       return row(element, parts);
   }
+}
+
+/** Lower and upper scripts come in pairs, and those after `mprescripts` stand before the base: `_6^14 C`. */
+function withScripts({ children }: Element, parts: string[]): string {
+  const divide = [...children].findIndex(({ localName }) => localName === 'mprescripts');
+  const write = (scripts: string[]): string => scripts.map((text, n) => text && (n % 2 ? '^' : '_') + text).join('');
+  const before = divide < 0 ? '' : `${write(parts.slice(divide + 1))} `;
+  return before + parts[0] + write(parts.slice(1, divide < 0 ? undefined : divide));
 }
 
 /** A space keeps 2 3/7 from reading as 23/7, and x^2 y from reading as x^2y. */

@@ -39,7 +39,8 @@ export class TextReader {
 function jointOf(last: Text, lastText: string, node: Text, style: CSSStyleDeclaration): string {
   const [before, parent] = [parentOf(last), parentOf(node)];
   if (!before || !parent || before === parent) return '';
-  if (style.verticalAlign === 'super' || dom(parent).localName === 'sup') return /\S$/.test(lastText) ? '^' : '';
+  if (style.verticalAlign === 'super' || dom(parent).localName === 'sup')
+    return !/\S$/.test(lastText) ? '' : isNumerator(parent) ? ' ' : '^';
   if (!/\d$/.test(lastText.trimEnd())) return '';
   // Measuring text is slow, and blocks of one font size are the cells of a grid.
   const resized = style.fontSize !== styleOf(before).fontSize;
@@ -53,6 +54,13 @@ function jointOf(last: Text, lastText: string, node: Text, style: CSSStyleDeclar
   const rise = base.bottom - base.height / 5 - (next.bottom - next.height / 5);
   if (Math.abs(rise) > base.height / 8) return rise > 0 ? '^' : '_';
   return resized ? ' ' : '';
+}
+
+/** Whether a stroke and a lowered number follow it, as in 1¹⁄₂. */
+function isNumerator(raised: Element): boolean {
+  const { nextSibling, nextElementSibling } = dom(raised);
+  const hasStroke = /^[/⁄]$/.test(dom(nextSibling)?.textContent ?? '');
+  return hasStroke && nextElementSibling !== null && styleOf(nextElementSibling).verticalAlign === 'sub';
 }
 
 function characterBox(node: Text, offset: number): DOMRect {

@@ -48,3 +48,9 @@ test("a cell keeps its text when that is the label of another cell's checkbox", 
   const page = await stage.open('<table><tr><td><input type=checkbox id=c><th><label for=c>title</label><td>varchar');
   expect(page).toContain(':checkbox title]|title|varchar');
 });
+
+test('a fraction of raised and lowered digits is no power, and scripts before a symbol stay apart', async () => {
+  const page = await stage.open(`<p>1<sup>1</sup>⁄<sub>2</sub> cups<p>10<sup>3</sup>/5
+    <p><math><mmultiscripts><mi>C</mi><mprescripts/><mn>6</mn><mn>14</mn></mmultiscripts></math>`);
+  expect(page).toContain('1 1⁄2 cups\n10^3/5\n_6^14 C');
+});
