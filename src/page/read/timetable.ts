@@ -5,16 +5,26 @@ import { type Box, boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { ancestry, closest, styleOf } from '../dom/tree';
 
-const TIME = /^\s*([01]?\d|2[0-4])(?:[:.h]([0-5]\d)|(?=\s*(?:[ap]\.?m|h|时|時)))\s*(?:([ap])\.?m\.?|h|时|時)?\s*$/i;
+// The words that locales put beside an hour.
+const HOUR = 'h|uhr|uur|ч|时|時|시|点|點';
+const AFTERNOON = 'p\\.?m\\.?|下午|午後|오후|م';
+const HALF = `${AFTERNOON}|a\\.?m\\.?|上午|午前|오전|ص`;
+const TIME = new RegExp(
+  `^\\s*(?:(${HALF})|(kl\\.?|klo))?\\s*([01]?\\d|2[0-4])(?:[:.h]([0-5]\\d))?\\s*(?:(${HALF})|(${HOUR}))?\\s*$`,
+  'i',
+);
+const IS_AFTERNOON = new RegExp(AFTERNOON, 'i');
 const FEWEST_LABELS = 4;
 const MOST_PARTS = 5000;
 
 /** The minute of the day that a text names, if that is all it says. */
 export function minuteOf(text: string): number | undefined {
-  const match = text.length < 60 && TIME.exec(text);
+  const match = text.length < 60 && /\d/.test(text) && TIME.exec(text);
   if (!match) return undefined;
-  const [, hour, minute = 0, half] = match;
-  return (half ? (Number(hour) % 12) + (/p/i.test(half) ? 12 : 0) : Number(hour)) * 60 + Number(minute);
+  const [, halfBefore, unitBefore, hour, minute, halfAfter, unitAfter] = match;
+  const half = halfBefore ?? halfAfter;
+  if (!(half ?? minute ?? unitBefore ?? unitAfter)) return undefined;
+  return (half ? (Number(hour) % 12) + (IS_AFTERNOON.test(half) ? 12 : 0) : Number(hour)) * 60 + Number(minute ?? 0);
 }
 
 interface Label {

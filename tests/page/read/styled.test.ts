@@ -234,3 +234,14 @@ test('a legend is said once, an editor is no caption, and an option that is out 
     '[:group Size]\n[:combobox Shoe = Choose] (options: Choose; 38; 39 (disabled))\n[:textbox = Hello]\n[:textbox]',
   );
 });
+
+test.each([
+  ['11 Uhr', '12 Uhr', '13 Uhr', '14 Uhr'],
+  ['kl. 11', 'kl. 12', 'kl. 13', 'kl. 14'],
+  ['오전 11시', '오후 12시', '오후 1시', '오후 2시'],
+  ['上午11:00', '下午12:00', '下午1:00', '下午2:00'],
+])('a scale that begins with %s gives an event its time', async (...hours) => {
+  const page = await read(`<div style="position:relative">${each(hours, (hour) => `<div style="height:60px">${hour}</div>`)}
+    <div style="position:absolute;left:150px;top:90px;height:90px">Dentist</div></div>`);
+  expect(page).toContain('(12:30–14:00) Dentist');
+});
