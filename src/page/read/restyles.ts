@@ -3,12 +3,12 @@ import { nextFrame } from '../act/timing';
 import { boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { closest, IGNORED, isRendered, isWithin, type Win, windowOf } from '../dom/tree';
-import { rulesNaming } from './rules';
+import { isStyledBy, rulesNaming } from './rules';
 import { withoutPassing } from './styling';
 
 interface Restyle {
   /** The attributes that changed, as they were. */
-  before: Map<string, string>;
+  before: Map<string, string | null>;
   /** How often it changed while no button was down. */
   times: number;
 }
@@ -92,7 +92,7 @@ export class Restyles {
   private hear(type: string): void {
     this.inputAt = Date.now();
     this.pressed = type === 'pointerdown';
-    const what = { subtree: true, childList: true, attributeFilter: WATCHED, attributeOldValue: true };
+    const what = { subtree: true, childList: true, attributes: true, attributeOldValue: true };
     if (this.roots) for (const root of [this.win.document, ...this.roots()]) this.observer.observe(root, what);
     this.roots = undefined;
   }
@@ -102,12 +102,13 @@ export class Restyles {
     const again = new Set<Restyle>();
     for (const { target, attributeName, oldValue, addedNodes } of records) {
       if (this.added.length < MOST_WATCHED) this.added.push(...[...addedNodes].slice(0, MOST_WATCHED));
+      if (!attributeName || !(WATCHED.includes(attributeName) || attributeName.startsWith('data-'))) continue;
       const element = target as HTMLElement;
-      if (attributeName && isAnswer && !this.changed.has(element) && this.changed.size < MOST_WATCHED)
+      if (isAnswer && !this.changed.has(element) && this.changed.size < MOST_WATCHED)
         this.changed.set(element, { before: new Map(), times: 0 });
-      const restyle = attributeName ? this.changed.get(element) : undefined;
-      if (!restyle || !attributeName) continue;
-      if (!restyle.before.has(attributeName)) restyle.before.set(attributeName, oldValue ?? '');
+      const restyle = this.changed.get(element);
+      if (!restyle) continue;
+      if (!restyle.before.has(attributeName)) restyle.before.set(attributeName, oldValue);
       if (!this.pressed) again.add(restyle);
     }
     for (const restyle of again) restyle.times++;
@@ -115,17 +116,19 @@ export class Restyles {
   }
 }
 
-function describe(element: HTMLElement, before: Map<string, string>): string {
+function describe(element: HTMLElement, before: Restyle['before']): string {
   const words = new Set<string>();
   for (const [name, was] of before) {
-    const piecesOf = (value: string): string[] => {
-      if (name !== 'style') return name === 'class' ? value.split(/\s+/) : [`${name}: ${value}`];
+    if (!WATCHED.includes(name) && !(isLasting(name, was, element) && isStyledBy(element, name))) continue;
+    const piecesOf = (value: string | null): string[] => {
+      if (value === null) return [];
+      if (name !== 'style') return name === 'class' ? value.split(/\s+/) : [value ? `${name}: ${value}` : name];
       // Setting one property writes all the others anew, in the browser's spelling.
       const { style } = new (windowOf(element).Image)();
       style.cssText = value;
       return style.cssText.split(/;\s*/);
     };
-    const [old, now] = [piecesOf(was), piecesOf(dom(element).getAttribute(name) ?? '')];
+    const [old, now] = [piecesOf(was), piecesOf(dom(element).getAttribute(name))];
     const come = now.filter((piece) => !old.includes(piece));
     const gone = old.filter((piece) => !now.includes(piece));
     for (const piece of [...come, ...gone].filter(Boolean)) {
@@ -136,7 +139,7 @@ function describe(element: HTMLElement, before: Map<string, string>): string {
           !/anim|touched|dirty|pristine/.test(piece) &&
           (rulesNaming(element, piece)?.length ?? 1);
         if (isSeen) words.add(`${come.includes(piece) ? 'now' : 'no longer'} styled "${piece.slice(0, 30)}"`);
-      } else if (GEOMETRY.test(property)) {
+      } else if (GEOMETRY.test(property) && !piece.includes('rotate')) {
         const { x, y, width, height } = boxOf(element);
         words.add(`now at ${Math.round(x)}, ${Math.round(y)} and ${Math.round(width)} × ${Math.round(height)} px`);
       } else if (!NOT_SEEN.test(property) && !piece.includes('url(')) {
@@ -146,4 +149,9 @@ function describe(element: HTMLElement, before: Map<string, string>): string {
     }
   }
   return [...words].slice(0, 3).join('; ');
+}
+
+/** Libraries also keep the pointer's and the focus's place in attributes, such as `data-hovered`. */
+function isLasting(name: string, was: string | null, element: HTMLElement): boolean {
+  return Boolean(withoutPassing(`${name}-${was}-${dom(element).getAttribute(name)}`.replace(/\s/g, '-')));
 }

@@ -51,6 +51,12 @@ export function selectorOf(rule: Rule): string {
 
 const byClass = new WeakMap<Rule[], Map<string, Rule[]>>();
 
+/** Whether a rule that can be read chooses by this attribute. */
+export function isStyledBy(element: Element, attribute: string): boolean {
+  const names = (rule: Rule): boolean => selectorOf(rule).split(`[${attribute}`).some((after, n) => n && !/^[\w-]/.test(after));
+  return sheetsOf(dom(element).getRootNode()).some((rules) => rules?.some(names));
+}
+
 /** The rules that name a class. Undefined if none does but some cannot be read. */
 export function rulesNaming(element: Element, name: string): Rule[] | undefined {
   const wanted = `.${CSS.escape(name)}`;

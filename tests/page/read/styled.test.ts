@@ -245,3 +245,16 @@ test.each([
     <div style="position:absolute;left:150px;top:90px;height:90px">Dentist</div></div>`);
   expect(page).toContain('(12:30–14:00) Dentist');
 });
+
+test('an attribute that a style follows is a change, and one that none follows or that tells the focus is not', async () => {
+  const button = (name, attribute) =>
+    `<button onclick="document.body.toggleAttribute('${attribute}')">${name}</button>`;
+  await stage.open(`<style>[data-night] { background: #000 } [data-focused] { outline: 1px solid }</style>
+    ${button('Night', 'data-night')}${button('Count', 'data-nigh')}${button('Focus', 'data-focused')}
+    <button onclick="p.style.transform = 'rotate(90deg)'">Turn</button><p id=p style="width:99px">Plan</p>`);
+  expect(await stage.act('click', 'Night')).toContain('(now data-night)');
+  expect(await stage.act('click', 'Night')).toContain('(no longer data-night)');
+  expect(await stage.act('click', 'Count')).not.toContain('data-');
+  expect(await stage.act('click', 'Focus')).not.toContain('data-');
+  expect(await stage.act('click', 'Turn')).toContain('(now transform: rotate(90deg))');
+});
