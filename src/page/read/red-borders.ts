@@ -1,4 +1,4 @@
-// Fields that only a red border marks as wrong.
+// Fields that only a red border or fill marks as wrong.
 import type { Part } from '../../snapshot/tree';
 import { boxOf } from '../dom/geometry';
 import { dom } from '../dom/native';
@@ -14,6 +14,13 @@ export function markRedBorders(fields: Part<Node>[]): void {
   const red = fields.length > 1 ? fields.slice(0, MOST_FIELDS).filter(hasRedBorder) : [];
   // Where every field is red, so is the site.
   if (red.length < fields.length) for (const { widget } of red) widget?.states.push('red-border');
+  const others = fields.length > 1 ? fields.slice(0, MOST_FIELDS).filter((field) => !red.includes(field)) : [];
+  const tinted = others.filter(hasRedFill);
+  if (tinted.length < others.length) for (const { widget } of tinted) widget?.states.push('red');
+}
+
+function hasRedFill({ source, widget }: Part<Node>): boolean {
+  return !widget?.states.includes('invalid') && isReddish(styleOf(source as Element).backgroundColor, 0.05);
 }
 
 /** A field with no border of its own is drawn by a wrapper, or by something that the wrapper lays over it. */

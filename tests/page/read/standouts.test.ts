@@ -156,3 +156,9 @@ test('a cell that a tag makes bold says so, and a bold word or menu item does no
   const menu = each(subjects.slice(0, 3), (subject, n) => `<li><a href=/${n}>${subject}</a>`);
   expect(await marks(`<table>${table}</table><ul>${menu}</ul>`)).toEqual(['bold Elm']);
 });
+
+test('a field with a red fill says so, unless all have one', async () => {
+  const fields = (...fills) => each(fills, (fill, n) => `<input aria-label=${NAMES[n]} style="background:${fill}">`);
+  expect(await marks(fields('#fff', '#fdd', '#ffc'))).toEqual(['red Elm']);
+  expect(await marks(fields('#fdd', '#fdd'))).toEqual([]);
+});
