@@ -1,6 +1,7 @@
 // Reads a PDF's text. A page that has none is drawn, and goes to text recognition.
 import { getDocument, type PDFDocumentProxy, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { PagehandError } from '../utils/errors';
+import { addEntries, printedLines, textOf } from './pdf-layout';
 import type { PdfText, VisionOptions } from './types';
 import { Vision } from './vision';
 
@@ -43,10 +44,11 @@ async function readPages(pdf: PDFDocumentProxy, vision: Vision): Promise<PdfText
   let scans = 0;
   for (let number = 1; number <= Math.min(pdf.numPages, MOST_PAGES); number++) {
     const page = await pdf.getPage(number);
-    const { items } = await page.getTextContent();
-    const text = items.map((item) => ('str' in item ? item.str + (item.hasEOL ? '\n' : '') : '')).join('');
-    if (text.trim()) pages.push({ text });
-    else if (++scans <= MOST_SCANS) pages.push({ text: await recognise(pdf, page, vision), scanned: true });
+    const lines = await printedLines(page);
+    if (lines.length) {
+      await addEntries(page, lines);
+      pages.push({ text: textOf(lines) });
+    } else if (++scans <= MOST_SCANS) pages.push({ text: await recognise(pdf, page, vision), scanned: true });
     else pages.push({ text: '', scanned: true });
   }
   const cuts = [

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { useLibrary } from '../support/library';
-import { printing, scanOf, servePdf } from '../support/pdf';
+import { printing, scanOf, serveLaidOut, servePdf } from '../support/pdf';
 
 const stage = useLibrary();
 
@@ -28,4 +28,40 @@ test('says why a PDF cannot be read', async () => {
     response.writeHead(200, { 'content-type': 'application/pdf' }).end('%PDF-1.4'),
   );
   expect(await stage.start().ok('navigate', { url })).toContain('this is a PDF, and it is damaged');
+});
+
+test("keeps a table's cells apart, and its empty ones in place", async () => {
+  const rows = [['Item', 'Count', 'Price'], ['Bolt', '1', '250'], ['Nut', '', '4'], ['All prices are net']];
+  const texts = rows.flatMap((row, y) => row.map((text, x) => [50 + 120 * x, 700 - 20 * y, text]));
+  const url = serveLaidOut(stage.site, '/table.pdf', texts);
+  expect(await stage.start().ok('navigate', { url })).toContain(
+    'Item|Count|Price\nBolt|1|250\nNut||4\nAll prices are net\n',
+  );
+});
+
+test('reads what was entered in a form or typed on the page, but no password', async () => {
+  const captions = ['Name', 'Member', 'Guest', 'Code'].map((text, n) => [50, 700 - 30 * n, text]);
+  const field = (n, entries) => `/Subtype/Widget/T(f${n})/Rect[120 ${695 - 30 * n} 300 ${715 - 30 * n}]${entries}`;
+  const url = serveLaidOut(stage.site, '/form.pdf', captions, [
+    field(0, '/FT/Tx/V(Ada Lovelace)'),
+    field(1, '/FT/Btn/V/Yes'),
+    field(2, '/FT/Btn/V/Off'),
+    field(3, '/FT/Tx/Ff 8192/V(hunter2)'),
+    '/Subtype/FreeText/Contents(Approved)/DA(/F 12 Tf)/Rect[50 500 300 520]',
+  ]);
+  expect(await stage.start().ok('navigate', { url })).toContain(
+    'Name|Ada Lovelace\nMember|☑\nGuest|☐\nCode|••••\nApproved',
+  );
+});
+
+test('reads right-to-left text that was drawn a letter at a time from the left', async () => {
+  const drawn = [...'םולש', '25', ...'ריחמ'];
+  const url = servePdf(stage.site, '/hebrew.pdf', (pen) => {
+    // A change of size keeps the library from joining the letters itself.
+    for (const [n, text] of drawn.entries()) {
+      pen.font = `${20 + (n % 2)}px Liberation Sans, DejaVu Sans, Arial`;
+      pen.fillText(text, 30 + 12 * n + (n > 4 ? 20 : n > 3 ? 4 : 0), 80);
+    }
+  });
+  expect((await stage.start().ok('navigate', { url })).replaceAll(' ', '')).toContain('מחיר25שלום');
 });
