@@ -190,7 +190,8 @@ const CONTROLS = 'input:not([type=hidden]), select, textarea, button, [contented
 
 /** Where a link leads, in a word. Not for a picture, whose file name follows the link. */
 function placeOf(link: HTMLElement): string {
-  if (!(isTag(link, 'a') || isTag(link, 'area')) || !/^https?:/.test(link.protocol) || link.querySelector('img')) return '';
+  if (!(isTag(link, 'a') || isTag(link, 'area')) || !/^https?:/.test(link.protocol) || link.querySelector('img'))
+    return '';
   if (link.getAttribute('href')?.startsWith('#')) return '';
   if (link.host !== link.ownerDocument.location.host) return link.hostname.replace(/^www\./, '');
   return shorten(link.pathname.split('/').findLast(Boolean) ?? '/', 24);

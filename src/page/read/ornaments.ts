@@ -27,11 +27,16 @@ const MOST_ICONS = 3;
 
 /** An empty text that keeps the place of an element which may draw a dot or an icon. Only such a text has classes. */
 export function ornamentOf(element: Element, tag: string, styling: string): Peer | undefined {
-  const mayDraw = tag === 'svg' || tag === 'img' || (styling && /^(span|i|div|em)$/.test(tag) && !element.firstChild);
+  const mayDraw = tag === 'svg' || tag === 'img' || (styling && /^(span|i|div|em|sup)$/.test(tag) && isEmpty(element));
   if (!mayDraw) return undefined;
   const part = leaf<Node>('text', element, '');
   part.classes = styling || tag;
   return part;
+}
+
+/** A framework leaves a comment where it has drawn nothing. */
+function isEmpty({ firstChild }: Element): boolean {
+  return !firstChild || (dom(firstChild).nodeType === 8 && !dom(firstChild).nextSibling);
 }
 
 /** Ornaments that look different differ in this, and no style is read for it. */

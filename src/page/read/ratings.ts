@@ -60,33 +60,64 @@ export class IconRuns {
   }
 
   markRatings(): void {
-    const rowOf = ({ source }: Part<Node>): Node | null => {
-      const parent = parentOf(source);
-      return parent && dom(parent).childElementCount === 1 ? parentOf(parent) : parent;
-    };
-    for (const run of this.runs) {
-      if (run.length < SCALE || run.length > 4 * SCALE) continue;
-      for (const row of groupBy(run, rowOf)) {
-        const lit = row.length === SCALE && litIn(row);
-        if (!lit) continue;
-        (row[0] as Part<Node>).text = ` (${lit} of ${SCALE} lit) `;
-        for (const icon of row) icon.classes = '';
-      }
+    const rows = this.runs
+      .flatMap((run) => (run.length < SCALE || run.length > 4 * SCALE ? [] : groupBy(run, rowOfIcon)))
+      .filter((row) => row.length === SCALE)
+      .map((row) => ({ row, icons: iconsIn(row) }))
+      .map((each) => ({ ...each, lit: litIn(each.icons) }));
+    // Five alike may be all full or all outlines. Only a rating that has both kinds tells which is which.
+    const values = new Map<string | undefined, number>();
+    for (const { icons, lit } of rows)
+      if (lit && lit <= SCALE - 1) values.set(icons[0]?.look, SCALE).set(icons.at(-1)?.look, 0);
+    for (const { row, icons, lit } of rows) {
+      const value = icons.every(({ look }) => look === icons[0]?.look) ? values.get(icons[0]?.look) : lit;
+      if (value === undefined) continue;
+      const [first] = row as [Part<Node>];
+      if (!isValueGiven(first.source)) first.text = ` (${value} of ${SCALE} lit) `;
+      for (const icon of row) icon.classes = '';
     }
   }
 }
 
-/** A rating has its lit icons first, then perhaps a half, then the others. Zero for what is no rating. */
-function litIn(row: Part<Node>[]): number {
-  const icons = row.map((part) => ({ key: drawingKey(part), ink: inkOf(part.source as Element) }));
-  const looks = icons.map(({ key, ink }) => key.replace(/-\d\b/g, '') + ink);
+interface Icon {
+  /** Its drawing and its colour. */
+  look: string;
+  isVivid: boolean;
+}
+
+function rowOfIcon({ source }: Part<Node>): Element | null {
+  const parent = parentOf(source);
+  return parent && dom(parent).childElementCount === 1 ? parentOf(parent) : parent;
+}
+
+/** In reading order. Ratings are often written backwards, so that a selector can light the stars before the pointer. */
+function iconsIn(row: Part<Node>[]): Icon[] {
+  const icons = row.map((part) => {
+    const ink = inkOf(part.source as Element);
+    return { look: drawingKey(part).replace(/-\d\b/g, '') + ink, isVivid: vividness(ink) > 0.3 };
+  });
+  const [first, second] = row as [Part<Node>, Part<Node>];
+  const around = parentOf(rowOfIcon(first) as Element);
+  const runsLeft = boxOf(second.source).x < boxOf(first.source).x;
+  return around && runsLeft && styleOf(around).direction === 'ltr' ? icons.reverse() : icons;
+}
+
+/** A rating has its lit icons first, then perhaps a half, then the others. */
+function litIn(icons: Icon[]): number | undefined {
+  const looks = icons.map(({ look }) => look);
   const lit = looks.lastIndexOf(looks[0] as string) + 1;
   const isHalf = /half/i.test(looks[lit] ?? '');
   const isEven = (some: string[]): boolean => new Set(some).size < 2;
-  if (!isEven(looks.slice(0, lit)) || !isEven(looks.slice(lit + Number(isHalf)))) return 0;
-  const [first, last] = [icons[0], icons.at(-1)].map((icon) => vividness(icon?.ink ?? '') > 0.3);
+  if (lit === SCALE || !isEven(looks.slice(0, lit)) || !isEven(looks.slice(lit + Number(isHalf)))) return undefined;
+  const [first, last] = [icons[0]?.isVivid, icons.at(-1)?.isVivid];
   // An outline has the colour of a full star, and a picture has none that is known.
-  const areStars = icons.every(({ key }) => /star(?!t)/i.test(key)) && !/half/i.test(looks[0] as string);
-  const isRating = first ? !last || areStars : areStars && !last && lit < SCALE;
-  return isRating ? lit + Number(isHalf) / 2 : 0;
+  const areStars = looks.every((look) => /star(?!t)/i.test(look)) && !/half/i.test(looks[0] as string);
+  return (first === last ? areStars : first) ? lit + Number(isHalf) / 2 : undefined;
+}
+
+function isValueGiven(icon: Node): boolean {
+  const around = ancestry(icon).slice(1, 4);
+  return around.some(
+    (each) => dom(each).ariaValueNow || (/\d/.test(dom(each).ariaLabel ?? '') && !dom(each).textContent.trim()),
+  );
 }

@@ -139,7 +139,7 @@ function describe(element: HTMLElement, before: Restyle['before']): string {
           !/anim|touched|dirty|pristine/.test(piece) &&
           (rulesNaming(element, piece)?.length ?? 1);
         if (isSeen) words.add(`${come.includes(piece) ? 'now' : 'no longer'} styled "${piece.slice(0, 30)}"`);
-      } else if (GEOMETRY.test(property) && !piece.includes('rotate')) {
+      } else if (GEOMETRY.test(property) && !/^transform: rotate\([^)]*\)$/.test(piece)) {
         const { x, y, width, height } = boxOf(element);
         words.add(`now at ${Math.round(x)}, ${Math.round(y)} and ${Math.round(width)} × ${Math.round(height)} px`);
       } else if (!NOT_SEEN.test(property) && !piece.includes('url(')) {

@@ -53,7 +53,10 @@ const byClass = new WeakMap<Rule[], Map<string, Rule[]>>();
 
 /** Whether a rule that can be read chooses by this attribute. */
 export function isStyledBy(element: Element, attribute: string): boolean {
-  const names = (rule: Rule): boolean => selectorOf(rule).split(`[${attribute}`).some((after, n) => n && !/^[\w-]/.test(after));
+  const names = (rule: Rule): boolean =>
+    selectorOf(rule)
+      .split(`[${attribute}`)
+      .some((after, n) => n && !/^[\w-]/.test(after));
   return sheetsOf(dom(element).getRootNode()).some((rules) => rules?.some(names));
 }
 

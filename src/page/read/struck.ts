@@ -2,7 +2,7 @@
 import type { Part } from '../../snapshot/tree';
 import { rangeOf } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { styleOf } from '../dom/tree';
+import { elementOf, styleOf } from '../dom/tree';
 import { isPainted } from './colours';
 import { isDrawn, pseudoStylesOf } from './generated';
 
@@ -54,9 +54,13 @@ export class Strikes {
   }
 
   /** Whether a pseudo-element draws a line through an old price. It is slow, so ask only of a short number. */
-  isCrossedOut(element: HTMLElement, classes: string, style: CSSStyleDeclaration): boolean {
+  isCrossedOut(element: HTMLElement, classes: string, style: CSSStyleDeclaration, text: Node): boolean {
     if (this.plain.has(classes)) return false;
-    if (style.position !== 'static') return pseudoStylesOf(element).some((line) => crosses(line, element));
+    // A carousel's bar may lie over a number that is not drawn.
+    if (style.position !== 'static')
+      return (
+        pseudoStylesOf(element).some((line) => crosses(line, element)) && isPainted(styleOf(elementOf(text)).color)
+      );
     this.plain.add(classes);
     return false;
   }

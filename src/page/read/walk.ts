@@ -282,7 +282,13 @@ export class Walk {
   }
 
   private position({ length: parts }: Parts): Position {
-    return { parts, words: this.words, widgets: this.widgets, characters: this.limits.characters, closed: this.closed.length };
+    return {
+      parts,
+      words: this.words,
+      widgets: this.widgets,
+      characters: this.limits.characters,
+      closed: this.closed.length,
+    };
   }
 
   /** Reads what is in an element `into` its part. `out` holds that part. */
@@ -301,7 +307,7 @@ export class Walk {
   private isCrossedPrice({ element, classes, style, scope }: Visit, start: Position): boolean {
     if (this.lastNumber <= start.words || !classes || scope.struck) return false;
     const isShort = this.words - start.words <= 4 && this.limits.characters - start.characters <= LONGEST_PRICE;
-    return isShort && this.strikes.isCrossedOut(element, classes, style);
+    return isShort && this.strikes.isCrossedOut(element, classes, style, this.last?.source ?? element);
   }
 
   private markIfClosed({ element, style, attributes, kind, outer }: Visit, part: Part<Node>, start: Position): void {
@@ -349,7 +355,8 @@ export class Walk {
       );
     }
     const inferred = inferWidget(element, tag, kind, style, scope, outer, context.handles, this.tabStops, widget);
-    const isShape = !inferred && outer.drawing && outer.control !== 'link' && element.firstElementChild?.localName === 'title';
+    const isShape =
+      !inferred && outer.drawing && outer.control !== 'link' && element.firstElementChild?.localName === 'title';
     return isShape ? { role: 'shape', states: [], label: '', shape: 'loose' } : inferred;
   }
 

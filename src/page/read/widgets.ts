@@ -172,7 +172,13 @@ function fieldWidget(field: Field, given: string, { labels, privacy, focus }: Wi
   } else if (native === 'button') {
     const text = squeeze(field.getAttribute('alt') || field.value);
     if (widget.label && !widget.label.includes(text)) widget.value = text;
-    widget.label ||= text || (type === 'reset' ? 'Reset' : type === 'button' ? '' : field.title || (type === 'image' && iconName(field)) || 'Submit');
+    widget.label ||=
+      text ||
+      (type === 'reset'
+        ? 'Reset'
+        : type === 'button'
+          ? ''
+          : field.title || (type === 'image' && iconName(field)) || 'Submit');
   } else if (native !== 'checkbox' && native !== 'radio') {
     if (/^(date|time|month|week|color|datetime-local)$/.test(type)) widget.states.unshift(type);
     widget.value = privacy.valueOf(field);
@@ -229,7 +235,8 @@ function listOptions(all: HTMLOptionElement[]): string {
   const written = options.map((option, n) => {
     const group = groups[n];
     // One with no value only asks for a choice.
-    const isOff = (option.disabled || option.matches('optgroup[disabled] > *')) && option.value && !option.defaultSelected;
+    const isOff =
+      (option.disabled || option.matches('optgroup[disabled] > *')) && option.value && !option.defaultSelected;
     const label = option.label + (isOff ? ' (disabled)' : '');
     return `${group && group !== groups[n - 1] ? `${group} > (` : ''}${squeeze(label)}${group && group !== groups[n + 1] ? ')' : ''}`;
   });

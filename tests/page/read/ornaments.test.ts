@@ -51,6 +51,19 @@ test('five icons are a rating where the first are lit', async () => {
   );
 });
 
+test('five stars alike have a value only where another rating shows what they are', async () => {
+  const stars = (full, style = '') =>
+    `<p><span style="display:flex;${style}">${each([1, 2, 3, 4, 5], (n) => icon(full.includes(n) ? 'star' : 'star-o', '#fb0'))}</span>`;
+  expect(await read(`<h2>Ash</h2>${stars([])}`)).toBe('## Ash');
+  const page = await read(`<h2>Ash</h2>${stars([])}<h2>Elm</h2>${stars([4, 5], 'flex-direction:row-reverse')}`);
+  expect(page).toBe('## Ash\n(0 of 5 lit)\n## Elm\n(2 of 5 lit)');
+});
+
+test('a rating whose label gives its value does not say it again', async () => {
+  const stars = each(['#fb0', '#fb0', '#ccc', '#ccc', '#ccc'], (fill) => icon('star', fill));
+  expect(await read(`<span role=img aria-label="Rated 2">${stars}</span>`)).toBe('Rated 2');
+});
+
 test('a row of signs that lies over another is read as far as it reaches', async () => {
   const page = await read(`<p>Taste <span style="position:relative;display:inline-block;color:#ccc">★★★★★<span
     style="position:absolute;left:0;width:70%;overflow:hidden;white-space:nowrap;color:#fa0">★★★★★</span></span>`);

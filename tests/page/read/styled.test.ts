@@ -190,7 +190,9 @@ test('a wrapper that only listens does not repeat the state of what is in it', a
 const DRAWER = 'position:fixed;top:0;right:-250px;width:240px;height:100%';
 
 test('a drawer with few words is closed too', async () => {
-  expect(await read(`<aside style="${DRAWER}"><button>Pay</button></aside>`)).toBe('(closed, off screen) [:button Pay]');
+  expect(await read(`<aside style="${DRAWER}"><button>Pay</button></aside>`)).toBe(
+    '(closed, off screen) [:button Pay]',
+  );
 });
 
 test.each([
@@ -241,7 +243,8 @@ test.each([
   ['오전 11시', '오후 12시', '오후 1시', '오후 2시'],
   ['上午11:00', '下午12:00', '下午1:00', '下午2:00'],
 ])('a scale that begins with %s gives an event its time', async (...hours) => {
-  const page = await read(`<div style="position:relative">${each(hours, (hour) => `<div style="height:60px">${hour}</div>`)}
+  const page =
+    await read(`<div style="position:relative">${each(hours, (hour) => `<div style="height:60px">${hour}</div>`)}
     <div style="position:absolute;left:150px;top:90px;height:90px">Dentist</div></div>`);
   expect(page).toContain('(12:30–14:00) Dentist');
 });
@@ -257,4 +260,11 @@ test('an attribute that a style follows is a change, and one that none follows o
   expect(await stage.act('click', 'Count')).not.toContain('data-');
   expect(await stage.act('click', 'Focus')).not.toContain('data-');
   expect(await stage.act('click', 'Turn')).toContain('(now transform: rotate(90deg))');
+});
+
+test('a bar over a number that is not drawn does not strike it', async () => {
+  const page = await read(`<style>.bar { position: relative } .bar::after { content: ""; position: absolute; left: 0;
+    top: 50%; width: 100%; height: 2px; background: #000 }</style>
+    <p><span class=bar>40</span><p><span class=bar style="color:transparent">1</span>`);
+  expect(page).toBe('~~40~~\n1');
 });
