@@ -1,4 +1,5 @@
 // The few functions that an exported test may need below it, and the Playwright types that each uses.
+import { CHOSEN } from '../../utils/chosen';
 
 export const HELPERS = {
   near: {
@@ -47,11 +48,15 @@ function isSelected(control: Locator) {
     let marks = '';
     for (let box: Element | null = element; box; box = box.parentElement) {
       if (box !== element && box.childElementCount > 1) break;
-      const data = [...box.attributes].filter(({ name, value }) => name.startsWith('data-') && value !== 'false');
-      marks += \` \${box.getAttribute('class')} \${data.map(({ name, value }) => \`\${name} \${value}\`)} \`;
+      // A class such as active:bg-blue only waits for a state.
+      marks += [...box.classList].map((name) => (name.includes(':') ? '' : \` \${name}\`)).join('');
+      for (const { name, value } of box.attributes) {
+        const isState = /^data-(state|status|active|selected|checked|current|on)$/.test(name);
+        if (isState && value !== 'false') marks += \` \${name} \${value}\`;
+      }
     }
     const words = marks.replace(/([a-z])([A-Z])/g, '$1-$2').toLowerCase();
-    const chosen = /(?<!\\b(?:non?|not|un)[_-])(?<![a-z])(?:active|selected|current|cur|checked|on(?!\\S))(?![a-z])/;
+    const chosen = ${CHOSEN};
     return element.ariaSelected ? element.ariaSelected === 'true' : chosen.test(words);
   });
 }`,

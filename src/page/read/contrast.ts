@@ -1,5 +1,6 @@
 // Chooses the word for what sets some peers apart from their like.
 
+import { CHOSEN } from '../../utils/chosen';
 import { groupBy } from '../../utils/lists';
 import { styleOf } from '../dom/tree';
 import { contrastChoices, contrastSwatches } from './choices';
@@ -13,7 +14,6 @@ import { fillOf, isDimmed, isRed, isTinted, prominenceOf } from './prominence';
 export type Likeness = 'choice' | 'toggle' | 'record' | 'text';
 
 export const MOST_VARIANTS = 4;
-const CHOSEN = /(?<!\b(?:non?|not|un)[_-])(?<![a-z])(?:active|selected|current|cur|checked|on(?!\S))(?![a-z])/;
 
 /** `variants` are those of the peers, the commonest first. */
 export function contrast(peers: Peer[], variants: Variant[], likeness: Likeness): Marks {

@@ -69,8 +69,16 @@ test('an exported test does the job under the runner, and fails where a replay w
     { do: 'click', on: on('button', 'Pick'), tab: 'opens' },
     { do: 'click', on: on('button', 'Use'), tab: 'closes', expect: { text: 'Picked' } },
   ]);
+  const tab = (name) =>
+    `<button class="text-current active:underline" data-active-colour=red onclick="classList.toggle('isActive')">${name}</button>`;
+  const toggled = exported([
+    { do: 'open', value: site.page(tab('Week')) },
+    { do: 'click', on: on('button', 'Week'), expect: { state: 'selected' } },
+    { do: 'click', on: on('button', 'Week'), expect: { state: 'not selected' } },
+  ]);
   const files = {
     elsewhere,
+    toggled,
     good: claim('due'),
     refused: claim('taken'),
     unsaved: claim('late').replace('toBeVisible()', 'toBeVisible({ timeout: 1500 })'),
@@ -78,7 +86,7 @@ test('an exported test does the job under the runner, and fails where a replay w
   const { good, refused, unsaved, ...others } = await runPlaywright(files, { VAR_KEY: 'dummy' });
   expect(good, files.good).toBe('');
   expect(stored[0]).toBe('dummy|Support|true|Tartu|Order 1|due');
-  expect(others, elsewhere).toEqual({ elsewhere: '' });
+  expect(others, elsewhere).toEqual({ elsewhere: '', toggled: '' });
   expect(refused).toContain('422');
   expect(unsaved).toContain('toBeVisible');
 }, 240_000);

@@ -1,0 +1,3 @@
+/** A class, in lower case, that marks the chosen one of several. A utility such as `text-current` names a colour. */
+export const CHOSEN =
+  /(?<!\b(?:non?|not|un)[_-])(?<![a-z])(?:active|selected|(?<!\b(?:text|bg|fill|stroke|border)-)current|cur|checked|on(?!\S))(?![a-z])/;
