@@ -1,7 +1,7 @@
 import type { PageContext } from '../api';
 import type { Point } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { activeElement, elementAt, elementOf, type Field, isField, isFrame } from '../dom/tree';
+import { activeElement, elementAt, elementOf, type Field, isField, isFrame, styleOf } from '../dom/tree';
 import { codeEditorOf } from '../editors/code-editors';
 import { clipboard } from '../editors/editors';
 import { isMac } from '../synthetic/events';
@@ -27,6 +27,7 @@ import type { Modifier } from './keys';
 import { deltaOf, lookOf, type Movement, offerWheel, type Scrolled, scroll, wheelPane } from './scroll';
 import { edgeOf, rangesOf, scopeOf, selectAsMouse, selectedText, selectInField } from './selection';
 import { thumbsIn, trackOf } from './slider';
+import { countTags } from './tags';
 import { nextFrame, sleep } from './timing';
 import { wheelIntoView } from './wheel-into-view';
 
@@ -36,6 +37,8 @@ export interface ClickPoint {
   /** A held number for what is in the way. */
   cover?: number | undefined;
   scrolled?: boolean | undefined;
+  /** Its style lets the pointer through. */
+  clickless?: boolean | undefined;
   /** The pointer is there already. */
   reached?: boolean | undefined;
 }
@@ -72,7 +75,11 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
           : { obstacle: 'hidden', scrolled: true };
       // Scrolling a virtual list can put another record in the very same element.
       if (attempt.scrolled && entry && registry.staleness(entry)) return { obstacle: 'replaced' };
-      return { ...toClickPoint(attempt), reached: attempt.point && !attempt.scrolled && guard.heard(attempt.point) };
+      return {
+        ...toClickPoint(attempt),
+        clickless: attempt.obstacle === 'untouchable' && styleOf(elementOf(target.node)).pointerEvents === 'none',
+        reached: attempt.point && !attempt.scrolled && guard.heard(attempt.point),
+      };
     },
     async findPointThrough(token: number, point: Point): Promise<ClickPoint> {
       const frame = reader.frameOf(token);
@@ -114,6 +121,7 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
       const all = (root === win.document ? dom(win.document).body : root).textContent ?? '';
       return all.replace(/\s+/g, '').split(text.replace(/\s+/g, '')).length - 1;
     },
+    countTags: (handle: number, texts: string[]): number[] => countTags(element(handle), texts),
     /** The text of the editor that the element is one block of, if it is. */
     blocksAround: (handle: number): string | null => blocksAround(element(handle)),
     /** How many pieces of an editor's text have a formatting of their own. */

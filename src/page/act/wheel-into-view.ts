@@ -23,11 +23,20 @@ export async function wheelIntoView(win: Win, node: Node): Promise<boolean> {
   for (let turns = 0; turns < MOST_TURNS && Date.now() < deadline && dom(node).isConnected; turns++) {
     const way = wayOut(node, pane);
     if (!sizeOf(way)) break;
-    const delta = { x: way.x * ratio, y: way.y * ratio };
-    // A strip that runs sideways often follows the upright wheel.
-    const gone = (await turn(win, pane, node, delta)) || (way.x && (await turn(win, pane, node, { x: 0, y: delta.x })));
+    let delta = { x: way.x * ratio, y: way.y * ratio };
+    let gone = await turn(win, pane, node, delta);
+    if (!gone && way.x) {
+      // A strip that runs sideways often follows the upright wheel.
+      delta = { x: 0, y: delta.x };
+      gone = await turn(win, pane, node, delta);
+    }
     if (!gone) break;
     moved = true;
+    if (sizeOf(wayOut(node, pane)) >= sizeOf(way)) {
+      // The wheel does something else here, as it zooms a map.
+      await turn(win, pane, node, { x: -delta.x, y: -delta.y });
+      break;
+    }
     ratio = Math.min(4, sizeOf(delta) / gone);
   }
   return moved;

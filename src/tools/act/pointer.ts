@@ -92,14 +92,14 @@ async function hoverHolder(
 export async function explain(
   { session }: Step,
   frame: Frame,
-  { obstacle = 'hidden', cover }: ClickPoint,
+  { obstacle = 'hidden', cover, clickless }: ClickPoint,
   holder?: number,
 ): Promise<never> {
   const by = cover ? await session.describe({ frame, handle: cover }, true) : undefined;
   if (by) refuse('covered', `it is covered by ${formatName(by)}. Close that first.`, { by });
   const [kind, why] = OBSTACLES[obstacle];
   // A locked part of an editor takes a click of its own first, and may have no UID yet.
-  const around = holder && obstacle === 'untouchable' && (await session.describe({ frame, handle: holder }));
+  const around = holder && clickless && (await session.describe({ frame, handle: holder }));
   return refuse(kind, around ? `${why} The pointer meets ${formatName(around)}, which may need a click first.` : why);
 }
 

@@ -48,13 +48,10 @@ async function asTags({ step, frame, field }: Write, { text }: Entry): Promise<R
   const parts = text.split(/[,;]/, MOST_TAGS + 1).map((part) => part.trim());
   // The comma of a number ends no tag.
   if (parts.length < 2 || parts.length > MOST_TAGS || !/\p{L}/u.test(text)) return async () => undefined;
-  const count = (): Promise<number[]> =>
-    Promise.all([...parts, text].map((part) => frame.call('occurrences', field.handle, part)));
+  const count = (): Promise<number[]> => frame.call('countTags', field.handle, parts);
   const before = await count();
   return async ({ value }) => {
     const now = await count();
-    // The text as a whole is quoted by a complaint.
-    if (now.at(-1) !== before.at(-1)) return undefined;
     const isLeft = (part: string, n: number): boolean => n === parts.length - 1 && part === value.trim();
     const isShown = (part: string, n: number): boolean => !part || (now[n] as number) > (before[n] as number);
     const rest = value.trim();

@@ -30,6 +30,20 @@ withBothInputs((stage, real) => {
     await stage.refused('refused', 'holds "Keep dry"', 'fill', 'Plain', 'Keep **dry**');
   });
 
+  test('parts of a text that became tags are taken, and parts that a complaint quotes are not', async () => {
+    const field = (name, html) =>
+      `<div><p></p><input aria-label=${name} oninput="const part = value.split(',')[0]; if (part === value) return;
+        previousSibling.innerHTML += value.split(',').filter(Boolean).map((part) => \`${html}\`.replace('@', part)).join(''); value = ''"></div>`;
+    await stage.open(
+      field('Trees', `<span style='background:#ddd'>@<button>Remove</button></span>`) +
+        field('Shrubs', '<b>@</b> is not known. ') +
+        field('Herbs', '<div>No match for @</div>'),
+    );
+    expect(await stage.act('fill', 'Trees', 'oak,elm,')).toContain('separate items');
+    await stage.refused('refused', 'holds', 'fill', 'Shrubs', 'box,yew,');
+    await stage.refused('refused', 'holds', 'fill', 'Herbs', 'dill,sage,');
+  });
+
   test.runIf(real)("antd's field that makes a tag at each comma", async () => {
     await stage.open(
       antd(

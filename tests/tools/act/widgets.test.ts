@@ -92,6 +92,14 @@ withBothInputs((stage, real) => {
     expect(await stage.evaluate('hit')).toEqual([1, 18]);
   });
 
+  test('a map that the wheel zooms is left as it was by a click that cannot reach its marker', async () => {
+    await stage.open(`<div id=map tabindex=0 style="width:300px;height:200px;overflow:clip;position:relative">
+      <button id=pin style="position:absolute;left:120px;top:-200px">Depot</button></div><script>zoom = 0; turns = 0;
+      map.onwheel = (event) => { event.preventDefault(); turns++; zoom -= Math.sign(event.deltaY); pin.style.top = 100 - 300 * 1.2 ** zoom + 'px' }</script>`);
+    expect(await stage.refused('refused', /cut off|covered/, 'click', 'Depot')).not.toContain('a click first');
+    expect(await stage.evaluate('[zoom, turns]')).toEqual([0, 2]);
+  });
+
   test.runIf(real)('a terminal gets the keys of fill, and nothing else', async () => {
     await stage.open(`${XTERM}<div id=box></div><script>got = ''; const terminal = new Terminal({ rows: 5 }); terminal.open(box);
       terminal.onData((keys) => { got += keys })</script>`);

@@ -1,0 +1,32 @@
+// The items that a field makes of its text, and shows beside itself.
+import { squeeze } from '../../snapshot/format';
+import { ancestry, closest, descendants, elementOf, isRendered, isText, styleOf } from '../dom/tree';
+import { isPainted } from '../read/colours';
+
+/** How many levels above the field its tags may begin. */
+const REACH = 5;
+
+const bare = (text: string): string => squeeze(text).replace(/\s*[×✕✖⨯]$/, '');
+
+/** How many tags near the field have each of these texts. */
+export function countTags(field: HTMLElement, texts: string[]): number[] {
+  const around = ancestry(field).slice(0, REACH + 1);
+  const shown = textsIn(around.at(-1) as HTMLElement);
+  return texts.map((text) => shown.filter((node) => bare(node.data) === bare(text) && hasOwnBox(node)).length);
+}
+
+function textsIn(root: HTMLElement): Text[] {
+  return [...descendants(root)].filter(isText);
+}
+
+/** A tag has a box to itself and its button. A complaint that quotes the text has other words in it. */
+function hasOwnBox(text: Text): boolean {
+  if (!isRendered(elementOf(text)) || closest(text, '[role=alert]')) return false;
+  const box = ancestry(text).find((each) => {
+    const { display, backgroundColor } = styleOf(each);
+    return display !== 'inline' || isPainted(backgroundColor);
+  });
+  const isOtherWord = (node: Text): boolean =>
+    node !== text && /\p{L}{2}/u.test(node.data) && !closest(node, 'button, [role=button], a, svg, i');
+  return box !== undefined && !textsIn(box).some(isOtherWord);
+}
