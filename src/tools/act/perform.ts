@@ -46,11 +46,17 @@ export async function perform(action: Action, { session, signal }: ToolContext):
 function evidenceOf({ work, passed }: Step): Evidence | undefined {
   const evidence = work?.takeEvidence();
   if (!evidence || !passed.length) return evidence;
-  const words = new Set(passed.flatMap((label) => label.split(' ')));
-  return {
-    ...evidence,
-    messages: evidence.messages.filter((text) => text.split(' ').some((word) => !words.has(word))),
-  };
+  const labels = new Set(passed);
+  return { ...evidence, messages: evidence.messages.filter((text) => !isMadeOf(text, labels)) };
+}
+
+/** Whether a text is nothing but whole labels, one after another. */
+function isMadeOf(text: string, labels: Set<string>): boolean {
+  const words = text.split(' ');
+  const ends = [0];
+  for (let end = 1; end <= words.length; end++)
+    if (ends.some((start) => labels.has(words.slice(start, end).join(' ')))) ends.push(end);
+  return ends.at(-1) === words.length;
 }
 
 /** Some models fill in every argument, with an empty one where they mean none. */

@@ -215,4 +215,15 @@ withBothInputs((stage, real) => {
     expect(await stage.evaluate('a.value.length')).toBe(typed);
     expect(typed).toBeLessThan(100);
   });
+
+  test('a passing message is told, though the options that were passed have all its words', async () => {
+    await stage.open(`<button id=b aria-controls=list>Status</button>
+    <div id=list role=listbox hidden><p role=option>Order placed<p role=option>Payment cancelled</div><script>
+    b.onclick = () => { list.hidden = !list.hidden };
+    list.onclick = async ({ target }) => {
+      list.hidden = true; b.textContent = 'Status ' + target.textContent;
+      const toast = document.body.appendChild(Object.assign(document.createElement('p'), { role: 'status', textContent: 'Order cancelled' }));
+      await fetch('/slow?ms=400'); toast.remove() }</script>`);
+    expect(await stage.act('select', 'Status', 'Payment cancelled')).toContain('Order cancelled');
+  });
 });
