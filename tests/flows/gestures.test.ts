@@ -13,8 +13,8 @@ test('held keys, a held button, a path and a selection are recorded and replayed
   const user = userOf(tools);
   const url =
     site.page(`<button id=b>Row</button><canvas id=pad aria-label=Pad></canvas><input id=a aria-label=Note value="one two"><p id=out></p>
-    <script>b.onpointerdown = ({ shiftKey }) => { timer = setTimeout(() => out.append(shiftKey ? 'Range held. ' : 'Held. '), 100) };
-    b.onpointerup = () => clearTimeout(timer); pad.onpointerup = ({ offsetX }) => out.append(offsetX > 190 ? 'Signed.' : 'Dot.')</script>`);
+    <script>b.onpointerdown = (down) => { b.onpointerup = (up) => up.timeStamp - down.timeStamp > 300 && out.append(down.shiftKey ? 'Range held. ' : 'Held. ') };
+    pad.onpointerup = ({ offsetX }) => out.append(offsetX > 190 ? 'Signed.' : 'Dot.')</script>`);
   const recorder = new Recorder(tools);
   await user.ok('navigate', { url });
   await user.act('click', 'Row', undefined, { modifiers: 'Shift', hold: 400 });

@@ -3,7 +3,7 @@ import { branch, leaf, type Part, type PartKind, type Widget } from '../../snaps
 import { messageOf } from '../../utils/errors';
 import { readScreen, SCREEN, type Screen } from '../adapters/xterm';
 import { dom } from '../dom/native';
-import { isFrame, isIgnored, isRendered, isText, shadowOf, styleOf, type Win } from '../dom/tree';
+import { headingLevel, isFrame, isIgnored, isRendered, isText, shadowOf, styleOf, type Win } from '../dom/tree';
 import { isCodeEditor, openPanelsOf } from '../editors/code-editors';
 import { type Editors, isEditingHost } from '../editors/editors';
 import { howClosed } from './closed';
@@ -270,7 +270,7 @@ export class Walk {
     const own = dom(element);
     const part = branch<Node>(kind, element, widget);
     part.classes = styling;
-    if (kind === 'heading') part.level = Math.min(6, Number(own.ariaLevel) || Number(tag[1]) || 2);
+    if (kind === 'heading') part.level = headingLevel(element);
     else if (kind === 'block' && own.childElementCount) part.text = signature(element, tag, classes);
     if (isFocus) part.focus = true;
     out.push(part);

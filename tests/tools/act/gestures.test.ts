@@ -6,7 +6,7 @@ withBothInputs((stage, real) => {
   test('holds keys and the button, and lets them go', async () => {
     await stage.open(`${JQUERY_UI}<ol id=list><li>Ash<li>Elm<li>Oak</ol><button id=b>Message</button><script>$(list).selectable(); heard = [];
       onkeydown = onkeyup = ({ type, key }) => heard.push(type + key);
-      b.onpointerdown = () => { timer = setTimeout(() => b.after('Forward'), 100) }; b.onpointerup = () => clearTimeout(timer)</script>`);
+      b.onpointerdown = (down) => { b.onpointerup = (up) => up.timeStamp - down.timeStamp > 300 && b.after('Forward') }</script>`);
     await stage.act('click', 'Ash');
     expect(await stage.act('click', 'Oak', undefined, { modifiers: 'ctrl' })).toContain('with Control');
     expect(await stage.evaluate('[$(".ui-selected").text(), heard.join()]')).toEqual([
