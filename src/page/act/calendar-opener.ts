@@ -1,11 +1,29 @@
 import { boxOf, intersection } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { ancestry, findAll, isDisabled, isRendered, isWithin, styleOf } from '../dom/tree';
+import { ancestry, findAll, isDisabled, isRendered, isTag, isWithin, styleOf } from '../dom/tree';
 
 const FARTHEST = 48;
-/** Sought in its markup, where classes, icons and handlers have English names in any language. */
-const CALENDAR = /[ck]alend|picker|\b(date|cal)\b|[📅📆🗓]|aria-haspopup="(dialog|grid|true)/iu;
-const CLEARS = /clear|remove|delete|reset|close|trash/i;
+/** Sought in its attributes, where classes, icons and handlers have English names in any language. */
+const CALENDAR = /[ck]alend|picker|\b(date|cal)\b|[📅📆🗓]/iu;
+/** Also the name of an icon, which a font draws. */
+const CALENDAR_ALONE = /^([ck]alend\p{L}*(_today|_month)?|date_range)$/iu;
+const POPUP = '[aria-haspopup=dialog], [aria-haspopup=grid], [aria-haspopup=true]';
+const CLEARS = /clear|remove|delete|reset|close(?!d)|trash/i;
+const COMMAND = /\b(add|update|save|submit|export|download|sync|subscribe)\b/i;
+
+/** "Update date" and "Add to calendar" speak of one, and open none. */
+function opensCalendar(button: HTMLElement): boolean {
+  const parts = [button, ...findAll(button, '*')];
+  const text = (isTag(button, 'input') ? button.value : (dom(button).textContent ?? '')).trim();
+  const names = parts.flatMap((part) => ['aria-label', 'title', 'alt'].map((name) => dom(part).getAttribute(name)));
+  const attributes = parts
+    .flatMap((part) => [...dom(part).attributes])
+    .map(({ name, value }) => (name === 'd' ? '' : `${name} ${value.slice(0, 200)}`));
+  const markup = [text, ...attributes].join(' ');
+  if (CLEARS.test(markup) || COMMAND.test([text, ...names].join(' '))) return false;
+  if (parts.some((part) => dom(part).matches(POPUP))) return true;
+  return /\p{L}/u.test(text) ? CALENDAR_ALONE.test(text) : CALENDAR.test(markup);
+}
 
 /** The control that adjoins a date field. Pressing one to find out could delete a row, so it must be `marked` too. */
 export function openerOf(field: HTMLElement): { button: HTMLElement; marked: boolean } | undefined {
@@ -28,12 +46,7 @@ export function openerOf(field: HTMLElement): { button: HTMLElement; marked: boo
   const buttons = all
     .filter((each) => !all.some((outer) => outer !== each && isWithin(each, outer)))
     .sort((a, b) => kinship(a) - kinship(b) || isAfter(b) - isAfter(a));
-  const marked = buttons.find((each) => {
-    const markup = dom(each)
-      .outerHTML.replace(/ d="[^"]*"/g, '')
-      .slice(0, 2000);
-    return CALENDAR.test(markup) && !CLEARS.test(markup.replace(/="closed"/g, ''));
-  });
+  const marked = buttons.find(opensCalendar);
   const button = marked ?? buttons[0];
   return button && { button, marked: Boolean(marked) };
 }

@@ -62,19 +62,24 @@ async function open(
   const opener = await frame.call('calendarOpener', field.handle);
   const button = opener && { frame, handle: opener.handle };
   const isSafe = opener?.marked || (opener?.used && wasShown);
-  for (const each of button && isSafe ? [target, button] : [target]) {
-    // The first click closes one that was open.
-    for (let clicks = 0; clicks < 2; clicks++) {
-      await clickOn(step, each);
-      const calendar = await step.outcome(look);
-      if (calendar) return calendar;
-    }
+  // The first click closes one that was open. A button might do something else, and is not pressed twice on a guess.
+  const presses = button && isSafe ? (wasShown ? [button, button] : [button]) : [];
+  for (const each of [target, target, ...presses]) {
+    await clickOn(step, each);
+    const calendar = await step.outcome(look);
+    if (calendar) return calendar;
   }
-  const beside = button && !isSafe ? await step.session.describe(button) : undefined;
-  const next = beside
-    ? `If ${formatName(beside)} opens one, click that, and fill this again.`
-    : 'If one opens in another way, click through it.';
-  return refuse('read-only', `it is read-only, and a click on it showed no calendar that could be read. ${next}`);
+  const name = button && (await step.afterwards(() => step.session.describe(button)));
+  const beside = name ? formatName(name) : 'The button beside it';
+  const pressed = presses.length ? ` ${beside} was pressed too${wasShown ? ', twice,' : ''} and showed none.` : '';
+  const next =
+    name && !isSafe
+      ? `If ${beside} opens one, click that, and fill this again.`
+      : 'If one opens in another way, click through it.';
+  return refuse(
+    'read-only',
+    `it is read-only, and a click on it showed no calendar that could be read.${pressed} ${next}`,
+  );
 }
 
 async function turnTo(
