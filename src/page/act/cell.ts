@@ -20,6 +20,8 @@ const CELL = 'td, [role=gridcell], [role=cell]';
 const EDITOR =
   'textarea, select, [role=combobox], [role=listbox], [aria-haspopup=listbox], [contenteditable=""], [contenteditable=true], input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit])';
 
+const wordsOf = (text: string): string => text.replace(/[^\p{L}\d]/gu, '').toLowerCase();
+
 /** Follows a cell, or a text that is edited in place, while it turns into a field and back. */
 export class Cell {
   private readonly before: Set<HTMLElement>;
@@ -34,14 +36,15 @@ export class Cell {
     this.shown = squeeze(richText(element));
   }
 
-  /** Nothing for a control, which a click would set off. */
-  static at(node: Node): Cell | undefined {
+  /** Nothing for a control, which a click would set off. With `whole`, nothing for what shares its cell with other words. */
+  static at(node: Node, whole: boolean): Cell | undefined {
     const element = elementOf(node);
     if (closest(element, CONTROL)) return undefined;
     const cell = closest(element, CELL) ?? (isText(node) ? element : undefined);
     const control = cell?.querySelector(CONTROL);
     const isAllControl = control && squeeze(control.textContent ?? '') === squeeze(cell?.textContent ?? '');
-    return cell && !isAllControl ? new Cell(cell) : undefined;
+    const isPart = whole && cell && wordsOf(richText(cell)) !== wordsOf(isText(node) ? node.data : richText(element));
+    return cell && !isAllControl && !isPart ? new Cell(cell) : undefined;
   }
 
   /** The field that has opened: the one with the focus, or else one that lies over the cell, or else a bare list. */

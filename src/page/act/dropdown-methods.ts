@@ -22,8 +22,8 @@ export function dropdownMethods({ win, registry, node }: PageContext) {
   const drawn = (): Promise<void> => nextFrame(win).then(() => nextFrame(win));
   return {
     /** Starts to follow the cell that the element is in, if it is. The next two speak of it. */
-    watchCell(handle: number): boolean {
-      cell = Cell.at(node(handle));
+    watchCell(handle: number, whole = false): boolean {
+      cell = Cell.at(node(handle), whole);
       return Boolean(cell);
     },
     cellEditor(): number | null {

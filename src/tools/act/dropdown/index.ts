@@ -38,17 +38,18 @@ export async function selectOption(step: Step, target: ResolvedElement, field: F
   if (field.kind === 'select') return outcome(await selectNative(step, frame, field.handle, wanted));
 
   const inCell =
-    field.kind === 'other' && target.element.role !== 'combobox' && (await frame.call('watchCell', handle));
+    field.kind === 'other' && target.element.role !== 'combobox' && (await frame.call('watchCell', handle, true));
+  const before = inCell && (await frame.call('cellText'));
   const menu = await openMenu(step, target);
   // A cell may hold a menu, or turn into one.
-  const editor = inCell ? await frame.call('cellEditor') : null;
-  const isNative = editor && (await frame.call('field', editor)).kind === 'select';
-  if (!inCell || (!isNative && (await frame.call('options')).length > Number(Boolean(editor))))
+  if (!inCell || (!(await frame.call('cellEditor')) && (await frame.call('options')).length))
     return outcome(await selectCustom(step, menu, wanted));
   let chosen: Chosen = { label: wanted, group: '' };
   const note = await editCell(step, target, wanted, async (opened) => {
     chosen = await selectInEditor(step, opened, wanted);
-    return chosen.label;
+    // One that has closed by itself may show more than the label, such as the options that were chosen before.
+    const now = await step.afterwards(() => frame.call('cellText'));
+    return now && now !== before && now.includes(chosen.label) ? now : chosen.label;
   });
   return outcome(chosen, note);
 }

@@ -1,0 +1,43 @@
+// Cells that open into an editor, and controls that only stand in a cell.
+import { expect, test } from 'vitest';
+import { withBothInputs } from '../../support/both-inputs';
+
+/** A dropdown whose options come with typing in its search box. */
+const searchBox = (name) => `<div id=pick tabindex=0 style="cursor:pointer">Nobody</div><script>pick.onclick = () => {
+  const box = document.body.appendChild(document.createElement('div')); box.style = 'position:absolute;top:90px';
+  box.innerHTML = '<input><div></div>'; const [search, list] = box.children; search.focus();
+  search.oninput = () => { list.innerHTML = '<div role=option>Ann</div><div role=option>Anton</div>' };
+  list.onclick = ({ target }) => { chosen = target.textContent; pick.textContent = ${name}; box.remove() } }</script>`;
+
+withBothInputs((stage) => {
+  test('a choice in the combobox that a cell opens into is saved, or refused', async () => {
+    await stage.open(`<table><tr><td id=cell>draft</table><script>saved = 'draft'; cell.onclick = ({ target }) => {
+      if (target !== cell) return;
+      cell.innerHTML = '<input role=combobox aria-controls=list><div id=list role=listbox style="position:absolute">' +
+        ['draft', 'paid', 'void'].map((label) => '<div role=option>' + label + '</div>').join('') + '</div>';
+      const [box] = cell.children; box.value = saved; box.focus();
+      list.onmousedown = (event) => event.preventDefault();
+      list.onclick = ({ target }) => { box.value = target.textContent; list.hidden = true };
+      box.onkeydown = ({ key }) => { if (key === 'Enter') cell.textContent = saved = box.value === 'void' ? saved : box.value } }</script>`);
+    await stage.act('select', 'draft', 'paid');
+    expect(await stage.evaluate('saved')).toBe('paid');
+    await stage.refused('refused', 'once closed, it shows "paid"', 'select', 'paid', 'void');
+  });
+
+  test.each([
+    ['beside other text', `Owner of the order ${searchBox('chosen')}`],
+    ['that shows more than the label', searchBox("chosen + ' (owner)'")],
+  ])('a search dropdown in a layout table, %s', async (_, content) => {
+    await stage.open(`<table><tr><td>${content}</table>`);
+    await stage.act('select', 'Nobody', 'Anton');
+    expect(await stage.evaluate('chosen')).toBe('Anton');
+  });
+
+  test('a menu with roles that a cell holds', async () => {
+    await stage.open(`<table><tr><td id=cell><span id=shown>Low</span><div id=list role=listbox hidden style="position:absolute">
+      <div role=option>Low</div><div role=option>High</div></div></table><script>cell.onclick = ({ target }) => {
+      list.hidden = target.role === 'option'; if (list.hidden) shown.textContent = target.textContent }</script>`);
+    await stage.act('select', 'Low', 'High');
+    expect(await stage.evaluate('[shown.textContent, list.hidden]')).toEqual(['High', true]);
+  });
+});
