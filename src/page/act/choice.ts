@@ -17,6 +17,8 @@ export interface Choice {
   several: boolean;
   /** It is a menu's command, which leaves no value behind. */
   command: boolean;
+  /** It has an option's role. */
+  roled: boolean;
   /** Where it leads, if it is a link. */
   address: string | undefined;
   /** Changes when it is ticked, also where only a class or a box in it says so. */
@@ -62,7 +64,7 @@ function isTick(part: Element): boolean {
 }
 
 /** A link to `#` or to a script leads nowhere. */
-export function addressOf(link: Element | null | undefined): string | undefined {
+export function destinationOf(link: Element | null | undefined): string | undefined {
   return link && isTag(link, 'a') && !/^\s*(#!?$|$|javascript:)/i.test(link.getAttribute('href') ?? '')
     ? link.href
     : undefined;
@@ -85,7 +87,8 @@ export function toChoice(element: HTMLElement): Choice {
     disabled: isDisabled(element) || styleOf(element).cursor === 'not-allowed',
     several: Boolean(closest(element, '[aria-multiselectable=true], [role=menuitemcheckbox]')),
     command: dom(element).matches('[role=menuitem], a, button') || dom(element).querySelector('a, button') !== null,
-    address: addressOf(closest(element, 'a[href]') ?? dom(element).querySelector('a[href]')),
+    roled: dom(element).matches(OPTION),
+    address: destinationOf(closest(element, 'a[href]') ?? dom(element).querySelector('a[href]')),
     ticks: parts.filter(isTick).length + Number(/[✓✔☑☒]/.test(text)),
     look: parts.map((each) => `${dom(each).getAttribute('class')} ${dom(each).matches(':checked')}`).join(),
     selected: dom(marked)?.matches('[aria-selected=true], [aria-checked=true]') ?? false,

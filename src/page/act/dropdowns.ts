@@ -22,7 +22,7 @@ import {
   windowOf,
 } from '../dom/tree';
 import { scrolls } from '../read/inferred';
-import { addressOf, type Choice, OPTION, toChoice } from './choice';
+import { type Choice, destinationOf, OPTION, toChoice } from './choice';
 
 /** A list may have a margin, a heading or a search box besides its options. */
 const SLACK = 80;
@@ -50,7 +50,7 @@ export class Dropdown {
 
   /** A link may open its menu under the pointer, and lead elsewhere on a click. */
   get isLink(): boolean {
-    return Boolean(addressOf(closest(this.control, 'a[href]')));
+    return Boolean(destinationOf(closest(this.control, 'a[href]')));
   }
 
   /** Whether opening it hid some texts, and showed no options and no search box. */

@@ -78,6 +78,15 @@ withBothInputs((stage, real) => {
     }
   });
 
+  test('a card that shows under the pointer is not taken for the menu', async () => {
+    await stage.open(`<a id=user href=/account>Account</a><div id=card hidden style="position:absolute;left:200px"><p>Ann Lee<p>Signed in</div>
+      <div id=menu hidden style="position:absolute"><a href=#bills>Bills</a> <a href=#keys>Keys</a></div><script>
+      user.onmouseenter = user.onmouseleave = ({ type }) => { card.hidden = type === 'mouseleave' };
+      user.onclick = () => menu.hidden = false; menu.onclick = () => { menu.hidden = true }</script>`);
+    await stage.act('select', 'Account', 'Keys');
+    expect(await stage.evaluate('location.hash')).toBe('#keys');
+  });
+
   test('a command that leaves no sign in its menu is only said to be clicked', async () => {
     await stage.open(`<button popovertarget=menu>Sort</button><p id=out style="margin-top:99px">Ann, Bo</p>
       <div popover id=menu><button onclick="out.textContent = 'Bo, Ann'">Falling</button><button>Broken</button></div>`);

@@ -23,7 +23,8 @@ export async function openMenu(step: Step, target: ResolvedElement, ofCell = fal
     await frame.call('openingDropdown');
     await pointAt(step, target, {}).catch(ignoring('refused'));
     await step.settle();
-    return (await count()) > 1;
+    // Plain texts are a card or a tooltip.
+    return (await frame.call('options')).filter(({ command, roled }) => command || roled).length > 1;
   };
   // One text that has appeared is a hint or a tooltip.
   if ((await count()) > Number(ofCell)) return { target, wasOpen: true, hovered: false };
