@@ -24,13 +24,13 @@ function provenBy(written: string): DecimalMark | undefined {
 }
 
 /** The page's language comes last, as many a page declares a wrong one. */
-export function decimalMarkOf({ shown, asked, isMoney, language }: Clues): DecimalMark {
+export function decimalMarkOf({ shown, asked, isMoney, language = 'en' }: Clues): DecimalMark {
   const proven = shown.map(provenBy).find(Boolean);
   const mark = [...shown, asked].map((each) => AMBIGUOUS.exec(each)?.[1]).find(Boolean) as DecimalMark | undefined;
   if (proven || !mark) return proven ?? '.';
   if (/^-?\d{1,3}[.,]\d\d?$|^-?0[.,]/.test(asked)) return mark;
   const groups = isMoney || /^-?\d{4}/.test(asked) || shown.some((each) => !/[.,]/.test(each));
-  return !groups && language && (0.5).toLocaleString(language).includes(mark) ? mark : other(mark);
+  return !groups && (0.5).toLocaleString(language).includes(mark) ? mark : other(mark);
 }
 
 /** NaN if it is no number. */
