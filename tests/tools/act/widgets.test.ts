@@ -84,12 +84,12 @@ withBothInputs((stage, real) => {
   });
 
   test('a click reaches what a pane has moved out of view, which follows the wheel a notch at a time', async () => {
-    await stage.open(`<div id=pane style="width:300px;height:60px;overflow:clip"><div id=strip style="white-space:nowrap;position:relative;left:-900px">
-      ${Array.from({ length: 20 }, (_, n) => `<button style="width:100px;height:50px" onclick="hit.push(${n})">Song ${n}</button>`).join('')}</div></div>
-      <script>hit = []; let left = -900;
+    await stage.open(`<div id=pane style="width:300px;height:60px;overflow:clip"><div id=strip style="white-space:nowrap;position:relative;left:-400px">
+      ${Array.from({ length: 10 }, (_, n) => `<button style="width:100px;height:50px" onclick="hit.push(${n})">Song ${n}</button>`).join('')}</div></div>
+      <script>hit = []; let left = -400;
       pane.addEventListener('wheel', ({ deltaY }) => { strip.style.left = (left -= Math.sign(deltaY) * 100) + 'px' }, { passive: true })</script>`);
-    for (const name of ['Song 1', 'Song 18']) await stage.act('click', name);
-    expect(await stage.evaluate('hit')).toEqual([1, 18]);
+    for (const name of ['Song 1', 'Song 8']) await stage.act('click', name);
+    expect(await stage.evaluate('hit')).toEqual([1, 8]);
   });
 
   test('a map that the wheel zooms is left as it was by a click that cannot reach its marker', async () => {

@@ -20,6 +20,8 @@ export interface Found {
 const LONGEST_SCROLL = 15_000;
 /** How long the rest of a list is searched for a second option with the label. */
 const LONGEST_CHECK = 3000;
+/** So many screens are read however slow the machine is. */
+const LEAST_SCREENS = 10;
 /** A row may shift by some pixels when its list measures it. */
 const SAME_PLACE = 10;
 
@@ -101,14 +103,14 @@ async function scrollFor(
   };
   await frame.call('scrollOptions', -1e6);
   let [deadline, isSeen, partial] = [Date.now() + LONGEST_SCROLL, false, false];
-  for (let goesOn = true; ; goesOn = await next()) {
+  for (let goesOn = true, screens = 1; ; goesOn = await next(), screens++) {
     step.signal.throwIfAborted();
     await read();
     if (!isSeen && all.some((option) => isLabelOf(option, wanted)))
       [deadline, isSeen] = [Date.now() + LONGEST_CHECK, true];
     // A name with its group or its number is one option's alone.
     if (!goesOn || (!isSeen && findOption(all, wanted))) break;
-    partial = Date.now() > deadline;
+    partial = screens > LEAST_SCREENS && Date.now() > deadline;
     if (partial) break;
   }
   const known = findOption(all, wanted);
