@@ -72,7 +72,7 @@ withBothInputs((stage) => {
   });
 
   test('a slider that shows 2.000, and is put back when it cannot take a value', async () => {
-    await stage.open(`${JQUERY_UI}<body style="margin:30px"><div><p id=out>2.000 km<div id=a style="width:400px"></div></div>
+    await stage.open(`<html lang=it>${JQUERY_UI}<body style="margin:30px"><div><p id=out>2.000 km<div id=a style="width:400px"></div></div>
       <div id=b style="width:400px;margin-top:40px"></div><script>
       $(a).slider({ min: 1000, max: 40000, step: 500, value: 2000, slide: (_, { value }) => { out.textContent = value.toLocaleString('it', { useGrouping: true }) + ' km' } }).children().attr('title', 'Range');
       $(b).slider({ max: 10, value: 4 }).children().attr('title', 'Mood')</script>`);
