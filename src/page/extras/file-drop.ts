@@ -1,18 +1,28 @@
+import { nextFrame } from '../act/timing';
 import type { PageContext } from '../api';
 import type { Point } from '../dom/geometry';
 import { elementAt } from '../dom/tree';
+
+const OVERLAY_FRAMES = 8;
 
 export function fileDropMethods({ win }: PageContext) {
   let dropped: Event | undefined;
   return {
     /** Whether the page would take files there. A browser opens a file that is dropped anywhere else. */
-    takesFiles({ x, y }: Point): boolean {
+    async takesFiles({ x, y }: Point): Promise<boolean> {
       const dataTransfer = new win.DataTransfer();
       dataTransfer.items.add(new win.File([], 'file'));
       const init = { dataTransfer, clientX: x, clientY: y, bubbles: true, cancelable: true, composed: true };
       const takes = (type: string): boolean =>
         elementAt(win.document, x, y)?.dispatchEvent(new win.DragEvent(type, init)) === false;
-      const [, over = false] = ['dragenter', 'dragover', 'dragleave'].map(takes);
+      const first = elementAt(win.document, x, y);
+      const isCovered = (): boolean => elementAt(win.document, x, y) !== first;
+      takes('dragenter');
+      let over = takes('dragover');
+      // Many a page lays its drop zone over everything once a drag comes in, and takes it away when that leaves.
+      for (let frames = 0; frames < OVERLAY_FRAMES && !isCovered(); frames++) await nextFrame(win);
+      if (isCovered()) over = takes('dragover');
+      if (!over || !isCovered()) takes('dragleave');
       dropped = undefined;
       win.addEventListener('drop', (event) => (dropped = event), { capture: true, once: true });
       return over;

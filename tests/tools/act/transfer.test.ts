@@ -30,6 +30,15 @@ withBothInputs(
       expect(await stage.act('click', 'Copy code')).toContain('<page copied>\nQX-55');
     });
 
+    test.runIf(real)('a drop zone that is laid over the page once a drag comes in', async () => {
+      await stage.open(`<p>Drop files anywhere</p><div id=zone hidden style="position:fixed;inset:0"></div><script>
+        ondragenter = () => requestAnimationFrame(() => { zone.hidden = false }); zone.ondragleave = () => { zone.hidden = true };
+        zone.ondragover = () => false;
+        zone.ondrop = ({ dataTransfer }) => { got = dataTransfer.files[0].name; zone.hidden = true; return false }</script>`);
+      await stage.act('upload', 'Drop files anywhere', join(folder, 'notes.txt'));
+      expect(await stage.evaluate('[got, zone.hidden]')).toEqual(['notes.txt', true]);
+    });
+
     test('an editor whose paste handler reads the clipboard gets what is filled in', async () => {
       await stage.open(`<div id=note contenteditable aria-label=Note onpaste="event.preventDefault();
         navigator.clipboard.readText().then((text) => this.innerText = text)"></div>`);
