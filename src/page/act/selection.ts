@@ -7,10 +7,12 @@ import { ancestry, descendants, elementOf, type Field, isField, isText, styleOf,
 import { codeEditorOf, inputOf } from '../editors/code-editors';
 import { clipboard } from '../editors/editors';
 
-/** A snapshot has line breaks between blocks, where their texts have none. */
+/** A snapshot has line breaks between blocks, where their texts have none. Soft hyphens and direction marks are not seen. */
 function patternOf(passage: string): RegExp {
-  const source = escapeStringRegexp(passage).replace(/\s+/g, (space) => (space.includes('\n') ? '\\s*' : '\\s+'));
-  return new RegExp(source, 'g');
+  const parts = (passage.match(/\s+|\S/gu) ?? []).map((part) =>
+    part.trim() ? escapeStringRegexp(part) : part.includes('\n') ? '\\s*' : '\\s+',
+  );
+  return new RegExp(parts.join('\\p{Cf}*'), 'gu');
 }
 
 /** The start and end of `passage` in each occurrence of `around`. */
@@ -53,8 +55,19 @@ export function selectRange({ startContainer, startOffset, endContainer, endOffs
 /** Selects the passage if it occurs once, and gives how often it does. */
 export function selectInField(field: Field, passage: string, around: string): number {
   const found = offsetsIn(field.value, passage, around);
-  if (found[0] && !found[1] && field.selectionStart !== null) field.setSelectionRange(...found[0]);
+  if (found[0] && !found[1]) {
+    if (field.selectionStart === null) stepOver(field, ...found[0]);
+    else field.setSelectionRange(...found[0]);
+  }
   return found.length;
+}
+
+/** An email or number field has no selection range, but the document's selection moves in it as the arrow keys do. */
+function stepOver(field: Field, start: number, end: number): void {
+  const selection = windowOf(field).getSelection();
+  field.select();
+  selection?.modify('move', 'backward', 'lineboundary');
+  for (let at = 0; at < end; at++) selection?.modify(at < start ? 'move' : 'extend', 'forward', 'character');
 }
 
 /** The element to search: a text's is its whole block, as a passage may run on into a link. */
@@ -82,7 +95,8 @@ export function edgeOf(range: Range, end: boolean): Point {
 }
 
 export function selectedText(field: HTMLElement): string {
-  if (isField(field)) return field.value.slice(field.selectionStart ?? 0, field.selectionEnd ?? 0);
+  if (isField(field) && field.selectionStart !== null)
+    return field.value.slice(field.selectionStart, field.selectionEnd ?? 0);
   if (!codeEditorOf(field)) return String(windowOf(field).getSelection());
   const input = inputOf(field);
   return clipboard(input, 'copy').text || (isField(input) ? selectedText(input) : '');

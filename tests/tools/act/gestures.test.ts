@@ -3,6 +3,17 @@ import { withBothInputs } from '../../support/both-inputs';
 import { CODE_EDITORS, JQUERY_UI, QUILL, SORTABLE } from '../../support/libraries';
 
 withBothInputs((stage, real) => {
+  test('selects a word with soft hyphens, and a part of an email field', async () => {
+    await stage.open(
+      '<p>Die Haus&shy;ord&shy;nung gilt</p><input id=a type=email aria-label=Mail value=ann@example.org>',
+    );
+    await stage.act('selecttext', 'gilt', 'Hausordnung');
+    expect(await stage.evaluate('String(getSelection())')).toBe('Haus\u00adord\u00adnung');
+    await stage.act('selecttext', 'Mail', 'example');
+    if (real) await stage.act('press', undefined, 'x');
+    expect(await stage.evaluate(real ? 'a.value' : 'String(getSelection())')).toBe(real ? 'ann@x.org' : 'example');
+  });
+
   test('holds keys and the button, and lets them go', async () => {
     await stage.open(`${JQUERY_UI}<ol id=list><li>Ash<li>Elm<li>Oak</ol><button id=b>Message</button><script>$(list).selectable(); heard = [];
       onkeydown = onkeyup = ({ type, key }) => heard.push(type + key);

@@ -49,7 +49,10 @@ async function run(step: Step): Promise<string> {
   if (field.kind === 'code') await clickEnds(step, target);
   const now = await step.outcome(() => frame.call('selectedText', field.handle));
   if (now === undefined) refuse('interrupted', 'the page moved on meanwhile.');
-  const bare = (text: string): string => unescapeText(text).replace(/\s+/g, '').toLowerCase();
+  const bare = (text: string): string =>
+    unescapeText(text)
+      .replace(/[\s\p{Cf}]+/gu, '')
+      .toLowerCase();
   if (bare(now) !== bare(value))
     refuse(
       'no-effect',
