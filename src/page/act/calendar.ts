@@ -133,6 +133,8 @@ function arrowsOf({ root, days, language }: Month, field: HTMLElement): HTMLElem
 
 export function calendarMethods({ win, registry, node }: PageContext) {
   let others = new Set<HTMLElement>();
+  /** The days that showed before the field was clicked, until its calendar is found. */
+  let earlier: HTMLElement[] = [];
   let latest: Month | undefined;
   const runs = (): HTMLElement[][] => runsOfDays(dom(win.document).documentElement);
   const distance = (field: HTMLElement, days: HTMLElement[]): number => {
@@ -144,6 +146,7 @@ export function calendarMethods({ win, registry, node }: PageContext) {
     ignoreCalendars(handle: number): boolean {
       const shown = runs();
       others = new Set(shown.flatMap((days) => (distance(elementOf(node(handle)), days) > 320 ? days : [])));
+      earlier = shown.flat();
       return shown.length > 0;
     },
     /** The button beside the field. `marked` says that it is a calendar's, and `used` that an action has pressed it. */
@@ -155,12 +158,17 @@ export function calendarMethods({ win, registry, node }: PageContext) {
     },
     calendar(handle: number, wanted: number, day: number): Calendar | null {
       const field = elementOf(node(handle));
-      const months = runs()
+      const shown = runs();
+      // One that the click has opened is the field's, however near another is.
+      if (shown.some(([first]) => !earlier.includes(first as HTMLElement)))
+        for (const each of earlier) others.add(each);
+      const months = shown
         .filter(([first]) => !others.has(first as HTMLElement))
         .sort((a, b) => distance(field, a) - distance(field, b))
         .flatMap((days) => monthOf(days, field) ?? []);
       [latest] = months;
       if (!latest) return null;
+      earlier = [];
       const cell = months.find(({ month }) => month === wanted)?.days[day - 1];
       const closed =
         cell && (isDisabled(cell) || styleOf(cell).cursor === 'not-allowed' || styleOf(cell).pointerEvents === 'none');
@@ -177,7 +185,9 @@ export function calendarMethods({ win, registry, node }: PageContext) {
         };
       });
       return {
-        texts: months.flatMap(({ root }) => shownTexts(root).map(({ data }) => squeeze(data))),
+        texts: months
+          .flatMap(({ root }) => [...shownTexts(root), ...findAll(root, 'option')])
+          .map(({ textContent }) => squeeze(textContent ?? '')),
         month: latest.month,
         language: latest.language,
         day: cell && { handle: registry.hold(cell), disabled: Boolean(closed) },
@@ -199,9 +209,15 @@ export function calendarMethods({ win, registry, node }: PageContext) {
       chooseNative(field, gaps.indexOf(Math.min(...gaps)));
       return true;
     },
-    shownValue(handle: number): string {
+    /** A range may have a field for each end. */
+    shownValue(handle: number, ofRange: boolean): string {
       const field = elementOf(node(handle));
-      if (isField(field)) return field.value;
+      if (isField(field)) {
+        const around =
+          ofRange && datesIn(field.value, { language: latest?.language }).length ? ancestry(field).slice(1, 3) : [];
+        const ends = around.map((each) => findAll(each, 'input').filter(isShown)).find(({ length }) => length === 2);
+        return (ends ?? [field]).flatMap((each) => (isField(each) ? each.value : [])).join(' – ');
+      }
       const texts = shownTexts(field).map(({ data }) => data);
       return squeeze(texts.join(' '));
     },

@@ -59,6 +59,8 @@ export interface FieldState {
   language: string | undefined;
   /** A slider's least and greatest value. */
   bounds: (number | null)[];
+  /** A slider's value as a snapshot shows it, which may be in another unit, or a word. */
+  valueText: string;
   /** It says that it opens a popup other than a list. */
   opens: boolean;
   /** Its value without the completion that it offers, selected, after the caret. */
@@ -130,6 +132,7 @@ export function stateOf(field: HTMLElement, editors: Editors, privacy: Privacy):
     hint: kind === 'text' ? hintOf(input) : '',
     language: languageOf(field),
     bounds: [field.ariaValueMin, field.ariaValueMax].map((bound) => (bound ? Number(bound) : null)),
+    valueText: squeeze(dom(field).getAttribute('aria-valuetext') ?? ''),
     opens: Boolean(closest(field, '[aria-haspopup=dialog], [aria-haspopup=grid], [aria-haspopup=true]')),
     typed:
       input.selectionStart && input.selectionEnd === input.value.length

@@ -26,7 +26,7 @@ import { HitTargetGuard } from './hit-target';
 import type { Modifier } from './keys';
 import { deltaOf, lookOf, type Movement, offerWheel, type Scrolled, scroll, wheelPane } from './scroll';
 import { edgeOf, rangesOf, scopeOf, selectAsMouse, selectedText, selectInField } from './selection';
-import { thumbsIn, trackOf } from './slider';
+import { neighboursOf, thumbsIn, trackOf } from './slider';
 import { countTags } from './tags';
 import { nextFrame, sleep } from './timing';
 import { wheelIntoView } from './wheel-into-view';
@@ -185,6 +185,7 @@ export function actionMethods({ win, registry, reader, editors, privacy, signal,
       clipboard(activeElement(win.document) ?? element(handle), 'paste', text).taken,
 
     thumbsIn: (handle: number): number[] => thumbsIn(element(handle)).map((thumb) => registry.hold(thumb)),
+    neighboursOf: (handle: number): number[] => neighboursOf(element(handle)),
     trackOf: (handle: number) => trackOf(element(handle)),
 
     nativeOptions: (handle: number) => nativeOptions(element(handle) as HTMLSelectElement),

@@ -26,6 +26,14 @@ export function thumbsIn(element: HTMLElement): HTMLElement[] {
   });
 }
 
+/** The values of the other handles on its track. */
+export function neighboursOf(thumb: HTMLElement): number[] {
+  const along = styleOf(thumb).position === 'absolute' ? track(thumb) : undefined;
+  return (along && along !== thumb ? findAll(along, '[role=slider][aria-valuenow]') : [])
+    .filter((each) => each !== thumb && dom(each).offsetParent === dom(thumb).offsetParent)
+    .map((each) => Number(each.ariaValueNow));
+}
+
 /** `ahead` is the way, 1 or -1, in which the thumb has more room. */
 export function trackOf(thumb: HTMLElement): { vertical: boolean; ahead: number } {
   const box = boxOf(track(thumb) ?? thumb);

@@ -1,8 +1,9 @@
 // Calendars that take more than one click, and the buttons beside a date.
 import { expect, test } from 'vitest';
 import { withBothInputs } from '../../support/both-inputs';
+import { antd, elementPlus, FLATPICKR } from '../../support/libraries';
 
-withBothInputs((stage) => {
+withBothInputs((stage, real) => {
   test('a button that only speaks of a date is not pressed; one that looks like an opener is, once', async () => {
     const buttons = [
       '<button>Update date</button>',
@@ -16,5 +17,59 @@ withBothInputs((stage) => {
     for (const n of [0, 1, 2, 3]) await stage.refused('refused', 'opens one', 'fill', `Day ${n}`, '2031-07-01');
     await stage.refused('refused', /\[\d+:button Show\] was pressed/, 'fill', 'Day 4', '2031-07-01');
     expect(await stage.evaluate('pressed')).toEqual(['Day 4']);
+  });
+
+  test("flatpickr's range, also after one end of another", async () => {
+    await stage.open(`${FLATPICKR}<input id=a aria-label=Stay><input id=b aria-label=Due><script>
+      flatpickr(a, { mode: 'range', defaultDate: ['2031-05-02', '2031-05-04'] }); flatpickr(b, { defaultDate: '2031-05-02' })</script>`);
+    await stage.refused('refused', 'a second day', 'fill', 'Stay', '2031-05-20');
+    expect(await stage.act('fill', 'Stay', '2031-05-28 to 2031-06-03')).not.toContain('gone again');
+    expect(await stage.evaluate('a.value')).toBe('2031-05-28 to 2031-06-03');
+    await stage.act('fill', 'Stay', '2031-06-05 to 2031-06-05');
+    await stage.refused('input', 'earlier day', 'fill', 'Stay', '2031-06-09 to 2031-06-07');
+    expect(await stage.evaluate('a.value')).toBe('2031-06-05');
+    await stage.refused('refused', 'takes one day', 'fill', 'Due', '2031-05-28 to 2031-06-03');
+  });
+
+  test("another field's calendar that always shows nearby is left alone", async () => {
+    await stage.open(`${FLATPICKR}<div style="position:absolute;top:0"><input id=a aria-label=Start></div>
+      <input id=b aria-label=Days style="position:absolute;left:320px;top:150px;width:60px"><script>
+      flatpickr(a, { inline: true, defaultDate: '2031-05-02' }); flatpickr(b, { mode: 'multiple', defaultDate: '2031-04-02' })</script>`);
+    await stage.act('fill', 'Days', '2031-05-20');
+    await stage.act('fill', 'Start', '2031-06-01');
+    expect(await stage.evaluate('[a.value, b.value]')).toEqual(['2031-06-01', '2031-04-02, 2031-05-20']);
+  });
+
+  test.runIf(real)("antd's range, with a field for each end", async () => {
+    await stage.open(
+      antd(`return h(antd.DatePicker.RangePicker, { inputReadOnly: true, defaultValue: [dayjs('2031-05-02'), dayjs('2031-05-04')],
+        onChange: (_, texts) => { window.days = texts } })`),
+    );
+    await stage.act('fill', 'Start date', '2031-05-28 to 2031-08-03');
+    expect(await stage.evaluate('days')).toEqual(['2031-05-28', '2031-08-03']);
+    expect(await stage.act('fill', 'Start date', '2031-06-10')).toContain('waits for the other end');
+    await stage.act('fill', 'End date', '2031-06-12');
+    expect(await stage.evaluate('days')).toEqual(['2031-06-10', '2031-06-12']);
+  });
+
+  test.runIf(real)("Element Plus's range", async () => {
+    await stage.open(
+      elementPlus(
+        '<el-date-picker v-model="days" type="daterange" :editable="false" value-format="YYYY-MM-DD" start-placeholder="From"></el-date-picker>',
+        "{ days: ['2031-05-02', '2031-05-04'] }",
+      ),
+    );
+    await stage.act('fill', 'From', '2031-05-28 to 2031-08-03');
+    expect(await stage.evaluate('[...state.days]')).toEqual(['2031-05-28', '2031-08-03']);
+  });
+
+  test.runIf(real)("a day that antd's field shows, and takes only on OK", async () => {
+    await stage.open(
+      antd(`return h(antd.DatePicker, { inputReadOnly: true, needConfirm: true, placeholder: 'Day', defaultValue: dayjs('2031-05-02'),
+        onChange: (_, text) => { window.day = text } })`),
+    );
+    await stage.refused('refused', 'a button that confirms', 'fill', 'Day', '2031-05-20');
+    await stage.act('click', 'OK');
+    expect(await stage.evaluate('day')).toBe('2031-05-20');
   });
 });

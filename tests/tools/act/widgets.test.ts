@@ -83,6 +83,20 @@ withBothInputs((stage, real) => {
     await stage.refused('refused', 'stopped at 7345', 'fill', 'Handle', '7346');
   });
 
+  test.runIf(real)(
+    "antd's sliders: a handle does not push the other, and a value in another unit is told",
+    async () => {
+      await stage.open(
+        antd(`return [h(antd.Slider, { range: true, defaultValue: [20, 40], ariaLabelForHandle: ['Low', 'High'], onChange: (ends) => { window.ends = ends } }),
+        h(antd.Slider, { max: 30, defaultValue: 2, ariaLabelForHandle: 'Disk', ariaValueTextFormatterForHandle: (n) => n * 5 + ' GB', onChange: (n) => { window.disk = n } })]`),
+      );
+      await stage.refused('refused', 'other handle, which is at 40', 'fill', 'Low', '50');
+      await stage.act('fill', 'Low', '25');
+      expect(await stage.act('fill', 'Disk', '5')).toContain('now shows "25 GB"');
+      expect(await stage.evaluate('[ends, disk]')).toEqual([[25, 40], 5]);
+    },
+  );
+
   test('a click reaches what a pane has moved out of view, which follows the wheel a notch at a time', async () => {
     await stage.open(`<div id=pane style="width:300px;height:60px;overflow:clip"><div id=strip style="white-space:nowrap;position:relative;left:-400px">
       ${Array.from({ length: 10 }, (_, n) => `<button style="width:100px;height:50px" onclick="hit.push(${n})">Song ${n}</button>`).join('')}</div></div>

@@ -1,6 +1,6 @@
 import type { ResolvedElement } from '../../../session/session';
 import { unescapeText } from '../../../snapshot/format';
-import { ISO_DATE, inHintedForm, unreadForm } from '../../../utils/dates';
+import { inHintedForm, unreadForm } from '../../../utils/dates';
 import { selectInEditor, selectOption } from '../dropdown';
 import { checkFocus, focusOn, pressKey, typeText } from '../keyboard';
 import { checkEscapes, findOnce } from '../notation';
@@ -8,10 +8,10 @@ import { checkEditable, withSecrets } from '../secret-input';
 import { type Field, fillBoxes, setPicker, type Write } from '../special-fields';
 import { checkEnabled, refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
-import { pickDate } from '../widgets/calendar';
+import { DAY_OR_RANGE, pickDate } from '../widgets/calendar';
 import { editCell } from '../widgets/cell';
 import { fillPlainSlider } from '../widgets/plain-slider';
-import { numberFor, slideTo } from '../widgets/slider';
+import { fillStepper } from '../widgets/slider';
 import { checkWritable, enterText } from '../write';
 import { typeInto } from './type';
 
@@ -65,9 +65,9 @@ async function fillCell(step: Step, target: ResolvedElement, written: string): P
   });
 }
 
-/** A date that cannot be typed, for a field that may open a calendar. */
+/** A date or a range that cannot be typed, for a field that may open a calendar. */
 export function isDatePicker({ kind, readOnly, opens }: Field, value: string): boolean {
-  return ISO_DATE.test(value) && (kind === 'other' ? opens : readOnly);
+  return DAY_OR_RANGE.test(value) && (kind === 'other' ? opens : readOnly);
 }
 
 async function fillField(step: Step, target: ResolvedElement, field: Field, written: string): Promise<string> {
@@ -94,10 +94,7 @@ async function fillField(step: Step, target: ResolvedElement, field: Field, writ
   await frame.call('touch', target.handle, true);
 
   if (field.kind === 'picker') return `Filled ${label}${await setPicker(write, wanted)}.`;
-  if (field.kind === 'stepper') {
-    await slideTo(write, numberFor(write, wanted), async () => Number((await frame.call('field', field.handle)).value));
-    return `Filled ${label}.`;
-  }
+  if (field.kind === 'stepper') return `Filled ${label}${await fillStepper(write, wanted)}.`;
   const boxes = field.kind === 'text' && wanted.length > 2 ? await frame.call('codeBoxes', field.handle) : [];
   if (boxes.length) return `Filled ${boxes.length} boxes from ${label}${await fillBoxes(write, boxes, wanted)}.`;
 

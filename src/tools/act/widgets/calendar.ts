@@ -3,7 +3,7 @@ import type { Frame } from '../../../drivers/types';
 import type { Calendar } from '../../../page/act/calendar';
 import type { ResolvedElement } from '../../../session/session';
 import { formatName } from '../../../snapshot/format';
-import { datesIn } from '../../../utils/dates';
+import { type DateStyle, datesIn } from '../../../utils/dates';
 import { PagehandError } from '../../../utils/errors';
 import { NOT_READ_BACK } from '../arrival';
 import { clickOn } from '../pointer';
@@ -13,41 +13,92 @@ import { refuse, type Step } from '../step';
 const LONGEST_SEARCH = 30_000;
 /** How many frames a calendar has to answer an arrow. */
 const PATIENCE = 20;
+/** An ISO date, or two with anything short between them. */
+export const DAY_OR_RANGE = /^(\d{4}-\d\d-\d\d)(?:\D{1,7}(\d{4}-\d\d-\d\d))?$/;
+const AWAITED = 'a button that confirms it, or for a second day: a range is filled as "2031-11-23 to 2031-11-30"';
 
-export async function pickDate(step: Step, target: ResolvedElement, field: Field, date: string): Promise<string> {
+export async function pickDate(step: Step, target: ResolvedElement, field: Field, value: string): Promise<string> {
   const { frame } = target;
-  if (!datesIn(date).length) throw new PagehandError('input', `there is no such day as ${date}.`);
-  const [year = 0, month = 0, day = 0] = date.split('-').map(Number);
-  const wanted = year * 12 + month - 1;
-  const look = async (): Promise<Calendar | null> => {
-    const shown = await frame.call('calendar', field.handle, wanted, day);
-    step.passed.push(...(shown?.texts ?? []));
-    return shown;
+  const dates = (DAY_OR_RANGE.exec(value) ?? []).slice(1).filter(Boolean);
+  for (const date of dates)
+    if (!datesIn(date).length) throw new PagehandError('input', `there is no such day as ${date}.`);
+  const isRange = dates.length > 1;
+  if (String(dates) !== String(dates.toSorted()))
+    throw new PagehandError('input', 'a range begins with its earlier day.');
+  const read = (): Promise<string | undefined> =>
+    step.outcome(async () => frame.call('shownValue', await step.follow({ frame, handle: field.handle }), isRange));
+  const isOpen = async (): Promise<boolean> =>
+    Boolean(await step.afterwards(() => frame.call('calendar', field.handle, 0, 0)));
+  const leave = async (): Promise<void> => {
+    await step.deliver(() => frame.call('watchDropdown', field.handle).then(() => frame.call('leaveDropdown')));
+    await step.settle();
   };
   await frame.call('touch', target.handle, true);
-  let calendar = await open(step, target, field, look);
-  if (Math.abs(wanted - calendar.month) > 12 && (await frame.call('setCalendarYear', year)))
-    calendar = (await step.outcome(look)) ?? calendar;
-
-  const cell = await turnTo(step, frame, calendar, wanted, look);
-  if (cell.disabled) refuse('disabled', `${date} is disabled in its calendar.`);
-  await clickOn(step, { frame, handle: cell.handle });
-  const now = await step.outcome(async () =>
-    frame.call('shownValue', await step.follow({ frame, handle: field.handle })),
-  );
+  // An open calendar may have a first day already.
+  if (isRange && (await frame.call('ignoreCalendars', field.handle)) && (await isOpen())) await leave();
+  const language = await clickDays(step, target, field, dates);
+  const holds = (text: string): boolean => showsDates(text, dates, { hint: field.hint, language });
+  let now = await read();
+  if (now !== undefined && !holds(now)) {
+    const why = `The day may be closed, or the calendar may wait for ${isRange ? 'a button' : AWAITED}.`;
+    refuse('rejected', `the day was clicked, and it holds ${now ? step.quote(now) : 'nothing'}. ${why}`, {
+      holds: now,
+    });
+  }
+  // While its calendar is open, a field may show a day that it has not taken.
+  if (now !== undefined && (await isOpen())) {
+    const next = await frame.call('field', (await frame.call('focused')).handle);
+    if (!isRange && next.kind === 'text' && next.readOnly && !(await frame.call('hasFocus', field.handle)))
+      return `; it now holds ${step.quote(now)}, and its calendar waits for the other end`;
+    now = await leave().then(read);
+    if (now !== undefined && !holds(now)) {
+      await clickDays(step, target, field, dates);
+      const what = isRange ? 'a button that confirms them' : AWAITED;
+      refuse('rejected', `it is picked, but is lost when the calendar closes. That is open, and waits for ${what}.`);
+    }
+  }
   if (now === undefined) return NOT_READ_BACK;
-  if (now === date) return '';
+  return now === value ? '' : `; it now holds ${step.quote(now)}`;
+}
+
+/** One day may also be an end of a range, or be added to another. */
+function showsDates(text: string, [first = '', last]: string[], style: DateStyle): boolean {
   // Some leave the year out.
-  if (
-    [now, `${now} ${year}`].some((text) =>
-      datesIn(text, { hint: field.hint, language: calendar.language }).includes(date),
-    )
-  )
-    return `; it now holds ${step.quote(now)}`;
-  const why = 'The day may be closed, or the calendar may wait for a second day or a button.';
-  return refuse('rejected', `the day was clicked, and it holds ${now ? step.quote(now) : 'nothing'}. ${why}`, {
-    holds: now,
-  });
+  const shows = (part: string, date: string): boolean =>
+    [part, `${part} ${date.slice(0, 4)}`].some((each) => datesIn(each, style).includes(date));
+  const pairs = [...text.matchAll(/\D/g)].map(({ index }) => [text.slice(0, index), text.slice(index)] as const);
+  if (last && last !== first) return pairs.some(([start, end]) => shows(start, first) && shows(end, last));
+  const days = pairs.map((pair) => pair.map((part) => datesIn(part, style)));
+  return shows(text, first) || days.some((pair) => pair.every(({ length }) => length) && pair.flat().includes(first));
+}
+
+/** Gives the calendar's language. */
+async function clickDays(
+  step: Step,
+  target: ResolvedElement,
+  field: Field,
+  dates: string[],
+): Promise<string | undefined> {
+  const { frame } = target;
+  let calendar: Calendar | null | undefined;
+  for (const date of dates) {
+    const [year = 0, month = 0, day = 0] = date.split('-').map(Number);
+    const wanted = year * 12 + month - 1;
+    const look = async (): Promise<Calendar | null> => {
+      const shown = await frame.call('calendar', field.handle, wanted, day);
+      step.passed.push(...(shown?.texts ?? []));
+      return shown;
+    };
+    calendar = calendar ? await step.outcome(look) : await open(step, target, field, look);
+    if (!calendar)
+      refuse('rejected', `its calendar closed on ${dates[0]}, so it takes one day. Fill each end by itself.`);
+    if (Math.abs(wanted - calendar.month) > 12 && (await frame.call('setCalendarYear', year)))
+      calendar = (await step.outcome(look)) ?? calendar;
+    const cell = await turnTo(step, frame, calendar, wanted, look);
+    if (cell.disabled) refuse('disabled', `${date} is disabled in its calendar.`);
+    await clickOn(step, { frame, handle: cell.handle });
+  }
+  return calendar?.language;
 }
 
 /** By a click on the field, or else on the button beside it. */

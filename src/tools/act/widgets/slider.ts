@@ -13,7 +13,21 @@ const MOST_KEYS = 1000;
 const MOST_MOVES = 10;
 const FIRST_MOVE = 24;
 
-export function numberFor({ field }: Write, value: string): number {
+/** A slider or a spin button with a role. Gives what there is to add to the outcome. */
+export async function fillStepper(write: Write, value: string): Promise<string> {
+  const { step, frame, field } = write;
+  const state = () => frame.call('field', field.handle);
+  const [from, wanted] = [Number(field.value), numberFor(write, value)];
+  // Handles that cross push each other, or change places.
+  const passed = (await frame.call('neighboursOf', field.handle)).find((at) => (at - from) * (wanted - at) > 0);
+  if (passed !== undefined)
+    refuse('rejected', `it would pass its other handle, which is at ${passed}. Move that one first.`);
+  await slideTo(write, wanted, async () => Number((await state()).value));
+  const shown = (await step.afterwards(state))?.valueText;
+  return shown && Number(shown) !== wanted ? `; it now shows ${step.quote(shown)}` : '';
+}
+
+function numberFor({ field }: Write, value: string): number {
   const wanted = Number(value);
   const [least, most] = field.bounds;
   if (!value.trim() || !(wanted >= (least ?? -Infinity) && wanted <= (most ?? Infinity)))
