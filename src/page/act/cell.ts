@@ -3,10 +3,12 @@ import { type Box, boxOf, centre, intersection } from '../dom/geometry';
 import { dom } from '../dom/native';
 import {
   activeElement,
+  ancestry,
   closest,
   elementAt,
   elementOf,
   findAll,
+  isField,
   isRendered,
   isTag,
   isText,
@@ -17,6 +19,7 @@ import { richText } from '../editors/editors';
 
 const CONTROL = 'a[href], button, summary, label, [role=button], [role=link]';
 const CELL = 'td, [role=gridcell], [role=cell]';
+const FORM = 'form, dialog, [role=dialog]';
 const EDITOR =
   'textarea, select, [role=combobox], [role=listbox], [aria-haspopup=listbox], [contenteditable=""], [contenteditable=true], input:not([type=hidden], [type=checkbox], [type=radio], [type=button], [type=submit])';
 
@@ -28,11 +31,16 @@ export class Cell {
   private editor: HTMLElement | undefined;
   /** Where it was last seen, as closing it may draw it anew. */
   private box: Box;
-  private readonly shown: string;
+  private readonly around: HTMLElement[];
+  /** Its text before it was opened. */
+  readonly shown: string;
+  /** A form for its whole record has opened. */
+  hasForm = false;
 
   private constructor(private readonly element: HTMLElement) {
     this.before = new Set(this.editors());
     this.box = boxOf(element);
+    this.around = ancestry(element);
     this.shown = squeeze(richText(element));
   }
 
@@ -53,18 +61,37 @@ export class Cell {
     const fresh = this.editors().filter((each) => !this.before.has(each));
     const active = activeElement(this.document);
     const isList = (each: HTMLElement): boolean => dom(each).matches('[role=listbox]');
-    const fields = fresh.filter((each) => !isList(each));
+    const isOver = (each: HTMLElement): unknown =>
+      intersection({ ...centre(boxOf(each)), width: 1, height: 1 }, this.box);
+    // A whole row may open at once, with the focus in its first field.
+    const opened = fresh.filter((each) => !isList(each));
+    const own = opened.filter((each) => isWithin(each, this.element) || isOver(each));
+    const fields = own.length ? opened.filter((each) => own.includes(each) || !closest(each, CELL)) : opened;
     // A box that only shows the value may come with the select that sets it.
     const setsIt = (each: HTMLElement): boolean =>
       isTag(each, 'select') &&
       (isWithin(each, this.element) || !closest(each, CELL)) &&
       squeeze(each.selectedOptions[0]?.label ?? '') === this.shown;
-    this.editor =
+    const likeliest =
       fields.find(setsIt) ??
       fields.find((each) => each === active) ??
+      own[0] ??
       fields.find((each) => intersection(boxOf(each), this.box)) ??
       fresh.find(isList);
+    this.editor = likeliest && this.inForm(likeliest, opened);
     return this.editor;
+  }
+
+  /** A form for the whole record may open instead. There only the one field that holds the cell's text is the cell's. */
+  private inForm(likeliest: HTMLElement, opened: HTMLElement[]): HTMLElement | undefined {
+    const form = closest(likeliest, FORM);
+    const fields = form && !this.around.includes(form) ? opened.filter((each) => isWithin(each, form)) : [];
+    this.hasForm = fields.length > 1;
+    if (!this.hasForm) return likeliest;
+    const [holder, second] = fields.filter((each) =>
+      [isField(each) && each.value, isTag(each, 'select') && each.selectedOptions[0]?.label].includes(this.shown),
+    );
+    return second || !this.shown ? undefined : holder;
   }
 
   /** Null while its field is open. Some grids move the same field on to the next cell. */

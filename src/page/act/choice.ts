@@ -1,7 +1,8 @@
 // What one option of a dropdown says, and how it looks.
 import { squeeze } from '../../snapshot/format';
 import { dom } from '../dom/native';
-import { ancestry, closest, descendants, isDisabled, isElement, isTag, styleOf, windowOf } from '../dom/tree';
+import { ancestry, closest, descendants, isDisabled, isElement, isTag, isText, styleOf, windowOf } from '../dom/tree';
+import { richText } from '../editors/editors';
 import { ariaName, textOf } from '../read/names';
 
 export interface Choice {
@@ -19,6 +20,8 @@ export interface Choice {
   command: boolean;
   /** It has an option's role. */
   roled: boolean;
+  /** It looks as if more options open from it. */
+  branches: boolean;
   /** Where it leads, if it is a link. */
   address: string | undefined;
   /** Changes when it is ticked, also where only a class or a box in it says so. */
@@ -31,6 +34,7 @@ export const OPTION = '[role=option], [role^=menuitem], [role=treeitem], [role=r
 
 /** No part of a label, as it comes and goes. */
 const TICK = /^[✓✔☑☒☐•●○]\s*|\s*[✓✔]$/g;
+const ARROW = /\s*[›»▸▶►]$/;
 const MOST_IN_GROUP = 100;
 
 /** The name of its group, or else the nearest row before it that is no option. */
@@ -63,6 +67,15 @@ function isTick(part: Element): boolean {
   return isIcon && dom(part).checkVisibility({ visibilityProperty: true, opacityProperty: true });
 }
 
+/** It says so, holds a menu, or is a cascader's step: an item that is not ticked, and ends in an icon. */
+function branches(option: HTMLElement): boolean {
+  if (dom(option).matches('[aria-haspopup=true], [aria-haspopup=menu], :has([role=menu])')) return true;
+  if (!dom(option).matches('[role=menuitemcheckbox][aria-checked=false]')) return false;
+  const isIcon = (node: Node): boolean => isElement(node) && dom(node).matches('svg') && isTick(node);
+  const last = [...descendants(option)].findLast((node) => (isText(node) ? node.data.trim() : isIcon(node)));
+  return Boolean(last && isIcon(last));
+}
+
 /** A link to `#` or to a script leads nowhere. */
 export function destinationOf(link: Element | null | undefined): string | undefined {
   return link && isTag(link, 'a') && !/^\s*(#!?$|$|javascript:)/i.test(link.getAttribute('href') ?? '')
@@ -76,18 +89,19 @@ export function toChoice(element: HTMLElement): Choice {
     dom(element).getAttribute('aria-label') ?? '',
     ...lines.map((line) => squeeze(dom(line).textContent ?? '')),
   ];
-  const text = textOf(element, false);
+  const text = dom(element).querySelector('br') ? squeeze(richText(element)) : textOf(element, false);
   const parts = [element, ...dom(element).querySelectorAll('*')].slice(0, 12);
   const marked = closest(element, '[aria-selected], [aria-checked]');
   return {
     element,
     label: text.replace(TICK, '') || text || (aliases[0] as string),
     group: groupOf(element),
-    aliases: [...aliases, text].filter(Boolean),
+    aliases: [...aliases, text, text.replace(ARROW, '')].filter(Boolean),
     disabled: isDisabled(element) || styleOf(element).cursor === 'not-allowed',
     several: Boolean(closest(element, '[aria-multiselectable=true], [role=menuitemcheckbox]')),
     command: dom(element).matches('[role=menuitem], a, button') || dom(element).querySelector('a, button') !== null,
     roled: dom(element).matches(OPTION),
+    branches: branches(element),
     address: destinationOf(closest(element, 'a[href]') ?? dom(element).querySelector('a[href]')),
     ticks: parts.filter(isTick).length + Number(/[✓✔☑☒]/.test(text)),
     look: parts.map((each) => `${dom(each).getAttribute('class')} ${dom(each).matches(':checked')}`).join(),

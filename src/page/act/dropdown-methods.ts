@@ -13,6 +13,9 @@ export interface Option extends Omit<Choice, 'element'> {
   handle: number;
   /** How far down its list it is, which tells it from its namesakes however the list is scrolled or drawn anew. */
   top: number;
+  /** Its sides, which tell the levels of a menu apart. */
+  left: number;
+  right: number;
 }
 
 /** The page's half of working a dropdown, and a cell, which may open into one. */
@@ -21,7 +24,7 @@ export function dropdownMethods({ win, registry, node }: PageContext) {
   let cell: Cell | undefined;
   const drawn = (): Promise<void> => nextFrame(win).then(() => nextFrame(win));
   return {
-    /** Starts to follow the cell that the element is in, if it is. The next two speak of it. */
+    /** Starts to follow the cell that the element is in, if it is. The next three speak of it. */
     watchCell(handle: number, whole = false): boolean {
       cell = Cell.at(node(handle), whole);
       return Boolean(cell);
@@ -30,6 +33,7 @@ export function dropdownMethods({ win, registry, node }: PageContext) {
       const editor = cell?.findEditor();
       return editor ? registry.hold(editor) : null;
     },
+    cellFacts: () => ({ before: cell?.shown ?? '', hasForm: cell?.hasForm ?? false }),
     cellText: (): string | null => cell?.text() ?? null,
 
     /** Starts to watch a dropdown. The next methods speak of it. */
@@ -47,13 +51,13 @@ export function dropdownMethods({ win, registry, node }: PageContext) {
       const choices = dropdown?.choices() ?? [];
       const pane = dropdown?.pane(choices);
       const origin = pane ? boxOf(pane).y - dom(pane).scrollTop : 0;
-      return choices.map(({ element, ...rest }) => ({
-        ...rest,
-        handle: registry.hold(element),
-        top: boxOf(element).y - origin,
-      }));
+      return choices.map(({ element, ...rest }) => {
+        const { x, y, width } = boxOf(element);
+        return { ...rest, handle: registry.hold(element), top: y - origin, left: x, right: x + width };
+      });
     },
     dropdownIsVirtual: (): boolean => dropdown?.isVirtual() ?? false,
+    dropdownHasButton: (): boolean => dropdown?.hasButton() ?? false,
     dropdownFilter(): number | null {
       const filter = dropdown?.filter();
       return filter ? registry.hold(filter) : null;

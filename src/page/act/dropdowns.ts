@@ -108,7 +108,7 @@ export class Dropdown {
 
   private findChoices(): Choice[] {
     const lists = this.lists();
-    const owned = [...new Set(lists.flatMap((list) => findAll(list, OPTION)))].filter(isShown);
+    const owned = optionsIn(lists).filter(isShown);
     if (owned.length) return owned.map(toChoice);
     // A virtual list may keep its roles on a hidden copy, and draw the real options beside it.
     const panes = lists
@@ -122,9 +122,7 @@ export class Dropdown {
       ? near
       : this.shownTexts(dom(this.win.document).documentElement).filter((text) => this.isNew(text));
     // Where something floats, the rest is the page's own doing.
-    const floats = (each: HTMLElement): boolean =>
-      /absolute|fixed/.test(styleOf(each).position) && !isWithin(this.control, each);
-    const floating = fresh.filter((text) => ancestry(text).some(floats));
+    const floating = fresh.filter((text) => ancestry(text).some((each) => this.floats(each)));
     const texts = floating.length ? floating : fresh;
     const roled = new Set(texts.flatMap((text) => closest(text, OPTION) ?? []));
     if (roled.size) return [...roled].map(toChoice);
@@ -146,6 +144,18 @@ export class Dropdown {
         scrolls(each, style) || (style.overflowY === 'hidden' && dom(each).scrollHeight > dom(each).clientHeight + 40)
       );
     });
+  }
+
+  /** Whether a button floats with the options, as one that confirms them does. */
+  hasButton(): boolean {
+    const [first] = this.choices();
+    const popup = first && ancestry(first.element).findLast((each) => this.floats(each));
+    const buttons = popup ? findAll(popup, 'button, [role=button], [type=submit]') : [];
+    return buttons.some((button) => isShown(button) && !closest(button, OPTION));
+  }
+
+  private floats(element: HTMLElement): boolean {
+    return /absolute|fixed/.test(styleOf(element).position) && !isWithin(this.control, element);
   }
 
   /** Whether its pane has room for many more options than are drawn. */
@@ -208,6 +218,16 @@ export class Dropdown {
       (node): node is Text => isText(node) && node.data.trim() !== '' && isShown(node),
     );
   }
+}
+
+/** With those of their submenus, which may be drawn elsewhere. */
+function optionsIn(lists: HTMLElement[]): HTMLElement[] {
+  const options = new Set(lists.flatMap((list) => findAll(list, OPTION)));
+  for (const option of options) {
+    const submenus = option.ariaExpanded === 'true' ? referenced(option, 'aria-controls') : [];
+    for (const each of submenus.flatMap((submenu) => findAll(submenu, OPTION))) options.add(each);
+  }
+  return [...options];
 }
 
 /** A closed menu may keep its size, and be see-through or in a section whose content is skipped. */

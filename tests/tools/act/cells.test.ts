@@ -40,4 +40,43 @@ withBothInputs((stage) => {
     await stage.act('select', 'Low', 'High');
     expect(await stage.evaluate('[shown.textContent, list.hidden]')).toEqual(['High', true]);
   });
+
+  test('a row that opens whole, with the focus in its first field', async () => {
+    await stage.open(`<table><tr id=row><td>Bolt<td>Steel</table><script>row.ondblclick = () => {
+      for (const cell of row.cells) cell.innerHTML = '<input value=' + cell.textContent + '>';
+      row.querySelector('input').focus() };
+      row.onkeydown = ({ key }) => { if (key === 'Enter') for (const cell of row.cells) cell.textContent = cell.firstChild.value }</script>`);
+    await stage.act('fill', 'Steel', 'Brass');
+    expect(await stage.evaluate('row.innerText')).toBe('Bolt\tBrass');
+  });
+
+  test('in a form for the whole row, only the field that holds the text is written to', async () => {
+    await stage.open(`<table><tr id=row><td>Bolt<td>Steel<td>In stock</table>
+      <dialog id=box><form method=dialog><input id=a><input id=b><button>Save</button></form></dialog><script>
+      row.onclick = () => { [a.value, b.value] = [...row.cells].map((cell) => cell.textContent); box.showModal() };
+      box.onsubmit = () => { row.cells[0].textContent = a.value; row.cells[1].textContent = b.value }</script>`);
+    await stage.act('fill', 'Steel', 'Brass');
+    await stage.refused('refused', 'a form opened', 'fill', 'In stock', 'Sold');
+    expect(await stage.evaluate('[row.innerText, a.value, b.value]')).toEqual([
+      'Bolt\tBrass\tIn stock',
+      'Bolt',
+      'Brass',
+    ]);
+  });
+
+  test('a cell that a click switches is clicked once', async () => {
+    await stage.open(`<table><tr><td id=cell>Open</table><script>clicks = 0;
+      cell.onclick = () => { cell.textContent = ['Open', 'Doing', 'Done', 'Shut'][++clicks % 4] }</script>`);
+    await stage.act('select', 'Open', 'Doing');
+    await stage.refused('refused', 'from "Doing" to "Done"', 'fill', 'Doing', 'Open');
+    expect(await stage.evaluate('clicks')).toBe(2);
+  });
+
+  test('the line break that Enter adds to a cell is not saved', async () => {
+    await stage.open(`<table><tr><td id=cell>Twine</table><button>Next</button><script>cell.ondblclick = () => {
+      cell.innerHTML = '<textarea>Twine</textarea>'; const [editor] = cell.children; editor.focus();
+      editor.onblur = () => { cell.textContent = saved = editor.value } }</script>`);
+    await stage.act('fill', 'Twine', 'Wire');
+    expect(await stage.evaluate('saved')).toBe('Wire');
+  });
 });

@@ -1,7 +1,7 @@
 // `select` in long lists, in menus of links and in cells.
 import { expect, test } from 'vitest';
 import { withBothInputs } from '../../support/both-inputs';
-import { AG_GRID, elementPlus, TABULATOR } from '../../support/libraries';
+import { AG_GRID, antd, elementPlus, TABULATOR } from '../../support/libraries';
 
 /** Draws only the rows in view, in elements that it uses again. */
 const virtualList = (labels) => `<button id=b aria-controls=pane>Pick</button>
@@ -85,6 +85,39 @@ withBothInputs((stage, real) => {
       user.onclick = () => menu.hidden = false; menu.onclick = () => { menu.hidden = true }</script>`);
     await stage.act('select', 'Account', 'Keys');
     expect(await stage.evaluate('location.hash')).toBe('#keys');
+  });
+
+  test('a tick that is lost without the button that confirms it', async () => {
+    await stage.open(`<button id=b>Tags</button><div id=pop hidden style="position:absolute">
+      <div id=list role=listbox aria-multiselectable=true><div role=option>bug</div><div role=option>docs</div></div><button id=ok>Apply</button></div>
+      <script>saved = []; atOnce = false; onclick = ({ target }) => {
+        if (target.role === 'option') target.ariaSelected = target.ariaSelected !== 'true';
+        if (target === ok || atOnce) saved = [...list.querySelectorAll('[aria-selected=true]')].map((each) => each.textContent);
+        if (target.role === 'option') return;
+        pop.hidden = target !== b; for (const each of list.children) each.ariaSelected = saved.includes(each.textContent) }</script>`);
+    await stage.refused('refused', 'button that confirms', 'select', 'Tags', 'docs');
+    await stage.act('click', 'Apply');
+    await stage.evaluate('atOnce = true');
+    await stage.act('select', 'Tags', 'bug');
+    expect(await stage.evaluate('[saved, pop.hidden]')).toEqual([['bug', 'docs'], true]);
+  });
+
+  test.runIf(real)("a tick in antd's column filter, which stays and does nothing until OK", async () => {
+    await stage.open(
+      antd(`return h(antd.Table, { dataSource: [{ key: 1, tint: 'red' }], onChange: (_, { tint }) => { window.tints = tint },
+        columns: [{ title: 'Tint', dataIndex: 'tint', filterOnClose: false, filters: [{ text: 'Warm', value: 'red' }, { text: 'Cold', value: 'blue' }] }] })`),
+    );
+    expect(await stage.act('select', 'filter', 'Cold')).toMatch(/^Ticked "Cold".*button that confirms/);
+    await stage.act('click', 'filter');
+    await stage.act('click', 'OK');
+    expect(await stage.evaluate('tints')).toEqual(['blue']);
+  });
+
+  test('an option of two lines, for which the page chooses another', async () => {
+    await stage.open(`<div><button id=b role=combobox aria-label=Plan>Free</button></div><div id=list role=listbox hidden style="position:absolute">
+      <div role=option>Free</div><div role=option>Team</div><div role=option>Firm<br>yearly</div></div>
+      <script>b.onclick = () => { list.hidden = false }; list.onclick = () => { list.hidden = true; b.textContent = 'Team' }</script>`);
+    await stage.refused('refused', 'but it shows "Team"', 'select', 'Plan', 'Firm yearly');
   });
 
   test('a command that leaves no sign in its menu is only said to be clicked', async () => {

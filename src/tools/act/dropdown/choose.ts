@@ -1,12 +1,19 @@
 // Clicks an option, and looks for evidence that it was taken.
 import type { Option } from '../../../page/act/dropdown-methods';
+import { ignoring } from '../../../utils/errors';
 import { clickOn, pointAt } from '../pointer';
 import { refuse, type Step } from '../step';
-import { closeMenu, type Menu, releaseMenu } from './open';
+import { levelBeside } from './levels';
+import { closeMenu, type Menu, openMenu, releaseMenu } from './open';
 import { isSameOption } from './search';
 
-/** Gives false if it is a command that did something, in a menu that gives no sign of a choice. */
-export async function choose(step: Step, menu: Menu, option: Option): Promise<boolean> {
+/**
+ * `clicked` is a command that did something, in a menu that gives no sign of a choice. `ticked` shows only in its list,
+ * which has a button that may have to confirm it.
+ */
+export type Evidence = 'chosen' | 'clicked' | 'ticked';
+
+export async function choose(step: Step, menu: Menu, option: Option): Promise<Evidence> {
   const { frame } = menu.target;
   const shows = (text: string): boolean =>
     [option.label, ...option.aliases].some((name) => text.toLowerCase().includes(name.toLowerCase()));
@@ -15,11 +22,13 @@ export async function choose(step: Step, menu: Menu, option: Option): Promise<bo
     return alike.find((each) => isSameOption(each, option)) ?? alike.find(({ group }) => group === option.group);
   };
   const before = await frame.call('dropdownText');
+  const listed = await frame.call('options');
   // In a list that takes several, a second click would take the option out again. Some lists call the option
   // under the cursor selected, so that alone is not enough.
   const chosen = option.selected && (option.several || shows((await frame.call('dropdownText', false)) ?? ''));
   const row = { frame, handle: option.handle };
   const read = () => step.outcome(async () => ({ text: await frame.call('dropdownText'), still: await find() }));
+  const hasButton = await frame.call('dropdownHasButton');
   let hovered = option;
   let words: number | undefined;
   const isThere = async (): Promise<boolean> => (await frame.call('location')).url === option.address;
@@ -28,14 +37,14 @@ export async function choose(step: Step, menu: Menu, option: Option): Promise<bo
     // The pointer alone may change how it looks.
     await pointAt(step, row, {});
     hovered = (await find()) ?? option;
-    if (option.command) words = await frame.call('wordsSum');
+    if (option.command || hasButton) words = await frame.call('wordsSum');
     await clickOn(step, row);
   }
   let after = await read();
   // A link is chosen once the page is at its address.
   if (after && leadsOn && (await isThere())) {
     await releaseMenu(step, menu);
-    return true;
+    return 'chosen';
   }
   // Where only a tick says what is chosen, it shows afterwards that the click took the option out.
   if (after?.still && !chosen) {
@@ -46,22 +55,64 @@ export async function choose(step: Step, menu: Menu, option: Option): Promise<bo
       after = await read();
     }
   }
-  if (!after || after.text === null) return true;
-  const { still } = after;
+  if (!after || after.text === null) return 'chosen';
+  const { still, text } = after;
+  if ((still ?? option).branches && !shows(text)) await refuseBranch(step, menu, option);
   const marked = still && (still.selected || still.look !== hovered.look || still.ticks > hovered.ticks);
-  const taken = marked || after.text !== before || (shows(after.text) && (!still || option.selected));
+  // Its text may also change to another option that the page chose instead.
+  const showsOther =
+    !option.command && !shows(text) && listed.some((each) => hasLabel(text, each) && !hasLabel(before, each));
+  const taken = marked || (text !== before && !showsOther) || (shows(text) && (!still || option.selected));
   if (!taken && still && option.command && (option.address || words !== (await frame.call('wordsSum')))) {
     await releaseMenu(step, menu);
-    return false;
+    return 'clicked';
   }
   // A menu's button keeps its caption, and the menu closing is all the answer there is.
   if (!taken && (still || !option.command))
-    refuse('no-effect', `the option was clicked, but it still shows ${step.quote(after.text)}.`);
-  if (!(await closeMenu(step, menu)) || !shows(after.text)) return true;
+    refuse('no-effect', `the option was clicked, but it ${text === before ? 'still ' : ''}shows ${step.quote(text)}.`);
+  if (!(await closeMenu(step, menu))) return 'chosen';
   const kept = await step.afterwards(() => frame.call('dropdownText'));
+  if (!shows(text))
+    return marked && !chosen && hasButton && kept === before ? checkTick(step, menu, still, find, words) : 'chosen';
   if (typeof kept === 'string' && !shows(kept))
     refuse('rejected', `it went back to ${step.quote(kept)} as it closed. Open it, click the option, and confirm.`, {
       holds: kept,
     });
-  return true;
+  return 'chosen';
+}
+
+/** As whole words, as a label may be one letter. */
+function hasLabel(text: string | null, { label }: Option): boolean {
+  return ` ${text} `.includes(` ${label} `);
+}
+
+/** A list may forget a tick as it closes, which shows only when it is opened again. `words` are from before the tick. */
+async function checkTick(
+  step: Step,
+  { target }: Menu,
+  ticked: Option,
+  find: () => Promise<Option | undefined>,
+  words: number | undefined,
+): Promise<Evidence> {
+  const { frame } = target;
+  const menu = await openMenu(step, target);
+  const now = await find();
+  if (now && (now.ticks < ticked.ticks || (ticked.selected && !now.selected))) {
+    await clickOn(step, { frame, handle: now.handle });
+    refuse('rejected', 'it is ticked, but is lost when the list closes. That is open: click its button that confirms.');
+  }
+  const hadEffect = words !== (await frame.call('wordsSum'));
+  await closeMenu(step, menu);
+  return hadEffect ? 'chosen' : 'ticked';
+}
+
+/** An option that has only opened the next level looks chosen too. */
+async function refuseBranch(step: Step, menu: Menu, option: Option): Promise<void> {
+  const level = levelBeside(option, await menu.target.frame.call('options'), []).map(({ label }) => label);
+  if (!level.length) return;
+  step.passed.push(...level);
+  await closeMenu(step, menu).catch(ignoring('refused'));
+  refuse('no-option', `${step.quote(option.label)} only opens more options. Give the whole path.`, {
+    options: level.slice(0, 20).map((label) => `${option.label} > ${label}`),
+  });
 }

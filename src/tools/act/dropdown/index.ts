@@ -8,13 +8,12 @@ import { explain } from '../pointer';
 import type { Field } from '../special-fields';
 import { checkEnabled, refuse, type Step } from '../step';
 import { editCell } from '../widgets/cell';
-import { choose } from './choose';
+import { choose, type Evidence } from './choose';
 import { type Menu, openMenu } from './open';
 import { searchMenu } from './search';
 
 interface Chosen extends Named {
-  /** Nothing showed that the click on it chose it. */
-  unconfirmed?: boolean;
+  evidence?: Evidence;
   /** Its list was not read to the end. */
   partial?: boolean;
 }
@@ -31,7 +30,9 @@ export async function selectOption(step: Step, target: ResolvedElement, field: F
     const doubt = chosen.partial
       ? ' Its list is too long to read whole, so a later option may have that label too.'
       : '';
-    return chosen.unconfirmed
+    if (chosen.evidence === 'ticked')
+      return `Ticked ${name} in ${label}. Nothing else shows it, so its list may have a button that confirms.${doubt}`;
+    return chosen.evidence === 'clicked'
       ? `Clicked ${name} in ${label}. Its menu does not show what is chosen, so judge by what changed.${doubt}`
       : `Selected ${name} in ${label}${note}.${doubt}`;
   };
@@ -86,5 +87,5 @@ async function selectNative(step: Step, frame: Frame, handle: number, wanted: st
 
 async function selectCustom(step: Step, menu: Menu, wanted: string): Promise<Chosen> {
   const { option, group, partial } = await searchMenu(step, menu, wanted);
-  return { label: option.label, group, partial, unconfirmed: !(await choose(step, menu, option)) };
+  return { label: option.label, group, partial, evidence: await choose(step, menu, option) };
 }

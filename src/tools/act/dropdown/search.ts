@@ -6,6 +6,7 @@ import { hasCode } from '../../../utils/errors';
 import { deliverKey, pressKey, typeText } from '../keyboard';
 import { findOption, isLabelOf, labelIn, unknownOption } from '../options';
 import { refuse, type Step } from '../step';
+import { followPath } from './levels';
 import { type Menu, releaseMenu } from './open';
 
 export interface Found {
@@ -67,6 +68,9 @@ export async function searchMenu(step: Step, menu: Menu, wanted: string): Promis
       await retype(text);
       found = (await inDrawn()) ?? (await scrollFor(step, frame, wanted, look));
     }
+    const path = wanted.split(' > ');
+    const last = found || path.length < 2 ? undefined : await followPath(step, menu, path);
+    if (last) found = { option: last, group: path.slice(0, -1).join(' > '), partial: false };
     if (found?.option.disabled) refuse('disabled', `the option ${step.quote(found.option.label)} is disabled.`);
     return found ?? unknownOption(wanted, [...seen]);
   } catch (error) {
@@ -77,7 +81,7 @@ export async function searchMenu(step: Step, menu: Menu, wanted: string): Promis
     if (!menu.wasOpen && (await look()).length) await deliverKey(step, frame, 'Escape');
     throw error;
   } finally {
-    step.passed = [...seen];
+    step.passed.push(...seen);
   }
 }
 
