@@ -1,6 +1,6 @@
 import { GAP } from '../snapshot/budget';
 import { shortenLine } from '../snapshot/excerpt';
-import { formatName, parseElements, uidsIn } from '../snapshot/format';
+import { formatName, parseElements, type SnapshotElement, uidsIn } from '../snapshot/format';
 import { excerpt, formatPassage, searchOrMatch } from '../snapshot/search';
 import { Capture } from './capture';
 import type { Listing } from './reply';
@@ -9,6 +9,10 @@ import type { Session } from './session';
 const MOST_MATCHES = 100;
 /** With more matches than this, their neighbours would cost more than they tell. */
 const MOST_WITH_CONTEXT = 8;
+const WARNING_ROLE = /^(alert|alertdialog|dialog)$/;
+const WARNING_STATE = /^(invalid|red-border)$/;
+const MOST_WARNINGS = 4;
+const LONGEST_WARNING = 300;
 
 export interface Matches {
   /** Each of the first matching lines, with a little context. A match in plain text has a UID. */
@@ -61,6 +65,25 @@ export async function listMatches(session: Session, capture: Capture, query: str
     return `${count < total ? rest : ''}${describeUnread(capture)}`.trim();
   };
   return { kind: 'list', name: 'matches', lines: blocks, ending, capture };
+}
+
+/** Adds what a page says is wrong or puts in the way, which whoever asks only for matches would otherwise miss. */
+export function withWarnings(matches: Listing, { lines }: Capture): Listing {
+  const warnings = lines.flatMap((line, index) => {
+    const element = parseElements(line).find(isWarning);
+    if (!element) return [];
+    // A region's mark may stand alone above its text.
+    const text = WARNING_ROLE.test(element.role) && line.endsWith(']') ? lines[index + 1] : undefined;
+    return [line, text].flatMap((each) => (each ? shortenLine(each, LONGEST_WARNING) : [])).join('\n');
+  });
+  if (!warnings.length) return matches;
+  const more = warnings.length > MOST_WARNINGS ? [`(and ${warnings.length - MOST_WARNINGS} more like these)`] : [];
+  const first = [...warnings.slice(0, MOST_WARNINGS), ...more, GAP].join('\n');
+  return { ...matches, lines: [first, ...matches.lines] };
+}
+
+function isWarning({ role, states }: SnapshotElement): boolean {
+  return WARNING_ROLE.test(role) || states.some((state) => WARNING_STATE.test(state));
 }
 
 export function describeUnread({ cuts }: Capture): string {

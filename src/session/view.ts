@@ -7,7 +7,7 @@ import { formatElement, parseLine, plainText, shorten, squeeze } from '../snapsh
 import { countFitting, estimateTokens } from '../snapshot/tokens';
 import { PagehandError } from '../utils/errors';
 import type { Capture } from './capture';
-import { listMatches } from './matches';
+import { listMatches, withWarnings } from './matches';
 import type { Continuation, Listing, PageText, View } from './reply';
 import { restyledLines } from './restyles';
 import type { Session } from './session';
@@ -33,7 +33,7 @@ export async function fitView(session: Session, view: View, budget: number, quer
 async function fitMatches(session: Session, capture: Capture, budget: number, query: string): Promise<PageText> {
   session.remember(capture);
   const matches = await listMatches(session, capture, query);
-  if (matches) return fitListing(session, { ...matches, url: capture.url }, budget);
+  if (matches) return fitListing(session, { ...withWarnings(matches, capture), url: capture.url }, budget);
   const page = await fitSnapshot(session, capture, budget);
   return { ...page, omitted: `The query has no match. ${page.omitted ?? ''}`.trim() };
 }

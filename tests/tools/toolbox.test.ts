@@ -59,6 +59,14 @@ describe('a page over the budget', () => {
     expect(await stage.act('press', undefined, 'Shift')).toContain('Nothing changed');
   });
 
+  test("gives its alerts and invalid fields with a query's matches", async () => {
+    const url = stage.site.page(`<a href=/import>Import</a><p>Help<p>Terms<p>Shipping
+      <div role=alert><p>Line 1 has too few columns.</div><p>Notes<p><input aria-label=Separator aria-invalid=true>`);
+    const reply = await stage.ok('navigate', { url, query: 'Import' });
+    expect(reply).toMatch(/too few columns[\s\S]*invalid Separator[\s\S]*Import/);
+    expect(reply).not.toContain('Shipping');
+  });
+
   test('is opened with a query for only its matches, or as usual if there are none', async () => {
     const url = stage.site.page(`${BOOK}<button onclick="this.after('Ordered')">Order a copy</button>`);
     const found = await stage.ok('navigate', { url, query: 'order a' });
