@@ -1,7 +1,7 @@
 import { diffArrays } from 'diff';
 import { shortenLine } from './excerpt';
 import { plainText, quote, renumber, uidsIn } from './format';
-import { changedParts, isVersionOf, onlyAdds } from './line-diff';
+import { changedParts, findVersion, onlyAdds } from './line-diff';
 
 /** Lines that went and came at one place. `at` is that place in the lines after. */
 interface Hunk {
@@ -47,7 +47,7 @@ export function changedLines(before: readonly string[], after: readonly string[]
     });
     const outgrown = outgrownLines(gone, come);
     for (const [index, line] of come.entries()) {
-      const former = line.length > LONG_LINE ? gone.findIndex((old) => isVersionOf(old, unmarked(line))) : -1;
+      const former = line.length > LONG_LINE ? findVersion(gone, unmarked(line)) : -1;
       const parts = former < 0 ? undefined : changedParts(gone[former] as string, unmarked(line));
       if (parts) [gone[former], come[index]] = parts;
     }

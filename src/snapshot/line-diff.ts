@@ -4,9 +4,11 @@ import { parseLine, uidsIn } from './format';
 
 const WORDS_AROUND = 4;
 
-export function isVersionOf(old: string, now: string): boolean {
-  const uids = new Set(uidsIn(old));
-  return uidsIn(now).some((uid) => uids.has(uid)) || now.startsWith(old.slice(0, 30)) || now.endsWith(old.slice(-30));
+/** Which of the old lines a new one is a version of, or -1. Rows of a table may all end alike, so its elements count first. */
+export function findVersion(olds: string[], now: string): number {
+  const uids = new Set(uidsIn(now));
+  const same = olds.findIndex((old) => uidsIn(old).some((uid) => uids.has(uid)));
+  return same < 0 ? olds.findIndex((old) => now.startsWith(old.slice(0, 30)) || now.endsWith(old.slice(-30))) : same;
 }
 
 /** Whether a line says all that an old one did: it only gained elements, text, states or a first value. */

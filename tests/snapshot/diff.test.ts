@@ -61,3 +61,11 @@ test('of a long line, only the part that changed is given', () => {
     '+ Order 12 is on … way and comes in June or so, as we …',
   );
 });
+
+test('a long row is compared with its own earlier self, though a row that went ends alike', () => {
+  const row = (uid, count) =>
+    `[${uid} Reader ${uid}]|${'Does this work in clay soil? '.repeat(6)}|[${uid + 1} ${count} pending]|Tuesday the fourth of May at seven`;
+  const changes = changedLines([row(10, 6), row(20, 6)], [row(20, 5)]);
+  expect(changes.filter((line) => line.startsWith('+'))).toEqual(['+ … [21 5 pending] …']);
+  expect(changes[0]).toContain('Reader 10');
+});
