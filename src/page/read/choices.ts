@@ -1,6 +1,6 @@
 // Controls side by side: tabs, chips, pages, swatches, and buttons that only have a colour of their own.
 import { groupBy } from '../../utils/lists';
-import { boxOf } from '../dom/geometry';
+import { type Box, boxOf } from '../dom/geometry';
 import { colourName, distance, parseColour, vividness } from './colours';
 import type { Look } from './look';
 import { alternates, controlIn, lookAt, type Marks, type Peer, type Variant, wordsOf } from './peers';
@@ -21,7 +21,8 @@ export function contrastChoices(peers: Peer[], variants: Variant[]): Marks {
   if (peers.length === 2) {
     const [one, other] = [common, others[0]];
     const tab = isTab(one.look, other.look) ? one : isTab(other.look, one.look) && other;
-    return tab && !DESIGN.test(tab.key) ? [[tab, 'highlighted']] : [];
+    const on = tab && !DESIGN.test(tab.key) ? tab : solidHalf(one, other);
+    return on ? [[on, 'highlighted']] : [];
   }
   // With no usual look, nothing stands out.
   if (common.peers.length < 2 || (others.length > 1 && 2 * common.peers.length <= peers.length)) return [];
@@ -45,6 +46,15 @@ function isTab(look: Look, other: Look): boolean {
     return (look.ink !== other.ink || look.bold) && look.edge() > other.edge() + PLAINER && !/Top/.test(look.lines());
   const lift = parseColour(look.paper).lightness - parseColour(look.backdrop()).lightness;
   return !fillOf(other) && other.edge() < 0.05 && lift > 0.01 && !isTinted(look);
+}
+
+/** Two buttons that touch are the halves of a switch. A main button and its Cancel have a gap between them. */
+function solidHalf(one: Seen, other: Seen): Seen | undefined {
+  const [solid, plain] = fillOf(one.look) > fillOf(other.look) ? [one, other] : [other, one];
+  if (fillOf(solid.look) <= 0.4 || fillOf(plain.look) > 0.1 || plain.look.edge() < PLAINER) return undefined;
+  const [a, b] = [one, other].map(({ peers }) => boxOf((peers[0] as Peer).source)) as [Box, Box];
+  const gap = Math.max(a.x - b.x - b.width, b.x - a.x - a.width);
+  return Math.abs(gap) <= 1.5 && Math.abs(a.y - b.y) < 2 ? solid : undefined;
 }
 
 function compare(odd: Seen, common: Seen, peers: Peer[]): Marks {

@@ -74,6 +74,11 @@ export function hueName(css: string): string {
   return HUES.find(([below]) => hue < below)?.[1] ?? 'red';
 }
 
+export function isColourName(word: string): boolean {
+  const name = word.replace(/^(light|dark) /, '');
+  return /^(black|white|grey|brown|pink)$/.test(name) || HUES.some(([, hue]) => hue === name);
+}
+
 /** In a word or two. Empty for what is transparent. */
 export function colourName(css: string): string {
   const { chroma, lightness, alpha } = parseColour(css);

@@ -13,11 +13,12 @@ export function iconName(element: Element): string {
   const own = dom(element);
   const symbol = own.localName === 'use' && (element as SVGUseElement).href.baseVal.split('#')[1];
   if (symbol) return symbol.replace(/^(svg|icon|i)[_-]/, '').slice(0, 30);
-  const given = own.getAttribute('data-icon') || /^(\w+)Icon$/.exec(own.getAttribute('data-testid') ?? '')?.[1];
-  if (given) return given;
-  // An icon that is a custom element is chosen by an attribute, which may begin with its set.
-  const chosen = /-icon$/.test(own.localName) && (own.getAttribute('name') || own.getAttribute('icon'));
-  if (chosen) return chosen.replace(/.*:/, '').slice(0, 30);
+  const given =
+    own.getAttribute('data-icon') ||
+    /^(\w+)Icon$/.exec(own.getAttribute('data-testid') ?? '')?.[1] ||
+    (own.localName.endsWith('-icon') && (own.getAttribute('name') || own.getAttribute('icon')));
+  // The name may begin with its set.
+  if (given) return given.replace(/.*:/, '').slice(0, 30);
   if (isTag(element, 'input') && element.type === 'image') return fileOf(element.src);
   const inSet = iconInClasses(element);
   // A larger picture is listed with its file.

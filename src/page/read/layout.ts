@@ -23,6 +23,12 @@ export function kindOf(tag: string, role: string, display: string): PartKind {
   return tag === 'li' || tag === 'article' ? 'item' : 'block';
 }
 
+/** An inline box that is as wide as its list is a row all the same. */
+export function fillsList(element: HTMLElement, tag: string, display: string): boolean {
+  if (tag !== 'li' || !display.startsWith('inline-')) return false;
+  return element.offsetWidth > 0.9 * (dom(element.parentElement)?.clientWidth || Number.POSITIVE_INFINITY);
+}
+
 /** Cards of one list share their tag and their first class, or else their build. */
 export function signature(element: HTMLElement, tag: string, classes = dom(element).getAttribute('class')): string {
   const own = dom(element);

@@ -72,9 +72,16 @@ function mainWords(part: Peer): Peer | undefined {
   return texts.find(({ text }) => 2 * text.trim().length > total);
 }
 
+/** Its first words, past a separator or a bullet. */
+function firstWords(part: Peer): Peer | undefined {
+  const isWorded = (each: Peer | undefined): boolean => /[\p{L}\d]/u.test(each?.text ?? '');
+  const first = wordsOf(part);
+  return (first && !isWorded(first) && textsOf(part).find(isWorded)) || first;
+}
+
 /** The element that holds a part's first words, or a control's main ones, as its first may be a badge. */
 export function holderOf(part: Peer): Element | null {
-  const source = ((controlIn(part)?.widget?.shape === 'named' && mainWords(part)) || wordsOf(part))?.source;
+  const source = ((controlIn(part)?.widget?.shape === 'named' && mainWords(part)) || firstWords(part))?.source;
   return !source ? null : isElement(source) ? source : parentOf(source);
 }
 
@@ -82,9 +89,12 @@ export function isHeader(peer: Peer): boolean {
   return Boolean(dom(holderOf(peer))?.closest('th, h1, h2, h3, h4, h5, h6, [role$=header]'));
 }
 
+export function isAtRest({ source }: Peer): boolean {
+  return !dom(source as Element).matches(':hover, :focus-within');
+}
+
 export function lookAt(peers: Peer[]): Look {
-  const atRest = ({ source }: Peer): boolean => !dom(source as Element).matches(':hover, :focus-within');
-  const peer = peers.find(atRest) ?? (peers[0] as Peer);
+  const peer = peers.find(isAtRest) ?? (peers[0] as Peer);
   const { source } = peer.kind === 'cell' ? (controlIn(peer) ?? peer) : peer;
   return lookOf(source as Element, holderOf(peer));
 }
@@ -100,7 +110,12 @@ export function say(peer: Peer, word: string): void {
   const states = statesOf(peer);
   const state = word.replace(' ', '-');
   if (states && !SPOKEN.test(String(states)) && !states.includes(state)) states.push(state);
-  else if (!states && wordsOf(peer)) peer.note ??= word;
+  else if (!states && wordsOf(peer) && !(word === 'selected' && startsChosen(peer))) peer.note ??= word;
+}
+
+function startsChosen({ widget, children }: Peer): boolean {
+  const first = children.find(wordsOf);
+  return widget ? /selected|current/.test(String(widget.states)) : Boolean(first && startsChosen(first));
 }
 
 export function statesOf(peer: Peer): string[] | undefined {

@@ -142,7 +142,7 @@ export class Reader {
     const element = wide ?? chain[0];
     const lines = this.readPart(element);
     const known = registry.entryOf(element);
-    const name = known?.name || squeeze(lines.map(plainText).join(' ')).slice(0, 600);
+    const name = known?.name || squeeze(lines.map(plainText).join(' ').replaceAll('```', '')).slice(0, 600);
     const role = known?.role ?? (widely ? 'overlay' : 'text');
     return { uid: known?.key ?? registry.keyOf(element, role, name), role, name };
   }

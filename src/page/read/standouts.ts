@@ -3,13 +3,16 @@
 import { groupBy } from '../../utils/lists';
 import { dom } from '../dom/native';
 import { parentOf } from '../dom/tree';
+import { colourName, isColourName } from './colours';
 import { contrast, type Likeness, MOST_VARIANTS } from './contrast';
 import {
   allClasses,
   controlIn,
   FIELDS,
   holderOf,
+  isAtRest,
   isBranch,
+  lookAt,
   type Peer,
   pathToControl,
   SPOKEN,
@@ -172,12 +175,19 @@ function mark(peers: Peer[], likeness: Likeness, classesOf: (peer: Peer) => stri
     if (known) found.push([variants[0], known.word]);
   }
   for (const [{ key, peers: members }, word] of found) {
-    for (const peer of members) {
+    for (const peer of likeness === 'toggle' ? members.filter((each) => shows(each, word)) : members) {
       if (likeness === 'toggle') lit.set(peer.source, { key, word });
       say(peer, word);
     }
   }
   return found.length > 0;
+}
+
+/** One member stands for a variant, but a class on another's row may give that one another colour. */
+function shows(peer: Peer, word: string): boolean {
+  if (!isColourName(word) || !isAtRest(peer)) return true;
+  const { ink, paper } = lookAt([peer]);
+  return [ink, paper].map(colourName).includes(word);
 }
 
 function isMarked(peer: Peer): boolean {

@@ -12,7 +12,7 @@ const LONGEST_CAPTION = 50;
 /** Each step with its colour, if these are numbered and their colours change once or twice along the way. */
 export function stepColours(peers: Peer[]): [Peer, string][] {
   const last = peers.at(-1) as Peer;
-  if (peers.length < 3 || peers.length > MOST_STEPS || !isNumbered(last, peers.length)) return [];
+  if (peers.length < 3 || peers.length > MOST_STEPS || !areNumbered(peers)) return [];
   if (!peers.every(hasCaption) || allClasses(last) === allClasses(peers[0] as Peer)) return [];
   const colours = peers.map(colourOf);
   const runs = colours.filter((colour, n) => colour !== colours[n - 1]);
@@ -26,10 +26,14 @@ function hasCaption({ source }: Peer): boolean {
   return text.length <= LONGEST_CAPTION && /\p{L}/u.test(text);
 }
 
-function isNumbered(last: Peer, count: number): boolean {
+/** Steps that are done may have a tick for a number. They are then known by being built like the last. */
+function areNumbered(peers: Peer[]): boolean {
+  const [before, last] = peers.slice(-2) as [Peer, Peer];
   if (last.kind === 'row' || last.kind === 'cell') return false;
   if (last.kind === 'item' && dom(dom(last.source).parentElement)?.localName === 'ol') return true;
-  return /^\s*0?(\d)(?!\d)/.exec(wordsOf(last)?.text ?? '')?.[1] === String(count);
+  const numberOf = (peer: Peer): number => Number(/^\s*0?(\d)(?!\d)/.exec(wordsOf(peer)?.text ?? '')?.[1]);
+  const areAlike = before.classes.split(' ', 1).join() === last.classes.split(' ', 1).join();
+  return numberOf(last) === peers.length && (areAlike || numberOf(before) === peers.length - 1);
 }
 
 /** That of its disc or its bar, or else of its words. */

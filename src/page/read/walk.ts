@@ -10,7 +10,7 @@ import { howClosed } from './closed';
 import { generatedText, mayHaveGeneratedText } from './generated';
 import { addressOf, altOf, imageWidget, isPictureSized } from './images';
 import { draggedControl, type Handles, inferWidget, isPlainControl, type Surroundings, TabStops } from './inferred';
-import { keepsSpace, kindOf, signature, standsApart } from './layout';
+import { fillsList, keepsSpace, kindOf, signature, standsApart } from './layout';
 import { Limits } from './limits';
 import { isDrawnFormula, mathText } from './math';
 import { withPlayback } from './media';
@@ -232,7 +232,7 @@ export class Walk {
       attributes,
       classes,
       role,
-      kind: kindOf(tag, role, display),
+      kind: kindOf(tag, role, fillsList(element, tag, display) ? 'block' : display),
       outer,
       scope,
       named: false,

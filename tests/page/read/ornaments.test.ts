@@ -16,6 +16,11 @@ const icon = (name, fill = '#333') =>
 test.each([
   ['lights of two colours', [dot('#1a4'), dot('#d22'), dot('#1a4')], '(green dot) Ash\n(red dot) Elm\n(green dot) Fir'],
   ['a dot on one row', ['', dot('#25e'), ''], 'Ash\n(blue dot) Elm\nFir'],
+  [
+    'icons that are named with their set',
+    ['pass', 'pass', 'fail'].map((name) => `<svg class=${name} data-icon=ui:${name} width=16 height=16></svg>`),
+    '(pass) Ash\n(pass) Elm\n(fail) Fir',
+  ],
   ['ticks and a cross', [icon('tick'), icon('tick'), icon('cross')], '(tick) Ash\n(tick) Elm\n(cross) Fir'],
   [
     'icons with no name',

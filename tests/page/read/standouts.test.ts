@@ -162,3 +162,40 @@ test('a field with a red fill says so, unless all have one', async () => {
   expect(await marks(fields('#fff', '#fdd', '#ffc'))).toEqual(['red Elm']);
   expect(await marks(fields('#fdd', '#fdd'))).toEqual([]);
 });
+
+test('a separator before a link, and a count that ends a row of links, give no colours', async () => {
+  const crumbs = `<style>li { display: inline-block; color: #444 } li + li::before { content: '»' } li:nth-child(3) { color: #445 } a { color: #06c }</style>
+    <ol style="display: flex">${each(NAMES.slice(0, 3), (name, n) => `<li class=c${n}><a href=/${name}>${name}</a>`)}</ol>`;
+  expect(await read(crumbs)).not.toMatch(/blue|grey/);
+  const links = `<div><a class=title href=/a>Pruning</a><a class=view href=/b>View</a>
+    <a class=count href=/c style="background: #d22; color: #fff">3 pending</a></div>`;
+  expect(await read(links)).not.toContain('blue');
+});
+
+test("a control is not given the colour of its like, which only that one's row lights", async () => {
+  const cell = (name, kind, state = '') =>
+    `<li class="cell ${state}"><button class="fold ${kind}" aria-label=Fold></button> <p>${name}</p>`;
+  const text =
+    await read(`<style>.fold { border: 0; background: none; width: 9px; height: 30px } .open .fold { background: #17d }</style>
+    <ul>${cell('Ash', 'code', 'open')}${cell('Elm', 'code')}${cell('Fir', 'prose')}${cell('Oak', 'prose')}</ul>`);
+  expect(text.match(/blue/g)).toHaveLength(1);
+});
+
+test('the solid half of a switch is highlighted, and a main button beside Cancel is not', async () => {
+  const pair = (
+    gap,
+  ) => `<style>button { border: 1px solid #07b; background: #fff; color: #07b } .primary { background: #07b; color: #fff }</style>
+    <div style="display: flex; gap: ${gap}px"><button class=primary>AM</button><button class=secondary>PM</button></div>`;
+  expect(await marks(pair(0))).toEqual(['highlighted AM']);
+  expect(await marks(pair(8))).toEqual([]);
+});
+
+test('a selected row is told once, also where rows are inline boxes', async () => {
+  const list = (
+    display,
+    link,
+  ) => `<style>li { display: ${display}; width: 100% } .selected { background: #17d; color: #fff }</style>
+    <ul>${each(NAMES, (name, n) => `<li class="file ${n === 1 ? 'selected' : ''}"><a href=/${name} ${n === 1 ? link : ''}>${name}</a> <span>today</span>`)}</ul>`;
+  expect(await read(list('inline-grid', ''))).toContain('(selected) [ Elm]');
+  expect(await read(list('block', 'aria-current=page'))).not.toContain('selected');
+});

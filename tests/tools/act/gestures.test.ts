@@ -72,7 +72,7 @@ withBothInputs((stage, real) => {
   test.runIf(real).each(Object.keys(CODE_EDITORS))('selects a passage in %s', async (name) => {
     await stage.open(CODE_EDITORS[name]('first = 1\ntotal = price * count\n'));
     await stage.act('wait', undefined, 'total');
-    await stage.act('selecttext', { name: '', role: 'textbox' }, 'price * c');
+    expect(await stage.act('selecttext', { name: '', role: 'textbox' }, 'price * c')).not.toContain(':textbox ```');
     await stage.act('press', undefined, 'Backspace');
     expect(await stage.evaluate('text()')).toBe('first = 1\ntotal = ount\n');
   });
