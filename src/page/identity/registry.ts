@@ -226,6 +226,9 @@ function wordsOf(node: Node, role: string): string {
   if (role === 'img' || !WORDED.test(role)) return role === 'checkbox' || role === 'radio' ? (label ?? '') : '';
   const { textContent, type, value } = dom(node as HTMLInputElement);
   const text = textContent.slice(0, 300) || (type === 'submit' ? value : '');
+  // The label of a tab that is only an icon may repeat the count on its badge.
+  if (label && role === 'tab' && /^\d{1,3}$/.test(text.trim()) && firstOf(familyOf(node as Element), iconName))
+    return label.replace(text.trim(), '');
   // A label may stay while the words under it change. A bare number under one is a badge.
   return label ? (/\p{L}/u.test(text) ? `${label} ${text}` : label) : text.trim() && text;
 }
