@@ -6,6 +6,8 @@ const NAMED_REGION_OR_FIELD =
   /^\[\d+:(?:\w+box|spinbutton|slider|radio\w*|switch|group|list|form)[^ \]]* ([^\]\\]+?)(?:\]| = )/;
 const TICKED = /\[\d+:(?:checkbox|radio|switch)[^ \]]* ([^\]\\]+)\]$/;
 const GROUP = /^(?:\* )?\[\d+:(?:radio)?group[^ \]]* ([^\]\\]+)\]$/;
+const PLAIN_GROUP = /^(\* )?\[\d+:group ([^\]\\]+)\]$/;
+const BUTTON = /^\[\d+:button[^ \]]* ([^\]\\]+?)(?:\]| = )/;
 const LONGEST = 160;
 
 /** `line` merged into the one before, or undefined. `last` is the last line that went into that one. */
@@ -17,5 +19,8 @@ export function merge(before: string, last: string, line: string): string | unde
   if (before.length + line.length < LONGEST && MENU_ITEM.test(line) && MENU_ITEM.test(last)) return before + line;
   // A caption above its field is the field's name already.
   const name = NAMED_REGION_OR_FIELD.exec(line)?.[1];
-  return before === name ? line : name && before === `* ${name}` ? `* ${line}` : undefined;
+  if (name && (before === name || before === `* ${name}`)) return before === name ? line : `* ${line}`;
+  // So is the name of a group that only wraps a button.
+  const [, mark = '', wrapper] = PLAIN_GROUP.exec(before) ?? [];
+  return wrapper && BUTTON.exec(line)?.[1] === wrapper ? mark + line : undefined;
 }

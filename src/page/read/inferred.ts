@@ -1,6 +1,7 @@
 import type { PartKind, Widget } from '../../snapshot/tree';
-import { boxOf } from '../dom/geometry';
+import { boxOf, centre, intersection } from '../dom/geometry';
 import { dom } from '../dom/native';
+import { closest } from '../dom/tree';
 import { ariaName, hintFor } from './names';
 import { statesOf } from './widgets';
 
@@ -51,6 +52,7 @@ export function inferWidget(
     if (!isList(tag)) return make('draggable', 'loose');
   }
   const listens = handles.clicks.has(element) || (marked && own.hasAttribute('onclick')) || Boolean(own.onclick);
+  if (listens && isFaceOfItem(element, outer.control)) return undefined;
   // A list's cursor is meant for its items.
   const inherited = outer.cursor === cursor && !(tag === 'li' && !outer.control);
   if (!inherited && !isList(tag)) {
@@ -78,6 +80,14 @@ export function draggedControl(wrapper: Element | null): Element | undefined {
   if (!wrapper || !control) return undefined;
   const [outer, inner] = [boxOf(wrapper), boxOf(control)];
   return inner.width * inner.height > 0.7 * outer.width * outer.height ? control : undefined;
+}
+
+/** It has all the words of the item around it, and lies where a click on that lands. */
+function isFaceOfItem(element: HTMLElement, role: string): boolean {
+  const item = /^(treeitem|option|tab|menuitem)$/.test(role) && closest(element, `[role=${role}]`);
+  const text = item && dom(element).textContent.trim();
+  if (!text || text !== dom(item).textContent.trim()) return false;
+  return Boolean(intersection({ ...centre(boxOf(item)), width: 1, height: 1 }, boxOf(element)));
 }
 
 /** It says nothing and takes no pointer, as a hidden scrollbar or a locked splitter. */

@@ -45,3 +45,28 @@ test("a control's name does not repeat what its icon or its picture says", async
   expect(lines[0]).toBe('[:button Start a Terminal]');
   expect(lines[1]).toMatch(/^\[:button Python\]/);
 });
+
+test('an item is not told again for its label that listens, nor a button for the group around it', async () => {
+  const item = (name: string, style: string) =>
+    `<div role=treeitem aria-label=${name}><div style="${style}" aria-label=/home/${name} onclick="">${name}</div></div>`;
+  const lines = await read(`${item('a.txt', '')}${item('b.txt', 'width: 50px')}
+    <div role=group aria-label=Problems><button>Problems</button></div>`);
+  expect(lines.join('').replaceAll('* ', '')).toBe(
+    '[:treeitem a.txt][:treeitem b.txt][:clickable /home/b.txt][:button Problems]',
+  );
+});
+
+test('an icon tab keeps its UID when its label repeats its badge, and a numbered tab does not', async () => {
+  const tab = (id: string, label: string, icon: string) =>
+    `<div id=${id} role=tab aria-label="${label} 1" onclick="hits.push(id)">${icon}<b>1</b></div>`;
+  await stage.open(
+    `${tab('a', 'Changes', '<svg data-icon=branch width=9 height=9></svg>')}<hr>${tab('b', 'Order', '')}<script>hits = []</script>`,
+  );
+  const [changes, order] = [await stage.uid('Changes 1'), await stage.uid('Order 1')];
+  await stage.evaluate(
+    'for (const each of [a, b]) each.ariaLabel = each.ariaLabel.replace(1, each.lastChild.textContent = 2)',
+  );
+  await stage.act('click', changes);
+  expect((await stage.attempt('click', order)).isError).toBe(true);
+  expect(await stage.evaluate('hits')).toEqual(['a']);
+});
