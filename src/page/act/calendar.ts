@@ -19,6 +19,7 @@ import {
   isWithin,
   styleOf,
 } from '../dom/tree';
+import { withoutPassing } from '../read/styling';
 import { openerOf } from './calendar-opener';
 import { chooseNative, languageOf, setValue } from './fields';
 
@@ -28,7 +29,7 @@ export interface Calendar {
   month: number;
   language: string;
   /** If the month that was asked for is shown. */
-  day?: { handle: number; disabled: boolean } | undefined;
+  day?: { handle: number; disabled: boolean; look: string } | undefined;
   /** `forward` is a guess, positive if it seems to lead on. */
   arrows: { handle: number; place: string; forward: number }[];
 }
@@ -43,6 +44,8 @@ interface Month {
 
 const YEAR = /(?<!\d)[12]\d{3}(?!\d)/;
 const LARGEST_ARROW = 90;
+/** Enough for three months with their headings. */
+const MOST_TEXTS = 180;
 
 function shownTexts(root: HTMLElement): Text[] {
   return [...descendants(root)].filter(
@@ -104,6 +107,20 @@ function monthOf(days: HTMLElement[], field: HTMLElement): Month | undefined {
   return undefined;
 }
 
+/** Changes when the day is chosen, and not with the pointer or the focus. */
+function lookOf(day: HTMLElement): string {
+  const own = ancestry(day).filter(
+    (each, level) => level < 3 && dom(each).textContent.trim() === day.textContent.trim(),
+  );
+  const marks = ['aria-selected', 'aria-pressed', 'aria-checked', 'aria-label', 'data-selected'];
+  return own
+    .map((each) => [
+      withoutPassing(dom(each).getAttribute('class') ?? ''),
+      marks.map((name) => dom(each).getAttribute(name)),
+    ])
+    .join();
+}
+
 /** The small controls above the days that name no month or year. */
 function arrowsOf({ root, days, language }: Month, field: HTMLElement): HTMLElement[] {
   const top = boxOf(days[0] as HTMLElement).y;
@@ -149,6 +166,14 @@ export function calendarMethods({ win, registry, node }: PageContext) {
       earlier = shown.flat();
       return shown.length > 0;
     },
+    /** Whether the element is itself a calendar. Any other is then ignored. */
+    isCalendar(handle: number): boolean {
+      const element = elementOf(node(handle));
+      if (shownTexts(element).length > MOST_TEXTS || !runsOfDays(element).length) return false;
+      others = new Set(runs().flatMap((days) => days.filter((day) => !isWithin(day, element))));
+      earlier = [];
+      return true;
+    },
     /** The button beside the field. `marked` says that it is a calendar's, and `used` that an action has pressed it. */
     calendarOpener(handle: number): { handle: number; marked: boolean; used: boolean } | null {
       const opener = openerOf(elementOf(node(handle)));
@@ -190,7 +215,7 @@ export function calendarMethods({ win, registry, node }: PageContext) {
           .map(({ textContent }) => squeeze(textContent ?? '')),
         month: latest.month,
         language: latest.language,
-        day: cell && { handle: registry.hold(cell), disabled: Boolean(closed) },
+        day: cell && { handle: registry.hold(cell), disabled: Boolean(closed), look: lookOf(cell) },
         arrows,
       };
     },

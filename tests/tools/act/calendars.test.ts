@@ -1,7 +1,7 @@
 // Calendars that take more than one click, and the buttons beside a date.
 import { expect, test } from 'vitest';
 import { withBothInputs } from '../../support/both-inputs';
-import { antd, elementPlus, FLATPICKR } from '../../support/libraries';
+import { antd, elementPlus, FLATPICKR, JQUERY_UI } from '../../support/libraries';
 
 withBothInputs((stage, real) => {
   test('a button that only speaks of a date is not pressed; one that looks like an opener is, once', async () => {
@@ -71,5 +71,19 @@ withBothInputs((stage, real) => {
     await stage.refused('refused', 'a button that confirms', 'fill', 'Day', '2031-05-20');
     await stage.act('click', 'OK');
     expect(await stage.evaluate('day')).toBe('2031-05-20');
+  });
+
+  test('a calendar with no field takes a day, unless a click leaves that as it was', async () => {
+    const days = Array.from({ length: 31 }, (_, n) => `<button>${n + 1}</button>`).join('');
+    await stage.open(`${FLATPICKR}${JQUERY_UI}<div style="display: flex"><div role=application aria-label=Start><div id=a></div></div>
+      <div role=application aria-label=End id=b></div><div role=application aria-label=Shut style="width: 200px"><p>May 2031</p><div>${days}</div></div></div>
+      <script>start = flatpickr(a, { inline: true, defaultDate: '2031-05-02' }); $(b).datepicker({ defaultDate: '05/02/2031' })</script>`);
+    await stage.act('fill', 'Start', '2031-07-14');
+    await stage.act('fill', 'End', '2031-03-09');
+    expect(await stage.evaluate('[start.selectedDates[0].toDateString(), $(b).val()]')).toEqual([
+      'Mon Jul 14 2031',
+      '03/09/2031',
+    ]);
+    await stage.refused('refused', 'looks as before', 'fill', 'Shut', '2031-05-20');
   });
 });

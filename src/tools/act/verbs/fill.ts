@@ -8,7 +8,7 @@ import { checkEditable, withSecrets } from '../secret-input';
 import { type Field, fillBoxes, setPicker, type Write } from '../special-fields';
 import { checkEnabled, refuse, type Step } from '../step';
 import { defineVerb } from '../verb';
-import { DAY_OR_RANGE, pickDate } from '../widgets/calendar';
+import { DAY_OR_RANGE, pickDate, pickInCalendar } from '../widgets/calendar';
 import { editCell } from '../widgets/cell';
 import { fillPlainSlider } from '../widgets/plain-slider';
 import { fillStepper } from '../widgets/slider';
@@ -38,6 +38,8 @@ export async function fillIn(step: Step, target: ResolvedElement, written: strin
   if (field.kind === 'select' || (field.kind === 'other' && target.element.role === 'combobox'))
     return selectOption(step, target, field, await withSecrets(step, frame, field, written));
   if (field.kind === 'other') {
+    if (DAY_OR_RANGE.test(written) && (await frame.call('isCalendar', target.handle)))
+      return `Filled ${label}${await pickInCalendar(step, target, field, written)}.`;
     const thumbs = await frame.call('thumbsIn', target.handle);
     if (thumbs.length) return `Filled ${label}${await fillPlainSlider(step, target, thumbs, written)}.`;
     if (await frame.call('watchCell', target.handle)) return `Filled ${label}${await fillCell(step, target, written)}.`;

@@ -19,12 +19,8 @@ const AWAITED = 'a button that confirms it, or for a second day: a range is fill
 
 export async function pickDate(step: Step, target: ResolvedElement, field: Field, value: string): Promise<string> {
   const { frame } = target;
-  const dates = (DAY_OR_RANGE.exec(value) ?? []).slice(1).filter(Boolean);
-  for (const date of dates)
-    if (!datesIn(date).length) throw new PagehandError('input', `there is no such day as ${date}.`);
+  const dates = datesOf(value);
   const isRange = dates.length > 1;
-  if (String(dates) !== String(dates.toSorted()))
-    throw new PagehandError('input', 'a range begins with its earlier day.');
   const read = (): Promise<string | undefined> =>
     step.outcome(async () => frame.call('shownValue', await step.follow({ frame, handle: field.handle }), isRange));
   const isOpen = async (): Promise<boolean> =>
@@ -36,7 +32,7 @@ export async function pickDate(step: Step, target: ResolvedElement, field: Field
   await frame.call('touch', target.handle, true);
   // An open calendar may have a first day already.
   if (isRange && (await frame.call('ignoreCalendars', field.handle)) && (await isOpen())) await leave();
-  const language = await clickDays(step, target, field, dates);
+  const { language } = await clickDays(step, target, field, dates);
   const holds = (text: string): boolean => showsDates(text, dates, { hint: field.hint, language });
   let now = await read();
   if (now !== undefined && !holds(now)) {
@@ -61,6 +57,31 @@ export async function pickDate(step: Step, target: ResolvedElement, field: Field
   return now === value ? '' : `; it now holds ${step.quote(now)}`;
 }
 
+/** A calendar with no field has only the look of its day to show that it took it. */
+export async function pickInCalendar(
+  step: Step,
+  target: ResolvedElement,
+  field: Field,
+  value: string,
+): Promise<string> {
+  await target.frame.call('touch', target.handle, true);
+  const { before, look } = await clickDays(step, target, field, datesOf(value), true);
+  const now = (await step.outcome(look))?.day;
+  if (!now) return NOT_READ_BACK;
+  if (now.look === before)
+    refuse('no-effect', 'the day was clicked, and looks as before. It may be closed, or have been chosen already.');
+  return '';
+}
+
+function datesOf(value: string): string[] {
+  const dates = (DAY_OR_RANGE.exec(value) ?? []).slice(1).filter(Boolean);
+  for (const date of dates)
+    if (!datesIn(date).length) throw new PagehandError('input', `there is no such day as ${date}.`);
+  if (String(dates) !== String(dates.toSorted()))
+    throw new PagehandError('input', 'a range begins with its earlier day.');
+  return dates;
+}
+
 /** One day may also be an end of a range, or be added to another. */
 function showsDates(text: string, [first = '', last]: string[], style: DateStyle): boolean {
   // Some leave the year out.
@@ -72,15 +93,23 @@ function showsDates(text: string, [first = '', last]: string[], style: DateStyle
   return shows(text, first) || days.some((pair) => pair.every(({ length }) => length) && pair.flat().includes(first));
 }
 
-/** Gives the calendar's language. */
+/** The last day that was clicked. */
+interface Clicked {
+  language: string;
+  /** Its look before the click, and the way to read its calendar again. */
+  before: string;
+  look: () => Promise<Calendar | null>;
+}
+
 async function clickDays(
   step: Step,
   target: ResolvedElement,
   field: Field,
   dates: string[],
-): Promise<string | undefined> {
+  isOpen = false,
+): Promise<Clicked> {
   const { frame } = target;
-  let calendar: Calendar | null | undefined;
+  let clicked: Clicked | undefined;
   for (const date of dates) {
     const [year = 0, month = 0, day = 0] = date.split('-').map(Number);
     const wanted = year * 12 + month - 1;
@@ -89,7 +118,8 @@ async function clickDays(
       step.passed.push(...(shown?.texts ?? []));
       return shown;
     };
-    calendar = calendar ? await step.outcome(look) : await open(step, target, field, look);
+    let calendar = clicked || isOpen ? await step.outcome(look) : await open(step, target, field, look);
+    if (!calendar && !clicked) refuse('read-only', 'its month and year could not be read. Click the day.');
     if (!calendar)
       refuse('rejected', `its calendar closed on ${dates[0]}, so it takes one day. Fill each end by itself.`);
     if (Math.abs(wanted - calendar.month) > 12 && (await frame.call('setCalendarYear', year)))
@@ -97,8 +127,9 @@ async function clickDays(
     const cell = await turnTo(step, frame, calendar, wanted, look);
     if (cell.disabled) refuse('disabled', `${date} is disabled in its calendar.`);
     await clickOn(step, { frame, handle: cell.handle });
+    clicked = { language: calendar.language, before: cell.look, look };
   }
-  return calendar?.language;
+  return clicked as Clicked;
 }
 
 /** By a click on the field, or else on the button beside it. */
