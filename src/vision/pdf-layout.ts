@@ -86,11 +86,12 @@ function entryOf({ subtype, fieldValue, options, contentsObj, ...field }: Annota
   return [fieldValue ?? []].flat().map(shown).join(', ');
 }
 
-export function textOf(lines: Line[]): string {
+export function writeLines(lines: Line[]): string {
   let columns: Cell[] = [];
   const rows = lines.map(({ cells }) => {
-    if (cells.length < 2 || cells.length >= columns.length) columns = cells;
-    return inColumns(cells, columns).join('|');
+    // A line with one cell may be a heading inside the table.
+    if (cells.length > 1 && cells.length >= columns.length) columns = cells;
+    return inColumns(cells, cells.length > 1 ? columns : cells).join('|');
   });
   return rows.join('\n');
 }

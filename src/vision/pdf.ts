@@ -1,7 +1,7 @@
 // Reads a PDF's text. A page that has none is drawn, and goes to text recognition.
 import { getDocument, type PDFDocumentProxy, type PDFPageProxy } from 'pdfjs-dist/legacy/build/pdf.mjs';
 import { PagehandError } from '../utils/errors';
-import { addEntries, printedLines, textOf } from './pdf-layout';
+import { addEntries, printedLines, writeLines } from './pdf-layout';
 import type { PdfText, VisionOptions } from './types';
 import { Vision } from './vision';
 
@@ -47,7 +47,7 @@ async function readPages(pdf: PDFDocumentProxy, vision: Vision): Promise<PdfText
     const lines = await printedLines(page);
     if (lines.length) {
       await addEntries(page, lines);
-      pages.push({ text: textOf(lines) });
+      pages.push({ text: writeLines(lines) });
     } else if (++scans <= MOST_SCANS) pages.push({ text: await recognise(pdf, page, vision), scanned: true });
     else pages.push({ text: '', scanned: true });
   }

@@ -31,11 +31,11 @@ test('says why a PDF cannot be read', async () => {
 });
 
 test("keeps a table's cells apart, and its empty ones in place", async () => {
-  const rows = [['Item', 'Count', 'Price'], ['Bolt', '1', '250'], ['Nut', '', '4'], ['All prices are net']];
+  const rows = [['Item', 'Count', 'Price'], ['Bolt', '1', '250'], ['Sale'], ['Nut', '', '4'], ['All prices are net']];
   const texts = rows.flatMap((row, y) => row.map((text, x) => [50 + 120 * x, 700 - 20 * y, text]));
   const url = serveLaidOut(stage.site, '/table.pdf', texts);
   expect(await stage.start().ok('navigate', { url })).toContain(
-    'Item|Count|Price\nBolt|1|250\nNut||4\nAll prices are net\n',
+    'Item|Count|Price\nBolt|1|250\nSale\nNut||4\nAll prices are net\n',
   );
 });
 

@@ -21,8 +21,9 @@ export function contrastChoices(peers: Peer[], variants: Variant[]): Marks {
   if (peers.length === 2) {
     const [one, other] = [common, others[0]];
     const tab = isTab(one.look, other.look) ? one : isTab(other.look, one.look) && other;
-    const on = tab && !DESIGN.test(tab.key) ? tab : solidHalf(one, other);
-    return on ? [[on, 'highlighted']] : [];
+    if (tab && !DESIGN.test(tab.key)) return [[tab, 'highlighted']];
+    const solid = solidHalf(one, other);
+    return solid ? [[solid, colourName(solid.look.paper)]] : [];
   }
   // With no usual look, nothing stands out.
   if (common.peers.length < 2 || (others.length > 1 && 2 * common.peers.length <= peers.length)) return [];
@@ -48,7 +49,7 @@ function isTab(look: Look, other: Look): boolean {
   return !fillOf(other) && other.edge() < 0.05 && lift > 0.01 && !isTinted(look);
 }
 
-/** Two buttons that touch are the halves of a switch. A main button and its Cancel have a gap between them. */
+/** Two buttons that touch may be the halves of a switch. A main button and its Cancel have a gap between them. */
 function solidHalf(one: Seen, other: Seen): Seen | undefined {
   const [solid, plain] = fillOf(one.look) > fillOf(other.look) ? [one, other] : [other, one];
   if (fillOf(solid.look) <= 0.4 || fillOf(plain.look) > 0.1 || plain.look.edge() < PLAINER) return undefined;

@@ -95,10 +95,11 @@ function dotsOf(rows: Row[]): Said[] | undefined {
     ({ part, ornaments }) => part.classes.replace(/\d+/g, '') + ornaments.map((each) => each.part.classes).join(),
   );
   if (styles.length < 2 || styles.length > MOST_DOT_STYLES) return undefined;
-  const marks = styles.flatMap((same): Said[] => {
-    const dots = (same[0] as Row).ornaments.map(({ part }) => roundDot(styleOf(part.source as Element)));
+  // A dot may take its colour from any box around it, so each row's is read.
+  const marks = rows.flatMap(({ ornaments }): Said[] => {
+    const dots = ornaments.map(({ part }) => roundDot(styleOf(part.source as Element)));
     const [dot, another] = dots.filter(Boolean);
-    return dot && !another ? same.map(({ ornaments }) => [ornaments[dots.indexOf(dot)]?.owner as Peer, dot]) : [];
+    return dot && !another ? [[ornaments[dots.indexOf(dot)]?.owner as Peer, dot]] : [];
   });
   const differ = marks.length < rows.length || marks.some(([, dot]) => dot !== marks[0]?.[1]);
   return marks.length && differ ? marks : undefined;
@@ -112,8 +113,12 @@ function roundDot(style: CSSStyleDeclaration): string {
 function iconsOf(rows: Row[]): Said[] | undefined {
   if (!rows.every(({ ornaments: [first] }) => first && !first.owner?.widget)) return undefined;
   const icons = rows.map(({ ornaments }) => ornaments[0] as Required<Ornament>);
-  const kinds = groupBy(icons, ({ part }) => drawingKey(part));
-  if (kinds.length < 2 || kinds.length > MOST_ICONS || kinds.length === rows.length) return undefined;
+  const recur = ({ length }: unknown[]): boolean => length > 1 && length <= MOST_ICONS && length < rows.length;
+  if (!recur(groupBy(icons, ({ part }) => drawingKey(part)))) return undefined;
+  const kinds = groupBy(icons, ({ part }) => drawingKey(part) + inkOf(part.source as Element));
+  const isSeen = ({ part }: Ornament): boolean =>
+    dom(part.source as Element).checkVisibility({ opacityProperty: true });
+  if (!recur(kinds) || !icons.every(isSeen)) return undefined;
   const samples = kinds.map(([first]) => first?.part.source as Element);
   const names = samples.map((icon) => firstOf(familyOf(icon), iconName));
   const colours = samples.map((icon) => colourName(inkOf(icon)));

@@ -1,11 +1,11 @@
 // A rating that repeats one sign, and shows its value only by how they are drawn.
 import type { Part } from '../../snapshot/tree';
 import { groupBy } from '../../utils/lists';
-import { boxOf } from '../dom/geometry';
+import { boxOf, intersection } from '../dom/geometry';
 import { dom } from '../dom/native';
-import { ancestry, elementOf, parentOf, styleOf } from '../dom/tree';
+import { ancestry, elementOf, isWithin, parentOf, styleOf } from '../dom/tree';
 import { vividness } from './colours';
-import { inkOf } from './icons';
+import { familyOf, inkOf } from './icons';
 import { drawingKey } from './ornaments';
 
 const SCALE = 5;
@@ -38,11 +38,15 @@ function markOverlay(row: Part<Node>[]): boolean {
   if (!one || !other || row.length > 2 || one.text.trim() !== other.text.trim()) return false;
   const [whole, over] = [boxOf(one.source), boxOf(other.source)];
   if (Math.abs(whole.x - over.x) > 2 || Math.abs(whole.y - over.y) > whole.height / 2) return false;
-  const cuts = row.flatMap(({ source }) => ancestry(source).slice(0, 2));
-  const widths = cuts.filter((each) => styleOf(each).overflowX !== 'visible').map((each) => boxOf(each).width);
+  const glow = ({ source }: Part<Node>): number => vividness(styleOf(elementOf(source)).color);
+  const [bright, pale] = glow(one) > glow(other) ? [one, other] : [other, one];
+  const cut = ancestry(bright.source)
+    .slice(0, 2)
+    .find((each) => styleOf(each).overflowX !== 'visible' && !isWithin(pale.source, each));
   const { length } = one.text.trim();
-  const lit = Math.round((10 * length * Math.min(whole.width, ...widths)) / whole.width) / 10;
-  if (widths.length && length > 2) one.text += ` (${lit} of ${length} lit) `;
+  const isMeasured = cut && styleOf(cut).clipPath === 'none';
+  const lit = isMeasured ? Math.round((10 * length * Math.min(whole.width, boxOf(cut).width)) / whole.width) / 10 : '?';
+  if (length > 2) one.text += ` (${lit} of ${length} lit) `;
   other.text = '';
   return true;
 }
@@ -63,6 +67,7 @@ export class IconRuns {
     const rows = this.runs
       .flatMap((run) => (run.length < SCALE || run.length > 4 * SCALE ? [] : groupBy(run, rowOfIcon)))
       .filter((row) => row.length === SCALE)
+      .filter((row, n, all) => !isOverlaid(row, all[n - 1]) && !isOverlaid(row, all[n + 1]) && !row.some(hasGradient))
       .map((row) => ({ row, icons: iconsIn(row) }))
       .map((each) => ({ ...each, lit: litIn(each.icons) }));
     // Five alike may be all full or all outlines. Only a rating that has both kinds tells which is which.
@@ -83,6 +88,15 @@ interface Icon {
   /** Its drawing and its colour. */
   look: string;
   isVivid: boolean;
+}
+
+/** Then the value is in how far the upper row reaches. */
+function isOverlaid([first]: Part<Node>[], [other]: Part<Node>[] = []): boolean {
+  return Boolean(first && other && intersection(boxOf(first.source), boxOf(other.source)));
+}
+
+function hasGradient({ source }: Part<Node>): boolean {
+  return familyOf(source as Element).some((each) => styleOf(each).fill.startsWith('url'));
 }
 
 function rowOfIcon({ source }: Part<Node>): Element | null {

@@ -74,3 +74,32 @@ test('a row of signs that lies over another is read as far as it reaches', async
     style="position:absolute;left:0;width:70%;overflow:hidden;white-space:nowrap;color:#fa0">★★★★★</span></span>`);
   expect(page).toBe('Taste ★★★★★ (3.5 of 5 lit)');
 });
+
+test('each dot and icon is read for itself, as its colour may come from elsewhere', async () => {
+  const lights = each(
+    ['#1a4', '#d22', '#1a4'],
+    (ink, n) => `<li><font color=${ink}>${dot('currentColor')}</font> ${NAMES[n]}`,
+  );
+  expect(await read(`<ul>${lights}<li>Oak</ul>`)).toContain('(green dot) Ash\n(red dot) Elm');
+  const shape = (fill, size) => `<svg width=16 height=16><path fill=${fill} d="M0 0h${size}v9z"/></svg>`;
+  expect(await read(list([shape('#1a4', 9), shape('#d22', 9), shape('#1a4', 9), shape('#25e', 5)]))).toContain(
+    '(red icon) Elm',
+  );
+  const faded = `<style>li:nth-child(2) svg { opacity: 0 }</style>`;
+  expect(await read(faded + list([icon('tick'), icon('tick'), icon('cross')]))).not.toContain('(tick) Elm');
+});
+
+test('a rating that a clip, a gradient or a second row of icons draws is given no value', async () => {
+  const over = (style, signs) =>
+    `<span style="position:absolute;left:0;white-space:nowrap;overflow:hidden;${style}">${signs}</span>`;
+  const under = (signs) => `<p>Taste <span style="position:relative;display:inline-block;color:#ccc">${signs}</span>`;
+  const stars = (...fills) => `<span>${each(fills, (fill) => icon('star', fill))}</span>`;
+  const [gold, grey] = ['#fb0', '#ccc'];
+  const page = await read(
+    under(`★★★★★${over('color:#fa0;clip-path:inset(0 60% 0 0)', '★★★★★')}`) +
+      under(stars(grey, grey, grey, grey, grey) + over('width:30%', stars(gold, gold, gold, gold, gold))) +
+      under(stars(gold, gold, gold, gold, 'url(#half)')) +
+      under(stars(gold, gold, gold, grey, grey)),
+  );
+  expect(page.match(/\(.*?\)/g)).toEqual(['(? of 5 lit)', '(3 of 5 lit)']);
+});

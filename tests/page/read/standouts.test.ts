@@ -181,12 +181,12 @@ test("a control is not given the colour of its like, which only that one's row l
   expect(text.match(/blue/g)).toHaveLength(1);
 });
 
-test('the solid half of a switch is highlighted, and a main button beside Cancel is not', async () => {
+test('the solid half of a switch has its colour, and a main button beside Cancel has none', async () => {
   const pair = (
     gap,
   ) => `<style>button { border: 1px solid #07b; background: #fff; color: #07b } .primary { background: #07b; color: #fff }</style>
     <div style="display: flex; gap: ${gap}px"><button class=primary>AM</button><button class=secondary>PM</button></div>`;
-  expect(await marks(pair(0))).toEqual(['highlighted AM']);
+  expect(await marks(pair(0))).toEqual(['blue AM']);
   expect(await marks(pair(8))).toEqual([]);
 });
 
