@@ -22,7 +22,10 @@ export function fileDropMethods({ win }: PageContext) {
       // Many a page lays its drop zone over everything once a drag comes in, and takes it away when that leaves.
       for (let frames = 0; frames < OVERLAY_FRAMES && !isCovered(); frames++) await nextFrame(win);
       if (isCovered()) over = takes('dragover');
-      if (!over || !isCovered()) takes('dragleave');
+      // Pages count these events. A person's drag leaves the first element once it is over the zone.
+      const leaveFirst = (): unknown => first?.dispatchEvent(new win.DragEvent('dragleave', init));
+      if (over && isCovered()) win.addEventListener('dragover', leaveFirst, { capture: true, once: true });
+      else takes('dragleave');
       dropped = undefined;
       win.addEventListener('drop', (event) => (dropped = event), { capture: true, once: true });
       return over;

@@ -30,6 +30,15 @@ withBothInputs(
       expect(await stage.act('click', 'Copy code')).toContain('<page copied>\nQX-55');
     });
 
+    test.runIf(real)('a zone that counts how often a drag enters and leaves is left at none', async () => {
+      await stage.open(`<div id=zone style="position:relative;padding:40px">Drop files here<div id=veil hidden style="position:absolute;inset:0"></div></div>
+        <script>depth = 0; const count = (by) => { veil.hidden = !(depth += by) };
+        zone.ondragenter = () => count(1); zone.ondragleave = () => count(-1); zone.ondragover = () => false;
+        zone.ondrop = ({ dataTransfer }) => { got = dataTransfer.files[0].name; count(-1); return false }</script>`);
+      await stage.act('upload', 'Drop files here', join(folder, 'notes.txt'));
+      expect(await stage.evaluate('[got, depth]')).toEqual(['notes.txt', 0]);
+    });
+
     test.runIf(real)('a drop zone that is laid over the page once a drag comes in', async () => {
       await stage.open(`<p>Drop files anywhere</p><div id=zone hidden style="position:fixed;inset:0"></div><script>
         ondragenter = () => requestAnimationFrame(() => { zone.hidden = false }); zone.ondragleave = () => { zone.hidden = true };
