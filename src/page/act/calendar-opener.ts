@@ -20,7 +20,9 @@ function opensCalendar(button: HTMLElement): boolean {
     .flatMap((part) => [...dom(part).attributes])
     .map(({ name, value }) => (name === 'd' ? '' : `${name} ${value.slice(0, 200)}`));
   const markup = [text, ...attributes].join(' ');
-  if (CLEARS.test(markup) || COMMAND.test([text, ...names].join(' '))) return false;
+  if (CLEARS.test(markup)) return false;
+  if (/picker.?(trigger|toggle)/i.test(dom(button).getAttribute('class') ?? '')) return true;
+  if (COMMAND.test([text, ...names].join(' '))) return false;
   if (parts.some((part) => dom(part).matches(POPUP))) return true;
   return /\p{L}/u.test(text) ? CALENDAR_ALONE.test(text) : CALENDAR.test(markup);
 }

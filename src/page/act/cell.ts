@@ -88,10 +88,20 @@ export class Cell {
     const fields = form && !this.around.includes(form) ? opened.filter((each) => isWithin(each, form)) : [];
     this.hasForm = fields.length > 1;
     if (!this.hasForm) return likeliest;
-    const [holder, second] = fields.filter((each) =>
-      [isField(each) && each.value, isTag(each, 'select') && each.selectedOptions[0]?.label].includes(this.shown),
+    const [holder, second] = fields.filter((each) => this.isHeldBy(each));
+    // The field may be that of another cell with this text.
+    const row = dom(this.around[1])?.children ?? [];
+    const isShared = [...row].some(
+      (cell) => cell !== this.element && ` ${squeeze(richText(cell as HTMLElement))} `.includes(` ${this.shown} `),
     );
-    return second || !this.shown ? undefined : holder;
+    return second || isShared || !this.shown ? undefined : holder;
+  }
+
+  /** A cell may show an amount with its currency and its digits in groups. */
+  private isHeldBy(field: HTMLElement): boolean {
+    if (isTag(field, 'select')) return [field.value, field.selectedOptions[0]?.label].includes(this.shown);
+    const amount = /^\P{L}*\d\P{L}*$/u.test(this.shown) && Number(this.shown.replace(/[^\d.-]/g, ''));
+    return isField(field) && (field.value === this.shown || (field.value !== '' && Number(field.value) === amount));
   }
 
   /** Null while its field is open. Some grids move the same field on to the next cell. */

@@ -3,6 +3,7 @@ import { squeeze } from '../../snapshot/format';
 import { dom } from '../dom/native';
 import { ancestry, closest, descendants, isDisabled, isElement, isTag, isText, styleOf, windowOf } from '../dom/tree';
 import { richText } from '../editors/editors';
+import { iconName } from '../read/icons';
 import { ariaName, textOf } from '../read/names';
 
 export interface Choice {
@@ -18,8 +19,8 @@ export interface Choice {
   several: boolean;
   /** It is a menu's command, which leaves no value behind. */
   command: boolean;
-  /** It has an option's role. */
-  roled: boolean;
+  /** It has an option's role, or the pointer's hand. */
+  inviting: boolean;
   /** It looks as if more options open from it. */
   branches: boolean;
   /** Where it leads, if it is a link. */
@@ -67,13 +68,13 @@ function isTick(part: Element): boolean {
   return isIcon && dom(part).checkVisibility({ visibilityProperty: true, opacityProperty: true });
 }
 
-/** It says so, holds a menu, or is a cascader's step: an item that is not ticked, and ends in an icon. */
+/** It says so, holds a menu, or is a cascader's step: an item that is not ticked, and ends in an arrow. */
 function branches(option: HTMLElement): boolean {
   if (dom(option).matches('[aria-haspopup=true], [aria-haspopup=menu], :has([role=menu])')) return true;
   if (!dom(option).matches('[role=menuitemcheckbox][aria-checked=false]')) return false;
   const isIcon = (node: Node): boolean => isElement(node) && dom(node).matches('svg') && isTick(node);
   const last = [...descendants(option)].findLast((node) => (isText(node) ? node.data.trim() : isIcon(node)));
-  return Boolean(last && isIcon(last));
+  return Boolean(last && isIcon(last) && /right|left|chevron|caret/i.test(iconName(last as Element)));
 }
 
 /** A link to `#` or to a script leads nowhere. */
@@ -100,7 +101,7 @@ export function toChoice(element: HTMLElement): Choice {
     disabled: isDisabled(element) || styleOf(element).cursor === 'not-allowed',
     several: Boolean(closest(element, '[aria-multiselectable=true], [role=menuitemcheckbox]')),
     command: dom(element).matches('[role=menuitem], a, button') || dom(element).querySelector('a, button') !== null,
-    roled: dom(element).matches(OPTION),
+    inviting: dom(element).matches(OPTION) || styleOf(element).cursor === 'pointer',
     branches: branches(element),
     address: destinationOf(closest(element, 'a[href]') ?? dom(element).querySelector('a[href]')),
     ticks: parts.filter(isTick).length + Number(/[✓✔☑☒]/.test(text)),

@@ -86,4 +86,19 @@ withBothInputs((stage, real) => {
     ]);
     await stage.refused('refused', 'looks as before', 'fill', 'Shut', '2031-05-20');
   });
+
+  test("jQuery UI's button is pressed whatever it says", async () => {
+    await stage.open(
+      `${JQUERY_UI}<input id=a readonly aria-label=Due><script>$(a).datepicker({ showOn: 'button', buttonText: 'Add a date', defaultDate: '05/02/2031' })</script>`,
+    );
+    await stage.act('fill', 'Due', '2031-05-09');
+    expect(await stage.evaluate('a.value')).toBe('05/09/2031');
+  });
+
+  test('a range in a calendar that stays open and takes one day', async () => {
+    await stage.open(
+      `${FLATPICKR}<input id=a aria-label=Due><script>flatpickr(a, { enableTime: true, defaultDate: '2031-05-02' })</script>`,
+    );
+    await stage.refused('refused', 'takes one day', 'fill', 'Due', '2031-05-05 to 2031-05-09');
+  });
 });

@@ -79,4 +79,23 @@ withBothInputs((stage) => {
     await stage.act('fill', 'Twine', 'Wire');
     expect(await stage.evaluate('saved')).toBe('Wire');
   });
+
+  test.each(['Not Approved', 'Open, as Approved is not allowed'])(
+    'a cell that answers a choice with "%s"',
+    async (answer) => {
+      await stage.open(`<table><tr><td id=cell>Open</table><script>cell.onclick = () => { cell.onclick = null;
+      cell.innerHTML = '<select><option>Open<option>Approved</select>'; cell.firstChild.focus();
+      cell.firstChild.onchange = () => { cell.textContent = '${answer}' } }</script>`);
+      await stage.refused('refused', answer, 'select', 'Open', 'Approved');
+    },
+  );
+
+  test("a form's field is found by the cell's amount, and not by a text that another cell has too", async () => {
+    await stage.open(`<table><tr id=row><td>$1,200.00<td>seven<td>seven boxes</table>
+      <dialog id=box><form method=dialog><input id=a value=1200><input id=b value=seven><button>Save</button></form></dialog><script>
+      row.onclick = () => box.showModal(); box.onsubmit = () => { row.cells[0].textContent = '$' + a.value }</script>`);
+    await stage.act('fill', '$1,200.00', '900');
+    await stage.refused('refused', 'a form opened', 'fill', 'seven', 'nine');
+    expect(await stage.evaluate('[a.value, b.value]')).toEqual(['900', 'seven']);
+  });
 });

@@ -36,10 +36,12 @@ withBothInputs((stage, real) => {
         previousSibling.innerHTML += value.split(',').filter(Boolean).map((part) => \`${html}\`.replace('@', part)).join(''); value = ''"></div>`;
     await stage.open(
       field('Trees', `<span style='background:#ddd'>@<button>Remove</button></span>`) +
+        field('Vines', `<div>#@<span style='cursor:pointer'>cancel</span></div>`) +
         field('Shrubs', '<b>@</b> is not known. ') +
         field('Herbs', '<div>No match for @</div>'),
     );
     expect(await stage.act('fill', 'Trees', 'oak,elm,')).toContain('separate items');
+    expect(await stage.act('fill', 'Vines', 'ivy,hop,')).toContain('separate items');
     await stage.refused('refused', 'holds', 'fill', 'Shrubs', 'box,yew,');
     await stage.refused('refused', 'holds', 'fill', 'Herbs', 'dill,sage,');
   });

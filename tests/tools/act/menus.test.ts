@@ -157,4 +157,31 @@ withBothInputs((stage, real) => {
     await stage.act('select', 'sent', 'void');
     expect(await stage.evaluate('document.body.innerText.trim()')).toBe('paid\tvoid');
   });
+
+  test('a list that acts at once and opens with no ticks is clicked once', async () => {
+    await stage.open(`<button id=b>Add labels</button><div id=pop hidden style="position:absolute">
+      <div id=list role=listbox aria-multiselectable=true><div role=option>bug</div><div role=option>docs</div></div><button>Manage</button></div>
+      <p id=out style="margin-top:120px">Labels:</p><script>onclick = ({ target }) => {
+        if (target.role === 'option') { target.ariaSelected = true; return out.append(' ' + target.textContent) }
+        pop.hidden = target !== b; for (const each of list.children) each.ariaSelected = false }</script>`);
+    await stage.act('select', 'Add labels', 'docs');
+    expect(await stage.evaluate('out.textContent')).toBe('Labels: docs');
+  });
+
+  test.each([
+    ['Pro Plus ($20)', 'Pro Plus'],
+    ['4 or more', 'More than 3'],
+  ])('"%s" is chosen, though its short form holds another label', async (label, short) => {
+    await stage.open(`<div><button id=b role=combobox aria-label=Plan>Free</button></div><div id=list role=listbox hidden style="position:absolute">
+      <div role=option>Pro</div><div role=option>3</div><div role=option>${label}</div></div>
+      <script>b.onclick = () => { list.hidden = false }; list.onclick = () => { list.hidden = true; b.textContent = '${short}' }</script>`);
+    expect(await stage.act('select', 'Plan', label)).toMatch(/^Selected/);
+  });
+
+  test.runIf(real)('a link whose hover menu has plain rows is not followed', async () => {
+    await stage.open(`<style>.rows { display: none; position: absolute; cursor: pointer } .sort:hover .rows { display: block }</style>
+      <div class=sort><a id=a href=/away>Sort</a><div class=rows onclick="a.textContent = 'Sort: ' + event.target.textContent"><div>Price</div><div>Newest</div></div></div>`);
+    await stage.act('select', 'Sort', 'Newest');
+    expect(await stage.evaluate('a.textContent')).toBe('Sort: Newest');
+  });
 });

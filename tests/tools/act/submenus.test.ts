@@ -35,6 +35,9 @@ withBothInputs((stage, real) => {
     );
     const place = await stage.uid('Place');
     await stage.refused('refused', 'Finland > North', 'select', place, 'Finland');
+    expect(await stage.refused('refused', 'North > Oulu', 'select', place, 'Finland > North')).not.toContain(
+      '> Estonia',
+    );
     for (const path of [
       ['Estonia', 'South', 'Valga'],
       ['Estonia', 'North', 'Narva'],
@@ -64,5 +67,12 @@ withBothInputs((stage, real) => {
     await stage.act('select', 'More', 'Move to > Spam');
     await stage.refused('refused', 'opens no more options', 'select', 'More', 'Copy > Spam');
     expect(await stage.evaluate('ran')).toEqual(['spam']);
+  });
+
+  test('a checkbox that ends in an icon is not clicked as a step', async () => {
+    await stage.open(`<button onclick="menu.hidden = false">View</button><div id=menu role=menu hidden onclick="hit = 1">
+      ${['Archived', 'Starred'].map((name) => `<div role=menuitemcheckbox aria-checked=false>${name} <svg width=9 height=9></svg></div>`).join('')}</div>`);
+    await stage.refused('refused', 'opens no more options', 'select', 'View', 'Archived > Last week');
+    expect(await stage.evaluate('window.hit')).toBeFalsy();
   });
 });

@@ -57,11 +57,11 @@ export async function choose(step: Step, menu: Menu, option: Option): Promise<Ev
   }
   if (!after || after.text === null) return 'chosen';
   const { still, text } = after;
-  if ((still ?? option).branches && !shows(text)) await refuseBranch(step, menu, option);
+  if ((still ?? option).branches && !shows(text)) await refuseBranch(step, menu, option, listed);
   const marked = still && (still.selected || still.look !== hovered.look || still.ticks > hovered.ticks);
   // Its text may also change to another option that the page chose instead.
   const showsOther =
-    !option.command && !shows(text) && listed.some((each) => hasLabel(text, each) && !hasLabel(before, each));
+    !option.command && !shows(text) && listed.some((each) => names(text, each, option) && !names(before, each, option));
   const taken = marked || (text !== before && !showsOther) || (shows(text) && (!still || option.selected));
   if (!taken && still && option.command && (option.address || words !== (await frame.call('wordsSum')))) {
     await releaseMenu(step, menu);
@@ -81,9 +81,11 @@ export async function choose(step: Step, menu: Menu, option: Option): Promise<Ev
   return 'chosen';
 }
 
-/** As whole words, as a label may be one letter. */
-function hasLabel(text: string | null, { label }: Option): boolean {
-  return ` ${text} `.includes(` ${label} `);
+/** Whether a text names another option. A short form of the `wanted` one may hold that one's words, or a number. */
+function names(text: string | null, { label }: Option, wanted: Option): boolean {
+  return (
+    text === label || (/\p{L}/u.test(label) && !wanted.label.includes(label) && ` ${text} `.includes(` ${label} `))
+  );
 }
 
 /** A list may forget a tick as it closes, which shows only when it is opened again. `words` are from before the tick. */
@@ -97,18 +99,22 @@ async function checkTick(
   const { frame } = target;
   const menu = await openMenu(step, target);
   const now = await find();
-  if (now && (now.ticks < ticked.ticks || (ticked.selected && !now.selected))) {
+  const isLost = now && (now.ticks < ticked.ticks || (ticked.selected && !now.selected));
+  const hadEffect = words !== (await frame.call('wordsSum'));
+  // One that acts at once may open with no ticks, and a second click would act again.
+  if (isLost && !hadEffect) {
     await clickOn(step, { frame, handle: now.handle });
     refuse('rejected', 'it is ticked, but is lost when the list closes. That is open: click its button that confirms.');
   }
-  const hadEffect = words !== (await frame.call('wordsSum'));
   await closeMenu(step, menu);
-  return hadEffect ? 'chosen' : 'ticked';
+  return isLost ? 'clicked' : hadEffect ? 'chosen' : 'ticked';
 }
 
 /** An option that has only opened the next level looks chosen too. */
-async function refuseBranch(step: Step, menu: Menu, option: Option): Promise<void> {
-  const level = levelBeside(option, await menu.target.frame.call('options'), []).map(({ label }) => label);
+async function refuseBranch(step: Step, menu: Menu, option: Option, listed: Option[]): Promise<void> {
+  const place = listed.findIndex((each) => isSameOption(each, option) && each.left === option.left);
+  const earlier = listed.slice(0, Math.max(0, place));
+  const level = levelBeside(option, await menu.target.frame.call('options'), earlier).map(({ label }) => label);
   if (!level.length) return;
   step.passed.push(...level);
   await closeMenu(step, menu).catch(ignoring('refused'));

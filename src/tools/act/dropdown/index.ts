@@ -48,11 +48,16 @@ export async function selectOption(step: Step, target: ResolvedElement, field: F
   let chosen: Chosen = { label: wanted, group: '' };
   const note = await editCell(step, target, wanted, async (opened) => {
     chosen = await selectInEditor(step, opened, wanted);
-    // One that has closed by itself may show more than the label, such as the options that were chosen before.
     const now = await step.afterwards(() => frame.call('cellText'));
-    return now && now !== before && now.includes(chosen.label) ? now : chosen.label;
+    return now && addsOnly(before || '', now, chosen.label) ? now : chosen.label;
   });
   return outcome(chosen, note);
+}
+
+/** A cell may show a label with a remark in brackets, or beside those chosen before. Other words may be a complaint. */
+function addsOnly(before: string, now: string, label: string): boolean {
+  const bare = (text: string): string => text.replace(/\(.*?\)|[^\p{L}\d]/gu, '');
+  return now !== before && now.includes(label) && ['', bare(before)].includes(bare(now.replace(label, '')));
 }
 
 /** In the dropdown that a cell has turned into. A refusal calls the editing off. */

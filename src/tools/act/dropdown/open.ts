@@ -24,7 +24,7 @@ export async function openMenu(step: Step, target: ResolvedElement, ofCell = fal
     await pointAt(step, target, {}).catch(ignoring('refused'));
     await step.settle();
     // Plain texts are a card or a tooltip.
-    return (await frame.call('options')).filter(({ command, roled }) => command || roled).length > 1;
+    return (await frame.call('options')).filter(({ command, inviting }) => command || inviting).length > 1;
   };
   // One text that has appeared is a hint or a tooltip.
   if ((await count()) > Number(ofCell)) return { target, wasOpen: true, hovered: false };

@@ -36,7 +36,10 @@ export async function pickDate(step: Step, target: ResolvedElement, field: Field
   const holds = (text: string): boolean => showsDates(text, dates, { hint: field.hint, language });
   let now = await read();
   if (now !== undefined && !holds(now)) {
-    const why = `The day may be closed, or the calendar may wait for ${isRange ? 'a button' : AWAITED}.`;
+    const takesOne = isRange && showsDates(now, dates.slice(1), { hint: field.hint, language });
+    const why = takesOne
+      ? 'Its calendar takes one day. Fill each end by itself.'
+      : `The day may be closed, or the calendar may wait for ${isRange ? 'a button' : AWAITED}.`;
     refuse('rejected', `the day was clicked, and it holds ${now ? step.quote(now) : 'nothing'}. ${why}`, {
       holds: now,
     });
@@ -121,7 +124,10 @@ async function clickDays(
     let calendar = clicked || isOpen ? await step.outcome(look) : await open(step, target, field, look);
     if (!calendar && !clicked) refuse('read-only', 'its month and year could not be read. Click the day.');
     if (!calendar)
-      refuse('rejected', `its calendar closed on ${dates[0]}, so it takes one day. Fill each end by itself.`);
+      refuse(
+        'rejected',
+        `its calendar closed on ${dates[0]}, so it takes one day, and may now hold that. Fill each end by itself.`,
+      );
     if (Math.abs(wanted - calendar.month) > 12 && (await frame.call('setCalendarYear', year)))
       calendar = (await step.outcome(look)) ?? calendar;
     const cell = await turnTo(step, frame, calendar, wanted, look);
