@@ -39,7 +39,11 @@ export function userOf(tools) {
       [...shown.values()].filter((element) => (!role || element.role === role) && fits(flat(element.name)))[nth]?.uid;
     const exact = () => pick((each) => each === flat(name));
     const after = (reading) => reading.then(() => exact() ?? pick((each) => each.includes(flat(name))));
-    const found = exact() ?? (await after(snapshot())) ?? (await after(ok('search_page', { query: name })));
+    const isLoading = replies.at(-1)?.includes('still loading');
+    let found = exact() ?? (await after(snapshot())) ?? (await after(ok('search_page', { query: name })));
+    // On a busy machine a library of many modules outlasts a navigation's wait.
+    if (found === undefined && isLoading)
+      found = await after(call('act', { actions: [{ do: 'wait' }] }).then(() => snapshot()));
     if (found === undefined) throw new Error(`No ${role ?? 'element'} is named "${name}" in:\n${replies.at(-2)}`);
     return found;
   }
