@@ -1,5 +1,5 @@
 // The few functions that an exported test may need below it, and the Playwright types that each uses.
-import { CHOSEN } from '../../utils/chosen';
+import { CHOSEN, STATE_DATA } from '../../utils/state-marks';
 
 export const HELPERS = {
   near: {
@@ -51,7 +51,7 @@ function isSelected(control: Locator) {
       // A class such as active:bg-blue only waits for a state.
       marks += [...box.classList].map((name) => (name.includes(':') ? '' : \` \${name}\`)).join('');
       for (const { name, value } of box.attributes) {
-        const isState = /^data-(state|status|active|selected|checked|current|on)$/.test(name);
+        const isState = ${STATE_DATA}.test(name);
         if (isState && value !== 'false') marks += \` \${name} \${value}\`;
       }
     }

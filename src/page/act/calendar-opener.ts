@@ -1,13 +1,13 @@
 import { boxOf, intersection } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { ancestry, findAll, isDisabled, isRendered, isTag, isWithin, styleOf } from '../dom/tree';
+import { POPUP } from './fields';
 
 const FARTHEST = 48;
 /** Sought in its attributes, where classes, icons and handlers have English names in any language. */
 const CALENDAR = /[ck]alend|picker|\b(date|cal)\b|[📅📆🗓]/iu;
 /** Also the name of an icon, which a font draws. */
 const CALENDAR_ALONE = /^([ck]alend\p{L}*(_today|_month)?|date_range)$/iu;
-const POPUP = '[aria-haspopup=dialog], [aria-haspopup=grid], [aria-haspopup=true]';
 const CLEARS = /clear|remove|delete|reset|close(?!d)|trash/i;
 const COMMAND = /\b(add|update|save|submit|export|download|sync|subscribe)\b/i;
 

@@ -1,5 +1,5 @@
 import { squeeze } from '../../snapshot/format';
-import { type Box, boxOf, centre, intersection } from '../dom/geometry';
+import { type Box, boxOf, centre, coversCentre, intersection } from '../dom/geometry';
 import { dom } from '../dom/native';
 import {
   activeElement,
@@ -61,11 +61,9 @@ export class Cell {
     const fresh = this.editors().filter((each) => !this.before.has(each));
     const active = activeElement(this.document);
     const isList = (each: HTMLElement): boolean => dom(each).matches('[role=listbox]');
-    const isOver = (each: HTMLElement): unknown =>
-      intersection({ ...centre(boxOf(each)), width: 1, height: 1 }, this.box);
     // A whole row may open at once, with the focus in its first field.
     const opened = fresh.filter((each) => !isList(each));
-    const own = opened.filter((each) => isWithin(each, this.element) || isOver(each));
+    const own = opened.filter((each) => isWithin(each, this.element) || coversCentre(this.box, boxOf(each)));
     const fields = own.length ? opened.filter((each) => own.includes(each) || !closest(each, CELL)) : opened;
     // A box that only shows the value may come with the select that sets it.
     const setsIt = (each: HTMLElement): boolean =>

@@ -25,6 +25,9 @@ import type { Privacy } from '../read/privacy';
 import { announce } from '../synthetic/events';
 import { rangesOf, selectRange } from './selection';
 
+/** What says that it opens a popup other than a list. */
+export const POPUP = '[aria-haspopup=dialog], [aria-haspopup=grid], [aria-haspopup=true]';
+
 export type FieldKind =
   | 'text'
   | 'rich'
@@ -133,7 +136,7 @@ export function stateOf(field: HTMLElement, editors: Editors, privacy: Privacy):
     language: languageOf(field),
     bounds: [field.ariaValueMin, field.ariaValueMax].map((bound) => (bound ? Number(bound) : null)),
     valueText: squeeze(dom(field).getAttribute('aria-valuetext') ?? ''),
-    opens: Boolean(closest(field, '[aria-haspopup=dialog], [aria-haspopup=grid], [aria-haspopup=true]')),
+    opens: Boolean(closest(field, POPUP)),
     typed:
       input.selectionStart && input.selectionEnd === input.value.length
         ? input.value.slice(0, input.selectionStart)

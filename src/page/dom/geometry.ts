@@ -23,6 +23,10 @@ export function intersection(a: Box, b: Box): Box | undefined {
   return width > 0 && height > 0 ? { x, y, width, height } : undefined;
 }
 
+export function coversCentre(box: Box, of: Box): boolean {
+  return Boolean(intersection({ ...centre(of), width: 1, height: 1 }, box));
+}
+
 export function viewportOf(node: Node): Box {
   const { innerWidth, innerHeight } = windowOf(node);
   return { x: 0, y: 0, width: innerWidth, height: innerHeight };

@@ -1,7 +1,7 @@
 // Chooses the word for what sets some peers apart from their like.
 
-import { CHOSEN } from '../../utils/chosen';
 import { groupBy } from '../../utils/lists';
+import { CHOSEN } from '../../utils/state-marks';
 import { styleOf } from '../dom/tree';
 import { contrastChoices, contrastSwatches } from './choices';
 import { hueName } from './colours';

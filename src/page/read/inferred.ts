@@ -1,5 +1,5 @@
 import type { PartKind, Widget } from '../../snapshot/tree';
-import { boxOf, centre, intersection } from '../dom/geometry';
+import { boxOf, coversCentre } from '../dom/geometry';
 import { dom } from '../dom/native';
 import { closest } from '../dom/tree';
 import { ariaName, hintFor } from './names';
@@ -87,7 +87,7 @@ function isFaceOfItem(element: HTMLElement, role: string): boolean {
   const item = /^(treeitem|option|tab|menuitem)$/.test(role) && closest(element, `[role=${role}]`);
   const text = item && dom(element).textContent.trim();
   if (!text || text !== dom(item).textContent.trim()) return false;
-  return Boolean(intersection({ ...centre(boxOf(item)), width: 1, height: 1 }, boxOf(element)));
+  return coversCentre(boxOf(element), boxOf(item));
 }
 
 /** It says nothing and takes no pointer, as a hidden scrollbar or a locked splitter. */

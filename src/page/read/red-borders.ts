@@ -11,10 +11,11 @@ const MOST_FIELDS = 500;
 const DEEPEST_WRAPPER = 5;
 
 export function markRedBorders(fields: Part<Node>[]): void {
-  const red = fields.length > 1 ? fields.slice(0, MOST_FIELDS).filter(hasRedBorder) : [];
+  const compared = fields.length > 1 ? fields.slice(0, MOST_FIELDS) : [];
+  const red = compared.filter(hasRedBorder);
   // Where every field is red, so is the site.
   if (red.length < fields.length) for (const { widget } of red) widget?.states.push('red-border');
-  const others = fields.length > 1 ? fields.slice(0, MOST_FIELDS).filter((field) => !red.includes(field)) : [];
+  const others = compared.filter((field) => !red.includes(field));
   const tinted = others.filter(hasRedFill);
   if (tinted.length < others.length) for (const { widget } of tinted) widget?.states.push('red');
 }

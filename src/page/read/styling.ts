@@ -1,8 +1,8 @@
 // The classes and attributes that may stand for an element's state.
+import { STATE_DATA } from '../../utils/state-marks';
 import { dom } from '../dom/native';
 
 const PASSING = /:|hover|focus|ripple|=false|(?<![a-z])(?:odd|even|alt|first|last|strip(?:ed?)?)(?![a-z])/;
-const STATE_DATA = /^data-(state|status|active|selected|checked|current|on)$/;
 /** A word or two, such as `unread`, and no framework's mark of scope. */
 const FLAG = /^(?!class)(data-)?[a-z]{2,}(-[a-z]+)?$/;
 

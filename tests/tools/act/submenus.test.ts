@@ -8,6 +8,11 @@ const PLACES = JSON.stringify([
   node('Finland', node('North', node('Oulu')), node('South', node('Turku'))),
   node('Estonia', node('North', node('Narva')), node('South', node('Tartu'), node('Valga'))),
 ]);
+const PATHS = [
+  ['Estonia', 'South', 'Valga'],
+  ['Estonia', 'North', 'Narva'],
+  ['Finland', 'North', 'Oulu'],
+];
 
 withBothInputs((stage, real) => {
   test.runIf(real)("antd's cascader", async () => {
@@ -16,11 +21,7 @@ withBothInputs((stage, real) => {
     );
     const place = await stage.uid({ name: '', role: 'combobox' });
     await stage.refused('refused', /only opens more options.* > North/s, 'select', place, 'Finland');
-    for (const path of [
-      ['Estonia', 'South', 'Valga'],
-      ['Estonia', 'North', 'Narva'],
-      ['Finland', 'North', 'Oulu'],
-    ]) {
+    for (const path of PATHS) {
       await stage.act('select', place, path.join(' > '));
       expect(await stage.evaluate('path')).toEqual(path);
     }
@@ -38,11 +39,7 @@ withBothInputs((stage, real) => {
     expect(await stage.refused('refused', 'North > Oulu', 'select', place, 'Finland > North')).not.toContain(
       '> Estonia',
     );
-    for (const path of [
-      ['Estonia', 'South', 'Valga'],
-      ['Estonia', 'North', 'Narva'],
-      ['Finland', 'North', 'Oulu'],
-    ]) {
+    for (const path of PATHS) {
       await stage.act('select', place, path.join(' > '));
       expect(await stage.evaluate('[...state.path]')).toEqual(path);
     }
