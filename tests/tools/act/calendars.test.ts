@@ -84,6 +84,7 @@ withBothInputs((stage, real) => {
       'Mon Jul 14 2031',
       '03/09/2031',
     ]);
+    await stage.refused('refused', 'not a field', 'fill', 'Start', '2031-07-01 to 2031-07-04');
     await stage.refused('refused', 'looks as before', 'fill', 'Shut', '2031-05-20');
   });
 

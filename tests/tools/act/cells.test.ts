@@ -80,7 +80,7 @@ withBothInputs((stage) => {
     expect(await stage.evaluate('saved')).toBe('Wire');
   });
 
-  test.each(['Not Approved', 'Open, as Approved is not allowed'])(
+  test.each(['Not Approved', 'Open, as Approved is not allowed', 'Open (Approved is not allowed)'])(
     'a cell that answers a choice with "%s"',
     async (answer) => {
       await stage.open(`<table><tr><td id=cell>Open</table><script>cell.onclick = () => { cell.onclick = null;

@@ -57,7 +57,8 @@ export async function selectOption(step: Step, target: ResolvedElement, field: F
 /** A cell may show a label with a remark in brackets, or beside those chosen before. Other words may be a complaint. */
 function addsOnly(before: string, now: string, label: string): boolean {
   const bare = (text: string): string => text.replace(/\(.*?\)|[^\p{L}\d]/gu, '');
-  return now !== before && now.includes(label) && ['', bare(before)].includes(bare(now.replace(label, '')));
+  const hasLabel = now.includes(label) && bare(now).includes(bare(label));
+  return now !== before && hasLabel && ['', bare(before)].includes(bare(now.replace(label, '')));
 }
 
 /** In the dropdown that a cell has turned into. A refusal calls the editing off. */

@@ -1,6 +1,6 @@
 import type { ResolvedElement } from '../../../session/session';
 import { unescapeText } from '../../../snapshot/format';
-import { inHintedForm, unreadForm } from '../../../utils/dates';
+import { ISO_DATE, inHintedForm, unreadForm } from '../../../utils/dates';
 import { selectInEditor, selectOption } from '../dropdown';
 import { checkFocus, focusOn, pressKey, typeText } from '../keyboard';
 import { checkEscapes, findOnce } from '../notation';
@@ -38,7 +38,7 @@ export async function fillIn(step: Step, target: ResolvedElement, written: strin
   if (field.kind === 'select' || (field.kind === 'other' && target.element.role === 'combobox'))
     return selectOption(step, target, field, await withSecrets(step, frame, field, written));
   if (field.kind === 'other') {
-    if (DAY_OR_RANGE.test(written) && (await frame.call('isCalendar', target.handle)))
+    if (ISO_DATE.test(written) && (await frame.call('isCalendar', target.handle)))
       return `Filled ${label}${await pickInCalendar(step, target, field, written)}.`;
     const thumbs = await frame.call('thumbsIn', target.handle);
     if (thumbs.length) return `Filled ${label}${await fillPlainSlider(step, target, thumbs, written)}.`;

@@ -60,7 +60,7 @@ export async function pickDate(step: Step, target: ResolvedElement, field: Field
   return now === value ? '' : `; it now holds ${step.quote(now)}`;
 }
 
-/** A calendar with no field has only the look of its day to show that it took it. */
+/** A calendar with no field has only the look of its day to show that it took it, which cannot prove a range. */
 export async function pickInCalendar(
   step: Step,
   target: ResolvedElement,
